@@ -1,0 +1,5 @@
+"""The `yatzy` command."""
+
+from yatzy.cli.app import main
+
+__all__ = ["main"]

@@ -1,0 +1,41 @@
+"""Options and output that the commands share."""
+
+import json
+import sys
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+
+from yatzy.i18n import LANGUAGES, Language, Words, from_locale
+
+
+def language_in(arguments: Sequence[str]) -> Language:
+    """The language that `--lang` asks for, or the locale's."""
+    parts = [part for argument in arguments for part in argument.split("=", 1)]
+    asked = {value for flag, value in pairwise(parts) if flag == "--lang"}
+    return next((language for language in LANGUAGES if language in asked), from_locale())
+
+
+# Help texts are fixed when the commands are declared, before Typer has read any option.
+HELP = Words(language_in(sys.argv))
+
+RulesOption = Annotated[str, typer.Option("--rules", metavar="RULESET", help=HELP("cli.rules"))]
+LangOption = Annotated[Language | None, typer.Option("--lang", help=HELP("cli.lang"))]
+JsonOption = Annotated[bool, typer.Option("--json", help=HELP("cli.json"))]
+DiceArgument = Annotated[list[str], typer.Argument(metavar="DICE", help=HELP("cli.dice"))]
+
+
+def words_for(lang: Language | None) -> Words:
+    return Words(lang) if lang else HELP
+
+
+def console(*, stderr: bool = False) -> Console:
+    """A console that prints text as it is, so that a name like `[red]` stays a name."""
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, ensure_ascii=not sys.stdout.encoding.lower().startswith("utf")))

@@ -1,0 +1,20 @@
+"""Dice, boxes, rules, pad and game. Standard library only, and no chance of its own."""
+
+from yatzy.engine.boxes import Box
+from yatzy.engine.dice import FACES, Dice, Places, check_dice, distinct_rolls, parse_dice
+from yatzy.engine.errors import IllegalMove, InvalidInput, YatzyError
+from yatzy.engine.game import MAX_PLAYERS, Game, Mode, Roller
+from yatzy.engine.house_rules import HOUSE_RULES, HouseRule
+from yatzy.engine.pad import Entry, Pad
+from yatzy.engine.player import Player
+from yatzy.engine.presets import PRESETS, YATZY
+from yatzy.engine.rules import Rules
+from yatzy.engine.scoring import Award, awards, house_rule_behind
+from yatzy.engine.turn import Roll, Turn
+
+__all__ = [
+    "FACES", "HOUSE_RULES", "MAX_PLAYERS", "PRESETS", "YATZY", "Award", "Box", "Dice", "Entry",
+    "Game", "HouseRule", "IllegalMove", "InvalidInput", "Mode", "Pad", "Places", "Player", "Roll",
+    "Roller", "Rules", "Turn", "YatzyError", "awards", "check_dice", "distinct_rolls",
+    "house_rule_behind", "parse_dice",
+]  # fmt: skip

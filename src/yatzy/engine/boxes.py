@@ -1,0 +1,51 @@
+"""A box on the pad: a pattern and what it pays."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from yatzy.engine.dice import Dice, distinct_rolls
+from yatzy.engine.patterns import Face, Pattern
+
+
+@dataclass(frozen=True)
+class Box:
+    """Pays `fixed` points plus the dice it `counts`: those it uses, all of them, or none."""
+
+    id: str
+    pattern: Pattern
+    fixed: int = 0
+    counts: Literal["used", "all", "none"] = "used"
+    shown_as: str | None = None
+
+    @property
+    def name_key(self) -> str:
+        """Which name the box goes by: `yatzy` is called Yahtzee in the American game."""
+        return self.shown_as or self.id
+
+    @property
+    def face(self) -> int | None:
+        """The face of an upper box."""
+        return self.pattern.face if isinstance(self.pattern, Face) else None
+
+    @property
+    def is_upper(self) -> bool:
+        return self.face is not None
+
+    def score(self, dice: Dice, *, joker: bool = False) -> int:
+        """The points for `dice`. A joker fits every lower box."""
+        used = dice if joker and not self.is_upper else _match(self.pattern, tuple(sorted(dice)))
+        if used is None:
+            return 0
+        return self.fixed + {"used": sum(used), "all": sum(dice), "none": 0}[self.counts]
+
+
+@cache
+def _match(pattern: Pattern, roll: Dice) -> Dice | None:
+    return pattern.match(roll)
+
+
+@cache
+def possible_points(box: Box, dice_count: int) -> tuple[int, ...]:
+    """Every score above zero that some roll gives in `box`, lowest first."""
+    return tuple(sorted({box.score(roll) for roll in distinct_rolls(dice_count)} - {0}))

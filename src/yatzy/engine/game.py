@@ -1,0 +1,253 @@
+"""A game: every move gives a new one, or raises an error and changes nothing."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+from typing import Literal
+
+from yatzy.engine.dice import check_dice, places_of
+from yatzy.engine.errors import IllegalMove, InvalidInput
+from yatzy.engine.events import (
+    Corrected,
+    Event,
+    Held,
+    Joined,
+    Left,
+    Returned,
+    Rolled,
+    Scored,
+    Undone,
+)
+from yatzy.engine.player import Player
+from yatzy.engine.rules import Rules
+
+Mode = Literal["real", "virtual"]
+# Given a number of dice, the faces they land on.
+Roller = Callable[[int], Sequence[int]]
+
+MAX_PLAYERS = 6
+
+
+@dataclass(frozen=True)
+class Game:
+    """Seats count from 0 and never change; `order` lists them as they play."""
+
+    rules: Rules
+    mode: Mode
+    players: tuple[Player, ...]
+    order: tuple[int, ...]
+    events: tuple[Event, ...] = ()
+    # Seats whose turn had begun when someone came late, or was reopened by undo.
+    begun: frozenset[int] = frozenset()
+
+    @classmethod
+    def new(
+        cls,
+        rules: Rules,
+        players: int,
+        mode: Mode = "virtual",
+        *,
+        first: int = 0,
+        virtual_seats: Collection[int] = (),
+    ) -> "Game":
+        """A game that goes clockwise from `first`. `virtual_seats` never touch real dice."""
+        check_table(rules, players, mode)
+        if first not in range(players):
+            raise InvalidInput("no_such_seat", seat=first)
+        seats = range(players)
+        virtual = [mode == "virtual" or seat in virtual_seats for seat in seats]
+        return cls(
+            rules,
+            mode,
+            players=tuple(Player.new(rules, virtual=virtual[seat]) for seat in seats),
+            order=tuple((first + seat) % players for seat in seats),
+        )
+
+    @cached_property
+    def current(self) -> int | None:
+        """Whose turn it is: the active player with the fewest entries, earliest in order."""
+        waiting = sorted(
+            (seat for seat in self.active if not self.players[seat].pad.is_full), key=self._entries
+        )
+        if waiting and self.players[waiting[0]].late:
+            waiting = [seat for seat in waiting if seat in self.begun] or waiting
+        return waiting[0] if waiting else None
+
+    @property
+    def active(self) -> tuple[int, ...]:
+        """The seats that have not left, in playing order."""
+        return tuple(seat for seat in self.order if self.players[seat].active)
+
+    @property
+    def is_over(self) -> bool:
+        return self.current is None
+
+    @property
+    def round(self) -> int:
+        return len(self.rules.boxes) if self.current is None else self._entries(self.current) + 1
+
+    @property
+    def ranking(self) -> tuple[tuple[int, int], ...]:
+        """(place, seat) for the active players, best first. Equal totals share a place."""
+        totals = {seat: self.players[seat].pad.total for seat in self.active}
+        ahead = {seat: sum(other > totals[seat] for other in totals.values()) for seat in totals}
+        return tuple((ahead[seat] + 1, seat) for seat in sorted(ahead, key=ahead.__getitem__))
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return tuple(seat for place, seat in self.ranking if place == 1) if self.is_over else ()
+
+    def is_catching_up(self, seat: int) -> bool:
+        """Whether a latecomer is still a whole turn behind someone."""
+        earlier = self.order[: self.order.index(seat)]
+        return self.players[seat].late and any(
+            self._entries(other) - (other in earlier) > self._entries(seat) for other in self.active
+        )
+
+    def player(self, seat: int) -> Player:
+        if seat not in range(len(self.players)):
+            raise InvalidInput("no_such_seat", seat=seat)
+        return self.players[seat]
+
+    def in_turn(self) -> tuple[int, Player]:
+        """The seat and player to move."""
+        if self.current is None:
+            raise IllegalMove("game_over")
+        return self.current, self.players[self.current]
+
+    def hold(self, places: Iterable[int]) -> "Game":
+        seat, player = self._rolling()
+        return self.apply(Held(seat, player.turn.check_hold(places)))
+
+    def roll(self, roller: Roller, keep: Iterable[int] | None = None) -> "Game":
+        """Roll all but the held dice, or all but the faces in `keep`."""
+        seat, player = self._rolling()
+        turn = player.turn
+        faces = None if keep is None else tuple(keep)
+        if faces and not turn.dice:
+            raise IllegalMove("roll_first")
+        places = turn.held if faces is None else places_of(faces, turn.dice, first=turn.locked)
+        kept = turn.check_hold(places)
+        count = self.rules.dice - len(kept)
+        if not count:
+            raise IllegalMove("all_kept")
+        fresh = iter(check_dice(roller(count), count))
+        dice = (turn.dice[i] if i in kept else next(fresh) for i in range(self.rules.dice))
+        return self.apply(Rolled(seat, tuple(dice), kept))
+
+    def score(
+        self, box: str, *, points: int | None = None, dice: Iterable[int] | None = None
+    ) -> "Game":
+        """End the turn in `box`. With real dice, give the `points` or the `dice`."""
+        seat, player = self.in_turn()
+        if player.virtual:
+            if not player.turn.dice:
+                raise IllegalMove("roll_first")
+            if dice is not None and sorted(dice) != sorted(player.turn.dice):
+                raise IllegalMove("real_dice_only")
+            dice = player.turn.dice
+        entry = player.pad.entry_for(box, points=points, dice=dice)
+        return self.apply(Scored(seat, entry.box, entry.points, entry.extra, entry.dice))
+
+    def strike(self, box: str) -> "Game":
+        return self.score(box, points=0)
+
+    def last_to_enter(self, seats: Iterable[int]) -> int | None:
+        """Which of these players, leavers aside, made the latest entry."""
+        entered = [seat for seat in seats if seat in self.active and self._entries(seat)]
+        return max(entered, key=lambda seat: self.players[seat].entered_at[-1], default=None)
+
+    def undo(self, seat: int | None = None) -> "Game":
+        """Reopen a player's last entry; by default the latest in the game."""
+        seat = self.last_to_enter(self.order) if seat is None else seat
+        if seat is None or not self._present(seat).pad.entries:
+            raise IllegalMove("nothing_to_undo")
+        if self.players[seat].turn.dice:
+            raise IllegalMove("undo_too_late")
+        return self.apply(Undone(seat))
+
+    def correct(
+        self,
+        seat: int,
+        wrong: str,
+        *,
+        box: str | None = None,
+        points: int | None = None,
+        dice: Iterable[int] | None = None,
+    ) -> "Game":
+        """Replace the entry in the box `wrong`, moving it to `box` if one is given."""
+        if self.player(seat).virtual:
+            raise IllegalMove("real_dice_only")
+        entry = self.players[seat].pad.correction_for(wrong, box or wrong, points=points, dice=dice)
+        return self.apply(Corrected(seat, wrong, entry.box, entry.points, entry.extra, entry.dice))
+
+    def join(self, *, virtual: bool = False) -> "Game":
+        """Add a seat, last in order."""
+        self.in_turn()
+        check_table(self.rules, len(self.players) + 1, self.mode)
+        return self.apply(Joined(len(self.players), virtual or self.mode == "virtual"))
+
+    def leave(self, seat: int) -> "Game":
+        self.in_turn()
+        self._present(seat)
+        if self.active == (seat,):
+            raise IllegalMove("last_player")
+        return self.apply(Left(seat))
+
+    def come_back(self, seat: int) -> "Game":
+        if self.player(seat).active:
+            raise IllegalMove("player_present")
+        return self.apply(Returned(seat))
+
+    def apply(self, event: Event) -> "Game":
+        """The game after `event`, which is taken on trust: the moves above are the checks."""
+        players, order, begun = list(self.players), self.order, self.begun
+        if isinstance(event, Joined):
+            players.append(Player.new(self.rules, virtual=event.virtual, late=True))
+            order += (event.seat,)
+        players[event.seat] = players[event.seat].after(event, len(self.events))
+        match event:
+            case Joined() | Returned() if self.current is not None:
+                begun |= {self.current}
+            case Undone() | Rolled():
+                begun |= {event.seat}
+            case Scored() | Left():
+                begun -= {event.seat}
+        events = (*self.events, event)
+        return replace(self, players=tuple(players), order=order, events=events, begun=begun)
+
+    def replay(self, events: Iterable[Event]) -> "Game":
+        return reduce(Game.apply, events, self)
+
+    def opening(self) -> "Game":
+        """This game before its first event."""
+        seats = len(self.players) - sum(isinstance(event, Joined) for event in self.events)
+        virtual = [seat for seat in range(seats) if self.players[seat].virtual]
+        return Game.new(self.rules, seats, self.mode, first=self.order[0], virtual_seats=virtual)
+
+    def _entries(self, seat: int) -> int:
+        return len(self.players[seat].pad.entries)
+
+    def _present(self, seat: int) -> Player:
+        if not self.player(seat).active:
+            raise IllegalMove("player_left")
+        return self.players[seat]
+
+    def _rolling(self) -> tuple[int, Player]:
+        seat, player = self.in_turn()
+        if not player.virtual:
+            raise IllegalMove("virtual_dice_only")
+        return seat, player
+
+
+def check_table(rules: Rules, players: int, mode: Mode) -> None:
+    """Refuse a number of players or a kind of dice that cannot play by these rules."""
+    if mode not in ("real", "virtual"):
+        raise InvalidInput("bad_mode")
+    if players < 1:
+        raise InvalidInput("no_players")
+    if players > MAX_PLAYERS:
+        raise InvalidInput("too_many_players", limit=MAX_PLAYERS)
+    for rule in rules.house_rules:
+        if rule.needs_real_dice and mode == "virtual":
+            raise InvalidInput("rule_needs_real_dice", rule=rule, name=rule.name)

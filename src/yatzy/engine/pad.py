@@ -1,0 +1,151 @@
+"""One player's column on the pad."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+from yatzy.engine.boxes import Box
+from yatzy.engine.dice import FACES, Dice, check_dice
+from yatzy.engine.errors import IllegalMove, InvalidInput
+from yatzy.engine.presets import YATZY
+from yatzy.engine.rules import Rules
+from yatzy.engine.scoring import Award, awards
+from yatzy.engine.turn import Turn
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A filled box. `dice` is known unless bare points were written; `turn` with virtual dice."""
+
+    box: str
+    points: int
+    extra: int = 0
+    dice: Dice | None = None
+    turn: Turn | None = None
+
+
+@dataclass(frozen=True)
+class Pad:
+    rules: Rules
+    entries: tuple[Entry, ...] = ()
+
+    @cached_property
+    def boxes(self) -> dict[str, int]:
+        """The points in each filled box."""
+        return {entry.box: entry.points for entry in self.entries}
+
+    @cached_property
+    def open(self) -> tuple[str, ...]:
+        return tuple(box_id for box_id in self.rules.box_ids if box_id not in self.boxes)
+
+    @property
+    def is_full(self) -> bool:
+        return not self.open
+
+    @cached_property
+    def upper(self) -> int:
+        return sum(self.boxes.get(box.id, 0) for box in self.rules.upper_boxes)
+
+    @property
+    def bonus(self) -> int:
+        return self.rules.bonus if self.upper >= self.rules.bonus_at else 0
+
+    @property
+    def extra(self) -> int:
+        """What further Yahtzees have earned."""
+        return sum(entry.extra for entry in self.entries)
+
+    @cached_property
+    def total(self) -> int:
+        return sum(self.boxes.values()) + self.bonus + self.extra
+
+    @property
+    def yatzy_scored(self) -> bool:
+        return self.boxes.get(YATZY, 0) > 0
+
+    @cached_property
+    def bonus_status(self) -> Literal["won", "open", "lost"]:
+        if self.upper >= self.rules.bonus_at:
+            return "won"
+        within_reach = self.upper + self.rules.dice * sum(self._open_faces)
+        return "open" if within_reach >= self.rules.bonus_at else "lost"
+
+    @cached_property
+    def pace(self) -> int:
+        """Points ahead of an even share of the threshold: three of each face, at 63."""
+        filled = sum(FACES) - sum(self._open_faces)
+        return self.upper - round(filled * self.rules.bonus_at / sum(FACES))
+
+    @property
+    def _open_faces(self) -> list[int]:
+        return [box.face for box in self.rules.boxes if box.face and box.id not in self.boxes]
+
+    def awards(self, dice: Iterable[int]) -> dict[str, Award]:
+        """Each box that `dice` may go in, and what they earn there."""
+        roll = check_dice(dice, self.rules.dice)
+        return awards(self.rules, self.open, roll, yatzy_scored=self.yatzy_scored)
+
+    def entry_for(
+        self, box_id: str, *, points: int | None = None, dice: Iterable[int] | None = None
+    ) -> Entry:
+        """The entry that `dice` or bare `points` make in a box. Zero points strike it."""
+        box = self._check_open(box_id)
+        if dice is None:
+            return Entry(box_id, self._check_points(box, points))
+        roll = check_dice(dice, self.rules.dice)
+        allowed = self.awards(roll)
+        if box_id not in allowed:
+            raise IllegalMove("joker_box", boxes=[self.rules.box(other) for other in allowed])
+        award = allowed[box_id]
+        if points not in (None, 0, award.points):
+            raise IllegalMove("points_differ", box=box, dice=roll, points=award.points)
+        return Entry(box_id, 0 if points == 0 else award.points, award.extra, roll)
+
+    def with_entry(self, entry: Entry) -> "Pad":
+        return replace(self, entries=(*self.entries, entry))
+
+    def correction_for(
+        self, wrong: str, box_id: str, *, points: int | None, dice: Iterable[int] | None
+    ) -> Entry:
+        """The entry to put in place of the one in `wrong`, if all later ones stay legal."""
+        if wrong not in self.boxes:
+            raise IllegalMove("box_empty", box=self.rules.box(wrong))
+        if box_id != wrong and box_id in self.boxes:
+            raise IllegalMove("box_taken", box=self.rules.box(box_id))
+        pad = self.before(wrong)
+        correction = pad.entry_for(box_id, points=points, dice=dice)
+        pad = pad.with_entry(correction)
+        for later in self.entries[len(pad.entries) :]:
+            if not pad._accepts(later):
+                raise IllegalMove("correction_breaks_later", box=self.rules.box(later.box))
+            pad = pad.with_entry(later)
+        return correction
+
+    def before(self, box_id: str) -> "Pad":
+        """The pad as it stood just before a box was filled."""
+        return replace(self, entries=self.entries[: list(self.boxes).index(box_id)])
+
+    def _accepts(self, entry: Entry) -> bool:
+        try:
+            again = self.entry_for(entry.box, points=entry.points, dice=entry.dice)
+        except IllegalMove:
+            return False
+        return again.extra == entry.extra
+
+    def _check_open(self, box_id: str) -> Box:
+        box = self.rules.box(box_id)
+        if box_id in self.boxes:
+            raise IllegalMove("box_taken", box=box)
+        allowed = self.rules.in_order(self.open)
+        if box not in allowed:
+            raise IllegalMove("out_of_order", rule=self.rules.order_rule, boxes=allowed)
+        return box
+
+    def _check_points(self, box: Box, points: int | None) -> int:
+        if points is None:
+            raise InvalidInput("points_or_dice")
+        possible = (0, *self.rules.possible_points(box.id))
+        if points not in possible:
+            raise IllegalMove("impossible_points", box=box, points=points, possible=possible)
+        return int(points)

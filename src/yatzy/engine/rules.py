@@ -1,0 +1,157 @@
+"""The rules in force at a table: a base game and its house rules, as one frozen value."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any
+
+from yatzy.engine.boxes import Box, possible_points
+from yatzy.engine.dice import FACES, check_dice
+from yatzy.engine.errors import InvalidInput
+from yatzy.engine.house_rules import HOUSE_RULES, HouseRule, Setting
+from yatzy.engine.presets import PRESETS, YATZY, Preset
+from yatzy.engine.ruleset import check_setting, nearest, read_ruleset, unknown_rule
+
+_OFFICIAL: Any = None
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Rules:
+    """Make one with `Rules.parse("classic+forced")`; `str` gives the canonical spelling."""
+
+    base: str = "classic"
+    locked_dice: bool = False
+    five_as_house: bool = False
+    four_as_two_pairs: bool = False
+    forced: bool = False
+    floor: str | None = None
+    upper_first: bool = False
+    yatzy_pips: bool = False
+    no_saving: bool = False
+    rolls: int = _OFFICIAL
+    bonus_at: int = _OFFICIAL
+    bonus: int = _OFFICIAL
+
+    def __post_init__(self) -> None:
+        if self.base not in PRESETS:
+            raise unknown_rule(str(self.base))
+        for rule in HOUSE_RULES.values():
+            setting, official = self.setting(rule), rule.official(self.base)
+            if setting is _OFFICIAL or setting == official:
+                object.__setattr__(self, rule.field_name, official)
+            else:
+                check_setting(rule, setting, self.base)
+        if self.forced:
+            object.__setattr__(self, "upper_first", False)
+
+    @staticmethod
+    @lru_cache(maxsize=256)
+    def parse(text: str) -> "Rules":
+        """Read `BASE+RULE+RULE`, in any order and letter case."""
+        base, settings = read_ruleset(text)
+        return Rules(base=base, **settings)  # type: ignore[arg-type]
+
+    def __str__(self) -> str:
+        return "+".join([self.base, *(rule.spell(self.setting(rule)) for rule in self.house_rules)])
+
+    def __repr__(self) -> str:
+        return f"Rules.parse({str(self)!r})"
+
+    def setting(self, rule: HouseRule) -> Setting:
+        setting: Setting = getattr(self, rule.field_name)
+        return setting
+
+    @cached_property
+    def house_rules(self) -> tuple[HouseRule, ...]:
+        """The rules that differ from the official ones."""
+        return tuple(
+            rule for rule in HOUSE_RULES.values() if self.setting(rule) != rule.official(self.base)
+        )
+
+    def without(self, rule: HouseRule) -> "Rules":
+        return replace(self, **{rule.field_name: _OFFICIAL})
+
+    @property
+    def preset(self) -> Preset:
+        return PRESETS[self.base]
+
+    @property
+    def dice(self) -> int:
+        """How many dice the game uses."""
+        return self.preset.dice
+
+    @property
+    def saves_rolls(self) -> bool:
+        return self.preset.saves_rolls and not self.no_saving
+
+    @cached_property
+    def boxes(self) -> tuple[Box, ...]:
+        """The boxes in pad order, as the house rules leave them."""
+        boxes = {box.id: box for box in self.preset.boxes}
+        for rule in self.house_rules:
+            for box_id, changes in rule.changes.items():
+                boxes[box_id] = replace(boxes[box_id], **changes)
+        return tuple(boxes.values())
+
+    @cached_property
+    def box_ids(self) -> tuple[str, ...]:
+        return tuple(box.id for box in self.boxes)
+
+    @cached_property
+    def upper_boxes(self) -> tuple[Box, ...]:
+        return tuple(box for box in self.boxes if box.is_upper)
+
+    @cached_property
+    def lower_boxes(self) -> tuple[Box, ...]:
+        return tuple(box for box in self.boxes if not box.is_upper)
+
+    def box(self, box_id: str) -> Box:
+        if box_id not in self.box_ids:
+            raise InvalidInput("unknown_box", name=box_id, nearest=nearest(box_id, self.box_ids))
+        return self.boxes[self.box_ids.index(box_id)]
+
+    def scores(self, dice: Iterable[int]) -> dict[str, int]:
+        """What `dice` give in each box."""
+        roll = check_dice(dice, self.dice)
+        return {box.id: box.score(roll) for box in self.boxes}
+
+    def possible_points(self, box_id: str) -> tuple[int, ...]:
+        """Every score above zero that the box can hold, lowest first."""
+        return possible_points(self.box(box_id), self.dice)
+
+    @property
+    def order_rule(self) -> HouseRule | None:
+        """The house rule that limits the choice of box, if any."""
+        if self.forced:
+            return HOUSE_RULES["forced"]
+        return HOUSE_RULES["upper-first"] if self.upper_first else None
+
+    def in_order(self, open_ids: Collection[str]) -> tuple[Box, ...]:
+        """Those of the open boxes that may be filled next."""
+        boxes = tuple(box for box in self.boxes if box.id in open_ids)
+        if self.forced:
+            return boxes[:1]
+        if self.upper_first:
+            return tuple(box for box in boxes if box.is_upper) or boxes
+        return boxes
+
+    @property
+    def par(self) -> int | None:
+        """How many of each face just earn the bonus, where that is a whole number of dice."""
+        count, rest = divmod(self.bonus_at, sum(FACES))
+        return count if rest == 0 and count <= self.dice else None
+
+    @cached_property
+    def max_score(self) -> int:
+        """The highest total that a game can end on."""
+        best = {box_id: self.possible_points(box_id)[-1] for box_id in self.box_ids}
+        upper = sum(best[box.id] for box in self.upper_boxes)
+        bonus = self.bonus if upper >= self.bonus_at else 0
+        return sum(best.values()) + bonus + self.preset.extra_yatzy * self._turns_after_yatzy()
+
+    def _turns_after_yatzy(self) -> int:
+        """How many turns remain when the Yatzy box is filled as early as the order allows."""
+        open_ids = list(self.box_ids)
+        while self.box(YATZY) not in (allowed := self.in_order(open_ids)):
+            open_ids.remove(allowed[0].id)
+        return len(open_ids) - 1

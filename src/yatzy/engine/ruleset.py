@@ -1,0 +1,71 @@
+"""Reading a ruleset written as `BASE+RULE+RULE`."""
+
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from yatzy.engine.errors import InvalidInput
+from yatzy.engine.house_rules import HOUSE_RULES, HouseRule, Setting
+from yatzy.engine.presets import PRESETS
+
+MAX_RULESET_LENGTH = 300
+
+
+def read_ruleset(text: str) -> tuple[str, dict[str, Setting]]:
+    """The base game, and the setting of each house rule that `text` names, by field."""
+    if len(text) > MAX_RULESET_LENGTH:
+        raise InvalidInput("ruleset_too_long", limit=MAX_RULESET_LENGTH)
+    # A link turns `+` into a space.
+    parts = re.findall(r"[^+,\s]+", re.sub(r"\s*=\s*", "=", text.lower().replace("_", "-")))
+    bases = list(dict.fromkeys(part for part in parts if part in PRESETS))
+    if len(bases) > 1:
+        raise InvalidInput("two_bases", first=bases[0], second=bases[1])
+    base = bases[0] if bases else "classic"
+    settings: dict[str, Setting] = {}
+    for part in parts:
+        if part in PRESETS:
+            continue
+        name, equals, value = part.partition("=")
+        if name not in HOUSE_RULES:
+            raise unknown_rule(name)
+        rule = HOUSE_RULES[name]
+        setting = _read_setting(rule, value if equals else None)
+        earlier = settings.setdefault(rule.field_name, setting)
+        if earlier != setting:
+            raise InvalidInput("rule_twice", first=rule.spell(earlier), second=rule.spell(setting))
+    return base, settings
+
+
+def check_setting(rule: HouseRule, setting: Setting, base: str) -> None:
+    """Refuse a setting that is out of range or belongs to another game."""
+    if base not in rule.bases:
+        raise InvalidInput("rule_wrong_base", name=rule.name, base=base, bases=rule.bases)
+    allowed = (True,) if rule.values is None else rule.values
+    if type(setting) is not type(allowed[0]) or setting not in allowed:
+        raise _bad_setting(rule, str(setting))
+
+
+def unknown_rule(name: str) -> InvalidInput:
+    return InvalidInput("unknown_rule", name=name, nearest=nearest(name, [*PRESETS, *HOUSE_RULES]))
+
+
+def nearest(name: str, valid: Iterable[str]) -> str:
+    """The valid name that is spelled most like `name`."""
+    return get_close_matches(name[:60], list(valid), n=1, cutoff=0)[0]
+
+
+def _read_setting(rule: HouseRule, value: str | None) -> Setting:
+    if rule.values is None and value is None:
+        return True
+    if rule.values is None or not value:
+        raise _bad_setting(rule, value or "")
+    return int(value) if re.fullmatch("[0-9]+", value) else value
+
+
+def _bad_setting(rule: HouseRule, value: str) -> InvalidInput:
+    if rule.values is None:
+        return InvalidInput("rule_takes_no_value", name=rule.name)
+    if isinstance(rule.values, range):
+        return InvalidInput("rule_range", name=rule.name, low=rule.values[0], high=rule.values[-1])
+    closest = rule.spell(nearest(value, rule.values))
+    return InvalidInput("rule_choice", name=rule.name, values=rule.values, nearest=closest)

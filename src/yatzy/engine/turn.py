@@ -1,0 +1,42 @@
+"""One player's dice between two entries."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from yatzy.engine.dice import Dice, Places
+from yatzy.engine.errors import IllegalMove, InvalidInput
+from yatzy.engine.house_rules import HOUSE_RULES
+
+
+@dataclass(frozen=True)
+class Roll:
+    """All the dice as they lay after a roll, and the places that were not rolled."""
+
+    dice: Dice
+    kept: Places = ()
+
+
+@dataclass(frozen=True)
+class Turn:
+    rolls_left: int
+    rolls: tuple[Roll, ...] = ()
+    held: Places = ()
+    locked: Places = ()
+
+    @property
+    def dice(self) -> Dice:
+        """Empty until the first roll."""
+        return self.rolls[-1].dice if self.rolls else ()
+
+    def check_hold(self, places: Iterable[int]) -> Places:
+        """`places` in order, if those dice may be kept for another roll."""
+        held = tuple(sorted(set(places)))
+        if not self.rolls_left:
+            raise IllegalMove("no_rolls_left")
+        if held and not self.dice:
+            raise IllegalMove("roll_first")
+        if not set(held) <= set(range(len(self.dice))):
+            raise InvalidInput("bad_place", last=len(self.dice) - 1)
+        if not set(self.locked) <= set(held):
+            raise IllegalMove("die_locked", rule=HOUSE_RULES["locked-dice"])
+        return held

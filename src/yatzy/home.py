@@ -1,0 +1,12 @@
+"""Where the user's games and value tables are kept."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def data_home() -> Path:
+    """`YATZY_HOME`, or the user's data folder. It may not exist yet."""
+    chosen = os.environ.get("YATZY_HOME")
+    return Path(chosen).expanduser() if chosen else user_data_path("yatzy", appauthor=False)

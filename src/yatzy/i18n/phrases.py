@@ -1,0 +1,133 @@
+"""Filling texts with values, the way each language writes them."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from string import Formatter
+from typing import Any
+
+from yatzy.engine import Box, HouseRule, Rules, YatzyError
+from yatzy.i18n.catalogue import catalogue
+from yatzy.i18n.language import Language
+
+_QUOTED_LENGTH = 40
+_DANISH_MARKS = str.maketrans(".,", ",.")
+
+
+@dataclass(frozen=True)
+class Words(Formatter):
+    """`Words("da")("table.round", round=3, rounds=15)` gives "Runde 3 af 15".
+
+    A `count` of 1 picks the key's `.one` form, if it has one. Boxes, house rules, dates and
+    errors are written out. Beside Python's own, a field takes these formats: `and` and `or` for
+    lists, `dice`, `quoted` for what a user typed, and `percent` for a chance from 0 to 1.
+    """
+
+    language: Language
+
+    def __call__(self, key: str, /, **values: Any) -> str:
+        if values.get("count") == 1 and self.has(f"{key}.one"):
+            key = f"{key}.one"
+        text = catalogue()[key][self.language]
+        return self.vformat(text, (), values) if "{" in text else text
+
+    def has(self, key: str) -> bool:
+        return key in catalogue()
+
+    def error(self, error: YatzyError) -> str:
+        return self(f"error.{error.code}", **error.details)
+
+    def box(self, box: Box) -> str:
+        return self(f"box.{box.name_key}")
+
+    def needs(self, box: Box) -> str:
+        """What the box asks of the dice, as part of a sentence."""
+        return self(f"pattern.{box.pattern.key}")
+
+    def pays(self, box: Box) -> str:
+        """What the box gives, as part of a sentence."""
+        return self(f"pays.{box.counts}{'_and_fixed' * bool(box.fixed)}", fixed=box.fixed)
+
+    def base(self, rules: Rules) -> str:
+        return self(f"base.{rules.base}")
+
+    def rule(self, rule: HouseRule) -> str:
+        """A house rule's name, whatever it is set to."""
+        return self(f"rule.{rule.name}")
+
+    def rule_label(self, rule: HouseRule, rules: Rules) -> str:
+        """A house rule's name with its setting."""
+        return self.rule(rule) if rule.values is None else self._setting(rule, rules, "label")
+
+    def rule_text(self, rule: HouseRule, rules: Rules) -> str:
+        """What a house rule means, in a sentence."""
+        return self._setting(rule, rules, "text")
+
+    def ruleset(self, rules: Rules) -> str:
+        """The base game and its house rules on one line."""
+        labels = (self.rule_label(rule, rules) for rule in rules.house_rules)
+        return " · ".join([self.base(rules), *labels])
+
+    def number(self, value: float, spec: str = ",") -> str:
+        text = format(value, spec).replace("-", "−")
+        return text.translate(_DANISH_MARKS) if self.language == "da" else text
+
+    def percent(self, chance: float) -> str:
+        """Rounded, but never to a certainty that it is not."""
+        if 0 < chance < 0.005:
+            return self("format.percent_tiny")
+        if 0.995 <= chance < 1 - 1e-9:
+            return self("format.percent_huge")
+        return self("format.percent", value=round(chance * 100))
+
+    def date(self, day: date) -> str:
+        month = self("format.months").split()[day.month - 1]
+        return self("format.date", day=day.day, month=month, year=day.year)
+
+    def listed(self, items: Iterable[Any], conjunction: str = "and") -> str:
+        names = [self.format_field(item, "") for item in items]
+        if len(names) < 2:
+            return "".join(names)
+        return f"{', '.join(names[:-1])} {self(f'format.{conjunction}')} {names[-1]}"
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        match format_spec, value:
+            case "and" | "or", _:
+                return self.listed(value, format_spec)
+            case "dice", _:
+                return " ".join(map(str, value))
+            case "quoted", _:
+                return self("format.quoted", text=printable(str(value), _QUOTED_LENGTH))
+            case "percent", _:
+                return self.percent(value)
+            case _, Box():
+                return self.box(value)
+            case _, HouseRule():
+                return self.rule(value)
+            case _, YatzyError():
+                return self.error(value)
+            case _, date():
+                return self.date(value)
+            case spec, int() | float() if spec:
+                return self.number(value, spec)
+        return format(value, format_spec)
+
+    def _setting(self, rule: HouseRule, rules: Rules, part: str) -> str:
+        setting = rules.setting(rule)
+        choice = f".{setting}" if isinstance(setting, str) else ""
+        return self(f"rule.{rule.name}{choice}.{part}", value=setting)
+
+
+def printable(text: str, limit: int | None = None) -> str:
+    """`text` on one line, with nothing in it that could steer a terminal."""
+    cut = text if limit is None or len(text) <= limit else f"{text[:limit]}…"
+    return "".join("\N{REPLACEMENT CHARACTER}" if is_control(char) else char for char in cut)
+
+
+def is_control(char: str) -> bool:
+    """Control codes, line breaks, lone surrogates and the marks that reverse text."""
+    return unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") or (
+        unicodedata.bidirectional(char)
+        in ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
+    )

@@ -1,0 +1,1 @@
+"""Games as data: the game record and the pad formats."""

@@ -1,0 +1,38 @@
+"""A game together with who played it and when."""
+
+import secrets
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from yatzy.engine import Game
+
+Level = Literal["easy", "good", "perfect"]
+LEVELS: tuple[Level, ...] = ("easy", "good", "perfect")
+
+
+def new_id() -> str:
+    """Unguessable, and safe in a link, a file name or a command line."""
+    return secrets.token_hex(12)
+
+
+@dataclass(frozen=True)
+class Participant:
+    """Whoever had a seat. `person` is a human's id, once the store has given them one."""
+
+    name: str
+    person: str | None = None
+    computer: Level | None = None
+    hints_allowed: bool = False
+    hints_used: int = 0
+
+
+@dataclass(frozen=True)
+class GameRecord:
+    """`players` is by seat. Times are in UTC; `finished` is None while the game is on."""
+
+    id: str
+    players: tuple[Participant, ...]
+    game: Game
+    started: datetime
+    finished: datetime | None = None

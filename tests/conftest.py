@@ -1,0 +1,67 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+# `FUZZ=20000 make test` turns the seeded property tests into a longer, unseeded run.
+FUZZ = int(os.environ.get("FUZZ", "0"))
+settings.register_profile(
+    "yatzy",
+    max_examples=FUZZ or 100,
+    derandomize=not FUZZ,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("yatzy")
+
+
+@pytest.fixture(scope="session")
+def value_tables(tmp_path_factory, worker_id):
+    """One folder of value tables for the whole run, so that each ruleset is solved once."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base if worker_id == "master" else base.parent) / "value-tables"
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _never_the_real_home(tmp_path_factory, value_tables):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("YATZY_HOME", str(new_home(tmp_path_factory.mktemp("home"), value_tables)))
+        patch.setenv("LC_ALL", "C.UTF-8")
+        yield
+
+
+def new_home(folder, value_tables):
+    folder.mkdir(exist_ok=True)
+    (folder / "value-tables").symlink_to(value_tables, target_is_directory=True)
+    return folder
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch, value_tables):
+    """A data folder with no games in it, as `YATZY_HOME`."""
+    folder = new_home(tmp_path / "home", value_tables)
+    monkeypatch.setenv("YATZY_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture
+def yatzy(home, tmp_path):
+    """Run the real command in a process of its own."""
+
+    def run(*arguments, stdin="", env=None):
+        return subprocess.run(
+            [sys.executable, "-m", "yatzy", *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            cwd=tmp_path,
+            env={**os.environ, **(env or {})},
+            timeout=300,
+        )
+
+    return run
