@@ -1,0 +1,148 @@
+"""Sentences about the rules, with every number in them worked out from the rules in force."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+from yatzy.engine import MAX_PLAYERS, PRESETS, YATZY, Box, Rules
+from yatzy.engine.examples import example
+from yatzy.i18n import Language, Words
+from yatzy.referee.datafiles import load
+
+CLASSIC = Rules()
+YAHTZEE = Rules(base="yahtzee")
+BASE_GAMES = tuple(Rules(base=base) for base in PRESETS)
+
+_YOUNGEST = 6
+_MINUTES_A_BOX = 2
+
+
+@dataclass(frozen=True)
+class Wording:
+    """One ruleset, put into one language."""
+
+    rules: Rules
+    words: Words
+
+    @cached_property
+    def facts(self) -> dict[str, Any]:
+        """The values that sentences are filled with and depend on."""
+        rules = self.rules
+        best_upper = sum(self.highest(box) for box in rules.upper_boxes)
+        return {
+            "game": self.words.base(rules),
+            "dice": rules.dice,
+            "box_count": len(rules.boxes),
+            "roll_count": rules.rolls,
+            "saves_rolls": rules.saves_rolls,
+            "threshold": rules.bonus_at,
+            "bonus_points": rules.bonus,
+            "best_upper": best_upper,
+            "bonus_in_reach": best_upper >= rules.bonus_at,
+            "par": rules.par,
+            "max_score": rules.max_score,
+            "extra": rules.preset.extra_yatzy,
+            "yatzy": rules.box(YATZY),
+            "order_rule": rules.order_rule,
+            "house_rules": [self.words.rule_label(rule, rules) for rule in rules.house_rules],
+            "max_players": MAX_PLAYERS,
+            "youngest": _YOUNGEST,
+            "minutes": round(len(rules.boxes) * _MINUTES_A_BOX, -1),
+            **self._upper_example(),
+            **self._other_games(),
+            **{f"has_{box_id}": True for box_id in rules.box_ids},
+            **{rule.name: True for rule in rules.house_rules},
+            **{rule.spell(rules.setting(rule)): True for rule in rules.house_rules},
+        }
+
+    def __call__(self, key: str, /, **values: Any) -> str:
+        return self.words(key, **self.facts | values)
+
+    def holds(self, fact: str) -> bool:
+        return bool(self.facts.get(fact))
+
+    def say(self, *sentences: str) -> str:
+        """Those of the sentences that are true under these rules."""
+        return joined(self(f"referee.say.{name}") for name in sentences if self._applies(name))
+
+    def highest(self, box: Box) -> int:
+        return self.rules.possible_points(box.id)[-1]
+
+    def pays(self, box: Box) -> str:
+        """What a box gives: a number, where it is always the same."""
+        lowest, *others = self.rules.possible_points(box.id)
+        return self.words.pays(box) if others else self.words("format.points", count=lowest)
+
+    def terms(self, box: Box) -> str:
+        """What a box needs and gives, short enough for a table."""
+        return self("referee.box.terms", needs=self.words.needs(box), pays=self.pays(box))
+
+    def requirement(self, box: Box) -> str:
+        """What a box needs and gives, as a sentence."""
+        kind = "upper" if box.is_upper else box.pattern.key
+        key = (
+            f"referee.box.{kind}" if self.words.has(f"referee.box.{kind}") else "referee.box.needs"
+        )
+        return self(key, box=box, needs=self.words.needs(box), pays=self.pays(box))
+
+    def explain(self, box: Box) -> str:
+        """What a box needs and gives, with an example where the points vary."""
+        if len(self.rules.possible_points(box.id)) == 1:
+            return self.requirement(box)
+        roll = sum(example(box, self.rules.dice), ())
+        shown = self(
+            "referee.box.example", roll=roll, points=box.score(roll), most=self.highest(box)
+        )
+        return f"{self.requirement(box)} {shown}"
+
+    def explain_absent(self, box_id: str) -> str:
+        """That this game lacks a box, and how it works in a game that has it."""
+        home = next(game for game in BASE_GAMES if box_id in game.box_ids)
+        there, box = wording(home, self.words.language), home.box(box_id)
+        return self(
+            "referee.box.absent", box=box, other=there.facts["game"], terms=there.terms(box)
+        )
+
+    def _applies(self, sentence: str) -> bool:
+        condition = load("topics")["conditions"].get(sentence, {})
+        needed, barred = condition.get("when", ()), condition.get("unless", ())
+        return all(map(self.holds, needed)) and not any(map(self.holds, barred))
+
+    def _upper_example(self) -> dict[str, Any]:
+        box = self.rules.box("fours")
+        roll = sum(example(box, self.rules.dice), ())
+        return {"upper_box": box, "upper_roll": roll, "upper_points": box.score(roll)}
+
+    def _other_games(self) -> dict[str, Any]:
+        ours, theirs = side_by_side(self.rules)
+        fixed = [box for box in theirs.lower_boxes if box.fixed and box.id != YATZY]
+        return {
+            "ours": ours,
+            "ours_name": self.words.base(ours),
+            "ours_boxes": len(ours.boxes),
+            "only_ours": [box for box in ours.boxes if box.id not in theirs.box_ids],
+            "theirs": theirs,
+            "theirs_boxes": len(theirs.boxes),
+            "theirs_fixed": [self.words("referee.box.fixed", box=box) for box in fixed],
+            "theirs_all_dice": [box for box in theirs.boxes if box.counts == "all"],
+            "bigger_games": [
+                self.words("referee.bigger_game", name=self.words.base(game), boxes=len(game.boxes))
+                for game in BASE_GAMES
+                if game.dice > CLASSIC.dice
+            ],
+        }
+
+
+@lru_cache(maxsize=128)
+def wording(rules: Rules, language: Language) -> Wording:
+    return Wording(rules, Words(language))
+
+
+def side_by_side(rules: Rules) -> tuple[Rules, Rules]:
+    """A Yatzy and a Yahtzee to compare, one of them being the game in play."""
+    return (CLASSIC, rules) if rules.preset.extra_yatzy else (rules, YAHTZEE)
+
+
+def joined(parts: Iterable[str], separator: str = " ") -> str:
+    return separator.join(filter(None, parts))
