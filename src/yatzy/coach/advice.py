@@ -1,0 +1,160 @@
+"""Every choice in a position, ranked."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from yatzy.engine import YATZY, Dice, InvalidInput, Rules, check_dice
+from yatzy.solver import Position, ValueTable, value_table
+
+# Sorted faces to keep, or a box.
+Choice = Dice | str
+
+# Sums that differ only by the order they were added in are ties. Adding one of these and taking
+# it away again rounds to about a billionth of a point, or a trillionth of a chance.
+_ROUND_VALUE = 2.0**22
+_ROUND_CHANCE = 2.0**12
+
+
+class Option(NamedTuple):
+    """Either dice to `keep` for another roll or a `box` to write in."""
+
+    keep: Dice | None
+    box: str | None
+    # The points still to come, if every later choice is made for the highest mean.
+    value: float
+    # The chance of reaching the target, if there is one and every later choice is made for it.
+    chance: float | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        choice = {"box": self.box} if self.keep is None else {"keep": list(self.keep)}
+        return {**choice, "value": self.value, **_chance_as_json(self.chance)}
+
+
+@dataclass(frozen=True)
+class Advice:
+    """`options` are best first; `value` and `chance` are those of the first."""
+
+    value: float
+    options: tuple[Option, ...]
+    chance: float | None = None
+    # The rules save unused rolls, which the values leave out.
+    approximate: bool = False
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "value": self.value,
+            **_chance_as_json(self.chance),
+            "approximate": self.approximate,
+            "options": [option.as_json() for option in self.options],
+        }
+
+
+class Coach:
+    """Perfect play under one ruleset. The first advice loads or solves its value table."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+
+    @cached_property
+    def table(self) -> ValueTable:
+        return value_table(self.rules)
+
+    def advise(
+        self,
+        dice: Iterable[int],
+        rolls_left: int,
+        open: Iterable[str] | None = None,
+        upper: int = 0,
+        *,
+        locked: Iterable[int] = (),
+        yahtzee_box: int | None = None,
+        target: int | None = None,
+    ) -> Advice:
+        """Rank every keep and box. By default all boxes are `open`.
+
+        `upper` is the sum in the upper section, and `yahtzee_box` what that box holds if it is
+        filled (0 by default). With a `target`, the chance of that many more points comes first.
+        """
+        position = position_from(self.rules, open, upper, yahtzee_box)
+        return self.advise_at(position, dice, rolls_left, locked=locked, target=target)
+
+    def advise_at(
+        self,
+        position: Position,
+        dice: Iterable[int],
+        rolls_left: int,
+        *,
+        locked: Iterable[int] = (),
+        target: int | None = None,
+    ) -> Advice:
+        """The same for a position, such as `Position.of(pad)`."""
+        roll, locked = check_dice(dice, self.rules.dice), tuple(locked)
+        check_turn(self.rules, position, roll, rolls_left, locked)
+        outlook = self.table.outlook(position)
+        values: dict[Choice, float] = {}
+        values |= outlook.box_values(roll)
+        values |= outlook.options(roll, rolls_left, locked)
+        if target is None:
+            options = ranked(values)
+        else:
+            from yatzy.coach.target import target_chances
+
+            chances = target_chances(self.rules, position, roll, rolls_left, locked, target)
+            options = ranked(values, chances)
+        return Advice(options[0].value, options, options[0].chance, self.rules.saves_rolls)
+
+
+def ranked(
+    values: Mapping[Choice, float], chances: Mapping[Choice, float] | None = None
+) -> tuple[Option, ...]:
+    """Best first, by chance and then by value. Ties stay in the order of `values`."""
+    rounded = {choice: value + _ROUND_VALUE - _ROUND_VALUE for choice, value in values.items()}
+    order = sorted(rounded, key=rounded.__getitem__, reverse=True)
+    odds = {
+        choice: float(chance) + _ROUND_CHANCE - _ROUND_CHANCE
+        for choice, chance in (chances or {}).items()
+    }
+    if odds:
+        order.sort(key=odds.__getitem__, reverse=True)
+    options = [
+        Option(None, choice, rounded[choice], odds.get(choice))
+        if isinstance(choice, str)
+        else Option(choice, None, rounded[choice], odds.get(choice))
+        for choice in order
+    ]
+    return tuple(options)
+
+
+def position_from(
+    rules: Rules, open: Iterable[str] | None, upper: int, yahtzee_box: int | None
+) -> Position:
+    """The position that someone described, or an error if it cannot occur."""
+    open_ids = frozenset(rules.box_ids if open is None else [open] if type(open) is str else open)
+    if yahtzee_box is not None:
+        box, possible = rules.box(YATZY), (0, *rules.possible_points(YATZY))
+        if YATZY in open_ids:
+            raise InvalidInput("yatzy_box_open", box=box)
+        if yahtzee_box not in possible:
+            raise InvalidInput("impossible_points", box=box, points=yahtzee_box, possible=possible)
+    return Position(open_ids, upper, bool(yahtzee_box))
+
+
+def check_turn(rules: Rules, position: Position, roll: Dice, rolls_left: int, locked: Dice) -> None:
+    """Refuse a turn that cannot occur, before any time is spent on solving."""
+    if not position.open:
+        raise InvalidInput("no_open_box")
+    position.check(rules)
+    most = (rules.rolls - 1) * (len(rules.boxes) if rules.saves_rolls else 1)
+    if type(rolls_left) is float or rolls_left not in range(most + 1):
+        raise InvalidInput("rolls_left_range", most=most)
+    if locked and not rules.locked_dice:
+        raise InvalidInput("locked_without_rule")
+    if locked and not Counter(locked) <= Counter(roll):
+        raise InvalidInput("locked_not_rolled", locked=locked, dice=roll)
+
+
+def _chance_as_json(chance: float | None) -> dict[str, float]:
+    return {} if chance is None else {"chance": chance}

@@ -1,0 +1,115 @@
+"""Value tables are solved once, and then kept on disk and, the latest few, in memory."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from yatzy.engine import Rules, YatzyError
+from yatzy.home import data_home
+from yatzy.solver import table_file
+from yatzy.solver.layout import layout_of
+from yatzy.solver.limits import check_solvable, table_key, table_rules
+from yatzy.solver.table import ValueTable
+from yatzy.solver.workers import Progress
+
+# Past these the tables that have gone unused the longest are dropped, but never the latest.
+MAX_DISK_BYTES = 600_000_000
+MAX_MEMORY_BYTES = 64_000_000
+MAX_TABLES_IN_MEMORY = 16
+
+_in_memory: dict[Path, ValueTable] = {}
+_in_memory_lock = threading.Lock()
+
+
+def value_table(
+    rules: Rules,
+    *,
+    fresh: bool = False,
+    progress: Progress | None = None,
+    threads: int | None = None,
+) -> ValueTable:
+    """The table for `rules`, solved now if it is not cached or a `fresh` one is asked for."""
+    if not fresh and (table := cached_table(rules)):
+        return table
+    check_solvable(rules)
+    path = _path(rules)
+    if progress:
+        progress(0.0)
+    with _sole_solver(path):
+        if not fresh and (table := cached_table(rules)):
+            if progress:
+                progress(1.0)
+            return table
+        table = _solve(table_rules(rules), progress, threads)
+        # A full or read-only disk only means that the next process solves again.
+        with suppress(OSError):
+            _make_room(path, table.values.nbytes)
+            table_file.write(path, table)
+        return _remember(path, table)
+
+
+def cached_table(rules: Rules) -> ValueTable | None:
+    """The table for `rules` if it can be had without solving."""
+    path = _path(rules)
+    table = _in_memory.get(path)
+    if table is None and os.path.isfile(path):  # noqa: PTH113 - Path.is_file can raise
+        table = table_file.read(path, layout_of(table_rules(rules)))
+    if table is None:
+        return None
+    with suppress(OSError):
+        os.utime(path)
+    return _remember(path, table)
+
+
+def _path(rules: Rules) -> Path:
+    return data_home() / "value-tables" / f"{table_key(rules)}.table"
+
+
+def _solve(rules: Rules, progress: Progress | None, threads: int | None) -> ValueTable:
+    from yatzy.solver.solve import solve
+
+    try:
+        return solve(rules, progress, threads)
+    except MemoryError:
+        raise YatzyError("solve_out_of_memory") from None
+
+
+@contextmanager
+def _sole_solver(path: Path) -> Iterator[None]:
+    """Wait for any other process or thread that is solving the same table."""
+    from filelock import FileLock
+
+    with ExitStack() as stack:
+        with suppress(OSError, NotImplementedError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(path.with_suffix(".lock")))
+        yield
+
+
+def _make_room(path: Path, size: int) -> None:
+    """Remove the stalest other tables, and what a killed solver left, until `size` bytes fit."""
+    others = []
+    for other in path.parent.glob("*.table*"):
+        # Another process may be clearing up too.
+        with suppress(OSError):
+            if other != path:
+                others.append((other.stat(), other))
+    for status, other in sorted(others, key=lambda found: -found[0].st_mtime_ns):
+        size += status.st_size
+        if size > MAX_DISK_BYTES:
+            with suppress(OSError):
+                other.unlink()
+
+
+def _remember(path: Path, table: ValueTable) -> ValueTable:
+    with _in_memory_lock:
+        _in_memory.pop(path, None)
+        while _in_memory and (
+            len(_in_memory) >= MAX_TABLES_IN_MEMORY
+            or sum(older.values.nbytes for older in _in_memory.values()) > MAX_MEMORY_BYTES
+        ):
+            del _in_memory[next(iter(_in_memory))]
+        _in_memory[path] = table
+    return table

@@ -1,0 +1,59 @@
+"""Rolls that do not simply score what each box says, and what the engine awards for them."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from yatzy.engine import Dice, Rules, awards, distinct_rolls
+from yatzy.engine.scoring import is_joker
+from yatzy.solver.layout import Ints, Layout
+
+# In place of the points, for a box that the joker may not go in.
+BARRED = -1
+# In place of a row's or a column's place among the points, where no roll is a joker.
+NO_JOKERS = -1
+
+
+class Jokers(NamedTuple):
+    rolls: Ints
+    # By row and by column: where to look in `points`.
+    row_place: Ints
+    column_place: Ints
+    # By row's place, column's place, joker and box, with what it earns beside the box.
+    points: NDArray[np.int16]
+    # By joker and box.
+    moves: Ints
+
+
+@lru_cache(maxsize=64)
+def joker_rolls(rules: Rules) -> dict[int, Dice]:
+    """The rolls that can ever be jokers, by number."""
+    rolls = enumerate(distinct_rolls(rules.dice))
+    return {number: roll for number, roll in rolls if is_joker(rules, (), roll)}
+
+
+@lru_cache(maxsize=2)
+def tabulate_jokers(layout: Layout) -> Jokers:
+    rules, rolls = layout.rules, joker_rolls(layout.rules)
+    rows = [
+        row
+        for row, (mask, _) in enumerate(layout.rows if rolls else ())
+        if any(is_joker(rules, layout.lower.ids(mask), roll) for roll in rolls.values())
+    ]
+    row_place = np.full(len(layout.rows), NO_JOKERS, np.int32)
+    row_place[rows] = np.arange(len(rows))
+    upper_masks = np.array([mask for mask, _ in layout.columns], np.int32)
+    shape = (len(rows), 1 << len(layout.upper.boxes), len(rolls), len(rules.boxes))
+    points = np.full(shape, BARRED, np.int16)
+    for place, row in enumerate(rows):
+        lower_mask, earns_extra = layout.rows[row]
+        for upper_mask in set(upper_masks[: layout.links.lower_columns].tolist()):
+            open_ids = layout.lower.ids(lower_mask) | layout.upper.ids(upper_mask)
+            for joker, roll in enumerate(rolls.values()):
+                for box, award in awards(rules, open_ids, roll, yatzy_scored=earns_extra).items():
+                    earned = award.points + award.extra
+                    points[place, upper_mask, joker, rules.box_ids.index(box)] = earned
+    numbers = np.array(list(rolls), np.int32)
+    return Jokers(numbers, row_place, upper_masks, points, layout.move_of[:, numbers].T.copy())

@@ -1,0 +1,72 @@
+"""Which rulesets share a value table, and which are too big to have one."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from math import comb
+
+from yatzy.engine import FACES, Rules, YatzyError
+from yatzy.solver.position import upper_sums
+from yatzy.solver.sections import Section, lower_states, lower_waits, upper_states
+
+# Counted on one ordinary core, so that a ruleset is in or out on every computer alike.
+MAX_SECONDS = 180
+# A solve may take this much memory, and at most this share of the computer's.
+MAX_BYTES = 1_000_000_000
+MAX_MEMORY_SHARE = 0.5
+
+_LINKS_PER_SECOND = 20e9
+_BYTES_PER_STATE = 4
+# Python, NumPy and the compiler.
+_BYTES_TO_RUN = 200_000_000
+
+
+@dataclass(frozen=True)
+class Estimate:
+    states: int
+    seconds: float
+    bytes: int
+
+
+@lru_cache(maxsize=256)
+def table_rules(rules: Rules) -> Rules:
+    """The rules that the table is solved for: saved rolls and what cannot affect play left out."""
+    rules = replace(rules, floor=None, no_saving=rules.preset.saves_rolls)
+    if not rules.bonus or rules.bonus_at > max(upper_sums(rules, rules.upper_boxes)):
+        return replace(rules, bonus=0, bonus_at=rules.preset.bonus_at)
+    return rules
+
+
+def table_key(rules: Rules) -> str:
+    """Equal for rulesets that share a value table."""
+    return str(table_rules(rules))
+
+
+def check_solvable(rules: Rules) -> None:
+    """Refuse rules that would take too long or too much memory to solve."""
+    import psutil
+
+    cost = estimate(table_rules(rules))
+    if cost.seconds > MAX_SECONDS:
+        minutes = -int(-cost.seconds // 60)
+        raise YatzyError("solve_too_long", minutes=minutes, limit=MAX_SECONDS // 60)
+    limit = min(MAX_BYTES, int(psutil.virtual_memory().total * MAX_MEMORY_SHARE))
+    if cost.bytes > limit:
+        raise YatzyError("solve_too_big", megabytes=cost.bytes // 10**6, limit=limit // 10**6)
+
+
+@lru_cache(maxsize=256)
+def estimate(rules: Rules) -> Estimate:
+    """What it takes to solve `rules`, from the number of states and the work in a turn."""
+    columns = len(upper_states(Section(rules, rules.upper_boxes)))
+    rows = len(lower_states(Section(rules, rules.lower_boxes)))
+    states = columns + rows - 1 if lower_waits(rules) else columns * rows
+    seconds = states * _links_in_turn(rules) / _LINKS_PER_SECOND
+    return Estimate(states, seconds, _BYTES_TO_RUN + states * _BYTES_PER_STATE)
+
+
+def _links_in_turn(rules: Rules) -> int:
+    """A link joins two sets of dice that differ by one die. Each roll walks them up and down."""
+    free = len(FACES) * comb(rules.dice - 1 + len(FACES), rules.dice - 1)
+    # With locked dice each die is either locked or not, as if there were twice the faces.
+    locked = len(FACES) * comb(rules.dice - 1 + 2 * len(FACES), rules.dice - 1)
+    return 2 * (2 * free + (rules.rolls - 2) * (locked if rules.locked_dice else free))
