@@ -27,7 +27,7 @@ def read_ruleset(text: str) -> tuple[str, dict[str, Setting]]:
             continue
         name, equals, value = part.partition("=")
         if name not in HOUSE_RULES:
-            raise unknown_rule(name)
+            raise unknown_rule(part if name in PRESETS else name)
         rule = HOUSE_RULES[name]
         setting = _read_setting(rule, value if equals else None)
         earlier = settings.setdefault(rule.field_name, setting)
@@ -49,9 +49,9 @@ def unknown_rule(name: str) -> InvalidInput:
     return InvalidInput("unknown_rule", name=name, nearest=nearest(name, [*PRESETS, *HOUSE_RULES]))
 
 
-def nearest(name: str, valid: Iterable[str]) -> str:
+def nearest(name: object, valid: Iterable[str]) -> str:
     """The valid name that is spelled most like `name`."""
-    return get_close_matches(name[:60], list(valid), n=1, cutoff=0)[0]
+    return get_close_matches(str(name)[:60], list(valid), n=1, cutoff=0)[0]
 
 
 def _read_setting(rule: HouseRule, value: str | None) -> Setting:
