@@ -1,0 +1,126 @@
+"""Nothing lacks words. These tests cover every words file and every module."""
+
+import ast
+import tomllib
+from collections import defaultdict
+from pathlib import Path
+from string import Formatter
+
+import pytest
+
+import yatzy
+from yatzy import Rules, Words
+from yatzy.engine import HOUSE_RULES, PRESETS
+from yatzy.i18n import LANGUAGES
+from yatzy.i18n.catalogue import catalogue, flatten
+
+SOURCE = Path(yatzy.__file__).parent
+
+
+def fields(text):
+    return {name for _, name, _, _ in Formatter().parse(text) if name is not None}
+
+
+def test_every_key_has_both_languages():
+    lacking = [
+        key
+        for key, texts in catalogue().items()
+        if set(texts) != set(LANGUAGES) or not all(texts.values())
+    ]
+    assert lacking == []
+
+
+def test_both_languages_fill_in_the_same_fields():
+    # Typer words its own usage errors in English.
+    differing = [
+        key
+        for key, texts in catalogue().items()
+        if not key.startswith("cli.usage.") and fields(texts["da"]) != fields(texts["en"])
+    ]
+    assert differing == []
+
+
+def test_no_key_is_defined_in_two_files():
+    files = defaultdict(list)
+    for path in (SOURCE / "i18n" / "words").glob("*.toml"):
+        for key, _ in flatten(tomllib.loads(path.read_text(encoding="utf-8"))):
+            files[key].append(path.name)
+    assert files.keys() == catalogue().keys()
+    assert {key: names for key, names in files.items() if len(names) > 1} == {}
+
+
+def last_name(node):
+    return getattr(node, "id", None) or getattr(node, "attr", None)
+
+
+def spelled_out(node):
+    """The strings that an argument can be, where the source shows them."""
+    if isinstance(node, ast.IfExp):
+        return spelled_out(node.body) + spelled_out(node.orelse)
+    return [node.value] if isinstance(node, ast.Constant) and isinstance(node.value, str) else []
+
+
+def error_classes(nodes):
+    """The names of `YatzyError` and all that descend from it."""
+    classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
+    names = {"YatzyError"}
+    while more := {c.name for c in classes if names & set(map(last_name, c.bases))} - names:
+        names |= more
+    return names
+
+
+@pytest.fixture(scope="module")
+def refusals():
+    """Each place that makes an error: its code, and the details that it gives."""
+    trees = (ast.parse(path.read_text(encoding="utf-8")) for path in SOURCE.rglob("*.py"))
+    nodes = [node for tree in trees for node in ast.walk(tree)]
+    kinds = error_classes(nodes)
+    return [
+        (code, {keyword.arg for keyword in node.keywords})
+        for node in nodes
+        if isinstance(node, ast.Call) and last_name(node.func) in kinds and node.args
+        for code in spelled_out(node.args[0])
+    ]
+
+
+def test_every_error_code_has_words(refusals):
+    codes = {code for code, _ in refusals}
+    assert {"bad_dice", "game_over", "name_empty"} <= codes
+    assert {code for code in codes if f"error.{code}" not in catalogue()} == set()
+
+
+def test_every_error_gives_the_details_that_its_words_need(refusals):
+    lacking = [
+        (code, field)
+        for code, details in refusals
+        # None stands for `**details`, which the source does not show.
+        if None not in details
+        for text in catalogue().get(f"error.{code}", {}).values()
+        for field in fields(text)
+        if field.partition(".")[0].partition("[")[0] not in details
+    ]
+    assert lacking == []
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("ruleset", [*PRESETS, "five-as-house+four-as-two-pairs+yatzy-pips"])
+def test_every_box_has_a_name_of_its_own_a_pattern_and_a_payout(language, ruleset):
+    words, rules = Words(language), Rules.parse(ruleset)
+    assert words.base(rules)
+    assert len({words.box(box) for box in rules.boxes}) == len(rules.boxes)
+    for box in rules.boxes:
+        assert words.needs(box)
+        assert words.pays(box)
+        assert not box.fixed or str(box.fixed) in words.pays(box)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("rule", HOUSE_RULES.values(), ids=HOUSE_RULES)
+def test_every_setting_of_a_house_rule_has_words_of_its_own(language, rule):
+    words = Words(language)
+    choices = [
+        Rules(base=rule.bases[0], **{rule.field_name: setting}) for setting in rule.values or [True]
+    ]
+    assert words.rule(rule)
+    assert len({words.rule_label(rule, rules) for rules in choices}) == len(choices)
+    assert len({words.rule_text(rule, rules) for rules in choices}) == len(choices)

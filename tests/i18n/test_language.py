@@ -1,0 +1,62 @@
+import locale
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from yatzy.i18n import LANGUAGES, from_header, from_locale
+
+
+@pytest.fixture
+def no_locale_variables(monkeypatch):
+    for name in ("LC_ALL", "LC_MESSAGES", "LANG", "LANGUAGE"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.mark.usefixtures("no_locale_variables")
+@pytest.mark.parametrize(
+    ("variables", "language"),
+    [
+        ({"LANG": "da_DK.UTF-8"}, "da"),
+        ({"LANG": "en_DK.UTF-8"}, "en"),
+        ({"LANG": "de_DE.UTF-8"}, "en"),
+        ({"LANGUAGE": "da:en"}, "da"),
+        ({"LC_ALL": "C", "LANG": "da_DK"}, "en"),
+        ({"LC_ALL": "", "LANG": "da_DK"}, "da"),
+        ({"LC_MESSAGES": "da_DK", "LANG": "en_GB"}, "da"),
+    ],
+)
+def test_the_terminals_language(monkeypatch, variables, language):
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    assert from_locale() == language
+
+
+@pytest.mark.usefixtures("no_locale_variables")
+def test_danish_windows_sets_no_variables(monkeypatch):
+    monkeypatch.setattr(locale, "setlocale", lambda category: "Danish_Denmark.1252")
+    assert from_locale() == "da"
+
+
+@pytest.mark.parametrize(
+    ("header", "language"),
+    [
+        ("da-DK,da;q=0.9,en-US;q=0.8,en;q=0.7", "da"),
+        ("en-GB,en;q=0.9,da;q=0.8", "en"),
+        ("en;q=0.5, DA;q=0.8", "da"),
+        ("sv,da;q=0.3", "da"),
+        ("da,en", "da"),
+        ("da;q=0", "en"),
+        ("da;q=much", "en"),
+        ("dav", "en"),
+        ("*", "en"),
+        ("", "en"),
+    ],
+)
+def test_the_browsers_language(header, language):
+    assert from_header(header) == language
+
+
+@given(st.text() | st.lists(st.sampled_from(["da", "en", "-", ",", ";q=", *"01. "])).map("".join))
+def test_any_header_gives_a_language(header):
+    assert from_header(header) in LANGUAGES
