@@ -1,0 +1,47 @@
+"""What one cell of a spreadsheet says, and how to keep a name from being calculated."""
+
+import re
+import unicodedata
+
+from yatzy.records.labels import heads_a_total
+
+_NUMBER = re.compile(r"=?([0-9]{1,6})(?:[.,]0*)?\s*(?:p|pt|pts|points?)?\.?", re.IGNORECASE)
+_THOUSANDS = re.compile(r"[1-9][., ][0-9]{3}")
+_DASHES = re.compile(r"[-‐‑‒–—―−÷/\\]+|streg(et)?|struck", re.IGNORECASE)
+_CROSS = re.compile("[xX×✕✗✘❌]")
+_CONVERTED = re.compile(
+    r"(true|false|sand|falsk)$|(jan|feb|mar|apr|ma[jy]|ju[nl]|aug|sep|o[ck]t|nov|dec|kr|dkk).*\d",
+    re.IGNORECASE,
+)
+
+
+def as_text(name: str) -> str:
+    """`name` behind an apostrophe, if it could pass for a formula, a number, a date or a sum."""
+    harmless = name[0].isalpha() or unicodedata.category(name[0]) == "So"
+    misleads = _CONVERTED.match(name) or heads_a_total(name)
+    return name if harmless and not misleads else f"'{name}"
+
+
+def is_marked_as_text(cell: str) -> bool:
+    return cell.startswith("'")
+
+
+def plain(cell: str) -> str:
+    """The cell without the apostrophe or the `="…"` that kept it text."""
+    if quoted := re.fullmatch(r'="((?:[^"]|"")*)"', cell):
+        return quoted[1].replace('""', '"')
+    return cell.removeprefix("'")
+
+
+def is_cross(cell: str) -> bool:
+    return _CROSS.fullmatch(plain(cell)) is not None
+
+
+def points_in(cell: str) -> int | None:
+    """The whole number in a cell, 0 if it is struck, or None."""
+    text = plain(cell)
+    if number := _NUMBER.fullmatch(text):
+        return int(number[1])
+    if _THOUSANDS.fullmatch(text):
+        return int(text[0] + text[2:])
+    return 0 if _DASHES.fullmatch(text) or is_cross(cell) else None

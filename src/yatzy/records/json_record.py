@@ -1,0 +1,176 @@
+"""The game record: one game or a whole history as JSON. docs/formats.md describes it."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from pydantic import ValidationError
+
+from yatzy.engine import Game, InvalidInput, YatzyError
+from yatzy.engine.events import Joined
+from yatzy.records.codec import decode_event, decode_rules, encode_event, encode_rules
+from yatzy.records.identity import fingerprint
+from yatzy.records.json_shapes import GameShape, PlayerShape
+from yatzy.records.model import GameRecord, Participant
+from yatzy.records.names import clean_name, clean_names
+from yatzy.records.replay import after_checked
+from yatzy.records.text import MEGABYTE, check_size, decode
+
+__all__ = ["MAX_RECORD_BYTES", "fingerprint", "read_record", "write_record"]
+
+FORMAT = "yatzy-record"
+VERSION = 1
+MAX_RECORD_BYTES = 500 * MEGABYTE
+
+_SHAPE_FAULTS = {
+    "missing": "record_field_missing",
+    "extra_forbidden": "record_field_unknown",
+    "too_long": "record_field_too_long",
+}
+
+
+@dataclass(frozen=True)
+class _Unread:
+    """A game kept as text until its turn, for a whole history as objects would fill the memory."""
+
+    text: str
+
+
+def write_record(records: Iterable[GameRecord]) -> bytes:
+    """UTF-8, with one game on each line."""
+    games = b",\n".join(
+        json.dumps(_encode(record), ensure_ascii=False, separators=(",", ":")).encode()
+        for record in records
+    )
+    return b'{"format":"%b","version":%d,"games":[\n%b\n]}\n' % (FORMAT.encode(), VERSION, games)
+
+
+def read_record(data: bytes) -> list[GameRecord]:
+    """Every game in the record, each one played through again, or an error and none of them."""
+    check_size(data, MAX_RECORD_BYTES)
+    records: dict[str, GameRecord] = {}
+    for number, game in enumerate(_games(_parse(decode(data))), start=1):
+        try:
+            record = _decode(_shape(game))
+            if records.setdefault(record.id, record) is not record:
+                raise InvalidInput("record_id_repeated", id=record.id)
+        except YatzyError as cause:
+            raise InvalidInput("record_game", number=number, cause=cause) from cause
+    return list(records.values())
+
+
+def _encode(record: GameRecord) -> dict[str, Any]:
+    game = record.game
+    return {
+        "id": record.id,
+        "started": _encode_time(record.started),
+        # A clock that was set back in mid-game must not make the history unreadable.
+        "finished": record.finished and _encode_time(max(record.finished, record.started)),
+        "mode": game.mode,
+        "rules": encode_rules(game.rules),
+        "players": [
+            {**asdict(player), "virtual": seat.virtual}
+            for player, seat in zip(record.players, game.players, strict=True)
+        ],
+        "first": game.order[0],
+        "events": [encode_event(event) for event in game.events],
+    }
+
+
+def _encode_time(time: datetime) -> str:
+    return time.astimezone(UTC).isoformat().replace("+00:00", "Z")
+
+
+def _parse(text: str) -> object:
+    try:
+        return json.loads(text, object_pairs_hook=_object)
+    except InvalidInput:
+        raise
+    except json.JSONDecodeError as error:
+        raise InvalidInput("record_not_json", line=error.lineno, column=error.colno) from None
+    except (ValueError, TypeError, RecursionError):
+        # An endless number, a game inside a game, or nesting without end.
+        raise InvalidInput("record_not_ours") from None
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any] | _Unread:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        [(name, _)] = Counter(name for name, _ in pairs).most_common(1)
+        raise InvalidInput("record_field_repeated", field=name)
+    is_game = "events" in fields and "format" not in fields
+    return _Unread(json.dumps(fields, separators=(",", ":"))) if is_game else fields
+
+
+def _games(document: object) -> list[object]:
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise InvalidInput("record_not_ours")
+    for field, kind in (("version", int), ("games", list)):
+        if field not in document:
+            raise InvalidInput("record_field_missing", field=field)
+        if type(document[field]) is not kind or document["version"] < 1:
+            raise InvalidInput("record_field_wrong", field=field)
+        if document["version"] > VERSION:
+            raise InvalidInput("record_newer", version=document["version"], known=VERSION)
+    if unknown := document.keys() - {"format", "version", "games"}:
+        raise InvalidInput("record_field_unknown", field=min(unknown))
+    return list(document["games"])
+
+
+def _shape(game: object) -> GameShape:
+    if not isinstance(game, _Unread):
+        raise InvalidInput("record_field_missing", field="events")
+    try:
+        return GameShape.model_validate_json(game.text)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        code = _SHAPE_FAULTS.get(fault["type"], "record_field_wrong")
+        raise InvalidInput(code, field=".".join(map(str, fault["loc"])) or "games") from None
+
+
+def _decode(shape: GameShape) -> GameRecord:
+    players = _participants(shape.players)
+    game = _replay(shape, players)
+    if game.is_over != (shape.finished is not None):
+        raise InvalidInput("record_over" if game.is_over else "record_not_over")
+    if shape.finished and shape.finished < shape.started:
+        raise InvalidInput("record_time_order")
+    finished = shape.finished and shape.finished.astimezone(UTC)
+    return GameRecord(shape.id, players, game, shape.started.astimezone(UTC), finished)
+
+
+def _participants(shapes: list[PlayerShape]) -> tuple[Participant, ...]:
+    # A person may since have been renamed to what a computer at the table was called.
+    clean_names(shape.name for shape in shapes if not shape.computer)
+    players = tuple(
+        Participant(**{**shape.model_dump(exclude={"virtual"}), "name": clean_name(shape.name)})
+        for shape in shapes
+    )
+    people = [player.person for player in players]
+    for player in players:
+        if player.person and (player.computer or people.count(player.person) > 1):
+            raise InvalidInput("record_person", name=player.name)
+    return players
+
+
+def _replay(shape: GameShape, players: tuple[Participant, ...]) -> Game:
+    events = [decode_event(vars(event)) for event in shape.events]
+    seats = len(players) - sum(isinstance(event, Joined) for event in events)
+    virtual = [seat for seat, player in enumerate(shape.players) if player.virtual]
+    rules = decode_rules(shape.rules.model_dump())
+    game = Game.new(rules, seats, shape.mode, first=shape.first, virtual_seats=virtual)
+    for number, event in enumerate(events, start=1):
+        if event.seat >= len(players):
+            raise InvalidInput("no_such_seat", seat=event.seat)
+        try:
+            game = after_checked(game, event)
+        except YatzyError as cause:
+            name = players[event.seat].name
+            raise InvalidInput("record_event", number=number, name=name, cause=cause) from cause
+    for seat, player in enumerate(game.players):
+        if player.virtual != (seat in virtual):
+            raise InvalidInput("record_field_wrong", field=f"players.{seat}.virtual")
+    return game

@@ -1,0 +1,105 @@
+"""What version 1 of the game record may hold. Whether the game is possible is the engine's call."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Literal
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
+
+from yatzy.engine import MAX_PLAYERS, Mode
+from yatzy.records.model import Level
+
+MAX_EVENTS = 20_000
+
+Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$")]
+Word = Annotated[str, Field(pattern=r"^[a-z0-9_-]{1,40}$")]
+Count = Annotated[int, Field(ge=0, le=1_000_000)]
+Counts = Annotated[tuple[Count, ...], Field(max_length=20)]
+Time = Annotated[
+    AwareDatetime, Field(ge=datetime(1900, 1, 1, tzinfo=UTC), lt=datetime(3000, 1, 1, tzinfo=UTC))
+]
+
+
+class Shape(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+
+class RolledShape(Shape):
+    type: Literal["rolled"]
+    seat: Count
+    dice: Counts
+    kept: Counts = ()
+
+
+class HeldShape(Shape):
+    type: Literal["held"]
+    seat: Count
+    places: Counts
+
+
+class EntryShape(Shape):
+    seat: Count
+    box: Word
+    points: Count
+    extra: Count = 0
+    dice: Counts | None = None
+
+
+class ScoredShape(EntryShape):
+    type: Literal["scored"]
+
+
+class CorrectedShape(EntryShape):
+    type: Literal["corrected"]
+    wrong: Word
+
+
+class JoinedShape(Shape):
+    type: Literal["joined"]
+    seat: Count
+    virtual: bool
+
+
+class SeatShape(Shape):
+    type: Literal["undone", "left", "returned"]
+    seat: Count
+
+
+EventShape = Annotated[
+    RolledShape | HeldShape | ScoredShape | CorrectedShape | JoinedShape | SeatShape,
+    Field(discriminator="type"),
+]
+
+
+class RulesShape(Shape):
+    base: Word
+    locked_dice: bool
+    five_as_house: bool
+    four_as_two_pairs: bool
+    forced: bool
+    floor: Word | None = None
+    upper_first: bool
+    yatzy_pips: bool
+    no_saving: bool
+    rolls: int
+    bonus_at: int
+    bonus: int
+
+
+class PlayerShape(Shape):
+    name: Annotated[str, Field(max_length=200)]
+    person: Id | None = None
+    computer: Level | None = None
+    hints_allowed: bool
+    hints_used: Count
+    virtual: bool
+
+
+class GameShape(Shape):
+    id: Id
+    started: Time
+    finished: Time | None = None
+    mode: Mode
+    rules: RulesShape
+    players: Annotated[list[PlayerShape], Field(min_length=1, max_length=MAX_PLAYERS)]
+    first: Count
+    events: Annotated[list[EventShape], Field(max_length=MAX_EVENTS, fail_fast=True)]

@@ -1,0 +1,151 @@
+"""From columns of points to a game that the engine has accepted move by move."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import combinations
+
+from yatzy.engine import (
+    FACES,
+    HOUSE_RULES,
+    PRESETS,
+    YATZY,
+    Entry,
+    Game,
+    IllegalMove,
+    InvalidInput,
+    Pad,
+    Rules,
+    YatzyError,
+)
+
+
+@dataclass(frozen=True)
+class Column:
+    """One player's points by box, and their Yahtzee bonus."""
+
+    name: str
+    points: dict[str, int]
+    extra: int
+    left: bool
+
+
+def infer_rules(box_ids: Collection[str], columns: Sequence[Column]) -> Rules:
+    """The base game that the boxes and the points in them contradict the least."""
+
+    def misfits(rules: Rules) -> tuple[int, bool]:
+        odd_rows = set(box_ids) ^ set(rules.box_ids)
+        odd_points = {
+            box
+            for column in columns
+            for box, points in column.points.items()
+            if box in rules.box_ids and not _is_possible(rules, box, points)
+        }
+        return len(odd_rows) + len(odd_points), bool(odd_rows)
+
+    best, second, *_ = sorted((Rules(base=base) for base in PRESETS), key=misfits)
+    if misfits(best) == misfits(second):
+        raise InvalidInput("pad_which_game", bases=[best.base, second.base])
+    return best
+
+
+def check_boxes(box_ids: Collection[str], labels: dict[str, str], rules: Rules) -> None:
+    """Refuse a pad that lacks a row for a box, or has points in a box of another game."""
+    if missing := [box for box in rules.boxes if box.id not in box_ids]:
+        raise InvalidInput("pad_rows_missing", boxes=missing, base=rules.base)
+    for box_id, label in labels.items():
+        if box_id not in rules.box_ids:
+            raise InvalidInput("pad_foreign_box", label=label, base=rules.base)
+
+
+def play(rules: Rules, columns: Sequence[Column]) -> Game:
+    """The game in which each player writes their column, and leaves where it ends."""
+    entries = [list(_pad(rules, column).entries) for column in columns]
+    leaves = [column.left or len(column.points) < len(rules.boxes) for column in columns]
+    if all(leaves):
+        fullest = max(columns, key=lambda column: len(column.points))
+        empty = [box for box in rules.boxes if box.id not in fullest.points]
+        if empty:
+            raise InvalidInput("pad_unfinished", name=fullest.name, boxes=empty)
+        raise InvalidInput("pad_all_left")
+    # Someone who stays must have the last turn, for nobody can leave a game that is over.
+    last = max(seat for seat, leaver in enumerate(leaves) if not leaver)
+    game = Game.new(rules, len(columns), "real", first=(last + 1) % len(columns))
+    while (seat := game.current) is not None:
+        if entries[seat]:
+            entry = entries[seat].pop(0)
+            game = game.score(entry.box, points=entry.points, dice=entry.dice)
+        if leaves[seat] and not entries[seat]:
+            game = game.leave(seat)
+    return game
+
+
+def _is_possible(rules: Rules, box_id: str, points: int) -> bool:
+    return points == 0 or points in rules.possible_points(box_id)
+
+
+def _pad(rules: Rules, column: Column) -> Pad:
+    pad = Pad(rules)
+    for box_id in filter(column.points.__contains__, rules.box_ids):
+        try:
+            pad = pad.with_entry(pad.entry_for(box_id, points=column.points[box_id]))
+        except YatzyError as cause:
+            raise _refusal(rules, column, box_id, cause) from cause
+    return _with_jokers(rules, column) if column.extra else pad
+
+
+def _refusal(rules: Rules, column: Column, box_id: str, cause: YatzyError) -> InvalidInput:
+    for rule in HOUSE_RULES.values():
+        if (
+            cause.code == "impossible_points"
+            and box_id in rule.changes
+            and rules.base in rule.bases
+        ):
+            lenient = Rules.parse(f"{rules}+{rule.name}")
+            if _is_possible(lenient, box_id, column.points[box_id]):
+                return InvalidInput(
+                    "pad_needs_rule", name=column.name, cause=cause, rule=rule, ruleset=str(lenient)
+                )
+    return InvalidInput("pad_player", name=column.name, cause=cause)
+
+
+def _with_jokers(rules: Rules, column: Column) -> Pad:
+    """A pad does not say which turns earned the Yahtzee bonus, so find some that can have."""
+    each = rules.preset.extra_yatzy
+    if each and column.extra % each == 0 and column.points.get(YATZY):
+        boxes = [box for box in rules.box_ids if box != YATZY and _joker_faces(rules, column, box)]
+        boxes.sort(key=lambda box: column.points[box] == 0)
+        for jokers in combinations(boxes, column.extra // each):
+            if pad := _fill(Pad(rules), column, jokers):
+                return pad
+    raise InvalidInput("pad_extra", name=column.name, points=column.extra, base=rules.base)
+
+
+def _joker_faces(rules: Rules, column: Column, box_id: str) -> list[int]:
+    box, points = rules.box(box_id), column.points.get(box_id)
+    return [face for face in FACES if points in (0, box.score((face,) * rules.dice, joker=True))]
+
+
+def _fill(pad: Pad, column: Column, jokers: Collection[str]) -> Pad | None:
+    """The whole column, with five alike in the `jokers` as late as the rules allow."""
+    while len(pad.entries) < len(column.points):
+        allowed = [box.id for box in pad.rules.in_order(pad.open) if box.id in column.points]
+        allowed.sort(key=lambda box: box in jokers)
+        options = (
+            _joker(pad, column, box) if box in jokers else Entry(box, column.points[box])
+            for box in allowed
+        )
+        if (entry := next(filter(None, options), None)) is None:
+            return None
+        pad = pad.with_entry(entry)
+    return pad
+
+
+def _joker(pad: Pad, column: Column, box_id: str) -> Entry | None:
+    for face in _joker_faces(pad.rules, column, box_id):
+        with suppress(IllegalMove):
+            dice = (face,) * pad.rules.dice
+            entry = pad.entry_for(box_id, points=column.points[box_id], dice=dice)
+            if entry.extra:
+                return entry
+    return None

@@ -1,0 +1,42 @@
+"""Checking the sums that someone wrote on a pad."""
+
+from collections.abc import Iterator
+
+from yatzy.engine import Pad, YatzyError
+from yatzy.records.cells import is_cross, points_in
+from yatzy.records.labels import BONUS, BOX_IDS, EXTRA, LOWER, SUM, UPPER
+from yatzy.records.pad_layout import Row
+
+
+def wrong_sums(rows: tuple[Row, ...], seat: int, name: str, pad: Pad) -> Iterator[YatzyError]:
+    filled = [row for row in rows if row.has_points]
+    for place, row in enumerate(filled):
+        written = points_in(row.cells[seat])
+        # A cross by the bonus means yes to some and no to others.
+        if (
+            row.kind not in (SUM, UPPER, LOWER, BONUS)
+            or written is None
+            or is_cross(row.cells[seat])
+        ):
+            continue
+        readings = _readings(row, {later.kind for later in filled[place + 1 :]}, pad)
+        if written not in readings:
+            right = min(readings, key=lambda reading: abs(reading - written))
+            code = "pad_bonus_wrong" if row.kind == BONUS else "pad_sum_wrong"
+            yield YatzyError(
+                code, name=name, label=row.label, written=written, right=right, upper=pad.upper
+            )
+
+
+def _readings(row: Row, below: set[str | None], pad: Pad) -> list[int]:
+    """What the row may rightly say, going by its name and by the rows below it."""
+    upper = [pad.upper] if BONUS in below else [pad.upper, pad.upper + pad.bonus]
+    lower_sum = pad.total - pad.upper - pad.bonus
+    lower = [lower_sum, lower_sum - pad.extra]
+    if row.kind != SUM:
+        return {BONUS: [pad.bonus], UPPER: upper, LOWER: lower}[str(row.kind)]
+    if below & BOX_IDS:
+        return upper
+    if below & {SUM, BONUS, EXTRA}:
+        return [*upper, *lower, pad.total, pad.total - pad.bonus, pad.total - pad.extra]
+    return [pad.total]

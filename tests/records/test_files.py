@@ -1,0 +1,99 @@
+import io
+import subprocess
+import sys
+import zipfile
+from datetime import date
+
+import pytest
+
+from tests.records.samples import PAD, TOTALS, as_xlsx, cells, notes, read, refusal, totals
+
+SHEET = "xl/worksheets/sheet1.xml"
+
+
+def zipped(parts):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def edited(workbook, old, new):
+    with zipfile.ZipFile(io.BytesIO(workbook)) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    assert old in parts[SHEET]
+    return zipped({**parts, SHEET: parts[SHEET].replace(old, new)})
+
+
+def test_a_workbook_is_the_same_game_as_its_csv():
+    [record] = read(as_xlsx(Ark1=[["Yatzy", date(2023, 4, 5)], [], *cells()])).records
+    assert (totals(record), record.id) == (TOTALS, read(PAD).records[0].id)
+    assert record.started.date() == date(2023, 4, 5)
+
+
+def test_a_formula_counts_by_its_saved_result():
+    workbook = as_xlsx(Ark1=cells(PAD.replace("Hus;28", "Hus;=18+10")))
+    assert "Søren has the formula “=18+10” in “Hus”" in refusal(workbook)
+    calculated = edited(workbook, b"<v />", b"<v>28</v>")
+    assert totals(read(calculated).records[0]) == TOTALS
+
+
+def test_sums_that_were_never_calculated_do_no_harm():
+    assert notes(as_xlsx(Ark1=cells(PAD.replace("Sum;63", "Sum;=SUM(B2:B7)")))) == []
+
+
+def test_a_sheet_that_understates_its_size_is_read_in_full():
+    workbook = edited(as_xlsx(Ark1=cells()), b'ref="A1:C19"', b'ref="A1:A1"')
+    assert totals(read(workbook).records[0]) == TOTALS
+
+
+def test_each_sheet_is_a_game():
+    other = cells(PAD.replace("Åse", "Bo"))
+    blank = [row[:1] for row in cells()]
+    workbook = as_xlsx(Skabelon=blank, Jul=cells(), Kopi=cells(), Tom=[], **{"2024-03-31": other})
+    _, easter = read(workbook).records
+    assert (list(totals(easter)), easter.started.date()) == (["Søren", "Bo"], date(2024, 3, 31))
+    assert [note.split(":")[0] for note in notes(workbook)] == ["Sheet “Skabelon”", "Sheet “Kopi”"]
+
+
+def test_one_bad_sheet_refuses_the_workbook():
+    workbook = as_xlsx(Jul=cells(), Påske=cells(PAD.replace("Enere;3", "Enere;7")))
+    assert refusal(workbook).startswith("Sheet “Påske”: Søren: Ones cannot score 7.")
+
+
+REFUSED = {
+    "The file is empty": b" \r\n",
+    "no filled-in pad": b"Navn;Alder\nBo;7\n",
+    "old Excel format": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(100),
+    "(.ods)": zipped({"mimetype": "", "content.xml": ""}),
+    "saved as Numbers": zipped({"Index/Document.iwa": ""}),
+    "saved as HTML": b"<html><table>",
+    "packed archive": zipped({"blok.csv": PAD}),
+    "or a PDF": b"%PDF-1.7",
+    "a picture": b"\xff\xd8\xff\xe0",
+    "a database": b"SQLite format 3\x00",
+    "neither a game record": bytes(range(256)),
+    "text in the file is damaged": PAD.encode("utf-16")[:-1],
+    "workbook is damaged": as_xlsx(Ark1=cells())[:-40],
+    "1 MB at most": b"x" * 1_000_001,
+    "5 MB at most": b"PK\x03\x04" + bytes(5_000_000),
+    "10 MB at most when unpacked": zipped({SHEET: bytes(10_000_001)}),
+    "500 rows": PAD + "x\n" * 500,
+    "100 columns": PAD + ";" * 100 + "x",
+}
+
+
+@pytest.mark.parametrize("cause", REFUSED)
+def test_another_kind_of_file_is_refused_with_the_cause(cause):
+    assert cause in refusal(REFUSED[cause])
+
+
+def test_xml_entities_are_not_expanded():
+    entity = b'<!DOCTYPE worksheet [<!ENTITY a "aaaa">]><worksheet '
+    assert "damaged" in refusal(edited(as_xlsx(Ark1=cells()), b"<worksheet ", entity))
+
+
+def test_openpyxl_is_loaded_only_for_a_workbook():
+    code = "import sys, yatzy.records.reading; sys.exit('openpyxl' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

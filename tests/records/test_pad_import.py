@@ -1,0 +1,197 @@
+import re
+from datetime import UTC, date, datetime
+
+import pytest
+
+from tests.games import played
+from tests.records.samples import (
+    PAD,
+    TOTALS,
+    as_csv,
+    cells,
+    notes,
+    read,
+    record_of,
+    refusal,
+    totals,
+)
+from yatzy import Rules
+from yatzy.records.json_record import fingerprint, read_record, write_record
+from yatzy.records.pad_export import write_pad_csv
+
+[PLAIN] = read(PAD).records
+BEST = "Max 5 10 15 20 25 30 105 50 12 22 18 24 15 20 28 30 50 374"
+DANISH = (
+    "Navn|1'ere|2’ere|3´ere|4ere|5-ere|6'ERE|Sum:|Bonus (63+)|1 par|2 PAR|3 ens|4 ens"
+    "|Lille (1-5)|Stor straigth 20 p|Fuldt hus|Chancen|YATZY!|Total"
+)
+ENGLISH = (
+    "|Aces|2s|threes|4's|Fives|Sixes|Upper total|Bonus|Pair|Two Pair|3 of a kind|Four-of-a-kind"
+    "|Sm. Straight|large_straight|FULL HOUSE|Chance|Yahtzee|Grand total"
+)
+YAHTZEE = (
+    ";Bo\nOnes;5\nTwos;6\nThrees;9\nFours;12\nFives;15\nSixes;18\nThree of a kind;22\n"
+    "Four of a kind;0\nFull house;25\nSmall straight;30\nLarge straight;40\nYahtzee;50\n"
+    "Chance;21\nYahtzee bonus;200\nTotal;488\n"
+)
+
+
+def relabelled(labels):
+    return [[label, *row[1:]] for label, row in zip(labels.split("|"), cells(), strict=True)]
+
+
+def with_column(values, place=1):
+    return [[*row[:place], v, *row[place:]] for v, row in zip(values, cells(), strict=True)]
+
+
+SAVED = {
+    "commas": as_csv(cells(), ","),
+    "tabs in utf-16": as_csv(cells(), "\t", "utf-16"),
+    "utf-16 without a mark": as_csv(cells(), "\t", "utf-16-le"),
+    "windows": as_csv(cells(), ";", "cp1252"),
+    "mac": PAD.replace("\n", "\r").encode("mac_roman"),
+    "dos": as_csv(cells(), ";", "cp850"),
+    "opened wrongly and saved": PAD.encode().decode("cp1252"),
+    "sep line": f"\ufeffsep=;\n{PAD}",
+    "title and blank rows": f"Yatzy\nHos mormor, i regnvejr;;\n\n;;\n{PAD}".replace("Et", "\nEt"),
+    "dashes": PAD.replace(";0", ";–"),
+    "crosses": PAD.replace(";0", ";x"),
+    "decimals": as_csv(cells(re.sub(r";(\d+)", r";\1,0", PAD)), ","),
+    "spaces and empty columns": ";" + PAD.replace(";", " ; ").replace("\n", ";;;\n;"),
+    "no sums": re.sub(r"(Sum|Bonus|I alt).*\n", "", PAD),
+    "unlabelled sums": re.sub(r"Sum|I alt", "", PAD),
+    "danish spellings": as_csv(relabelled(DANISH)),
+    "english spellings": as_csv(relabelled(ENGLISH)),
+    "boxes across": b"Yatzy\n" + as_csv(zip(*cells(), strict=True)),
+    "maximum points": as_csv(with_column(BEST.split())),
+    "hints": as_csv(with_column(["Krav", *["tæl øjnene"] * 15, "15", "20", "50"], place=3)),
+    "line numbers": as_csv(with_column(["", *range(18)], place=0)),
+    "a total across": as_csv(with_column(["I alt", *[40] * 18], place=3)),
+    "an unused column": as_csv(with_column(["Spiller 3", *[""] * 18], place=3)),
+    "sections": PAD.replace("Enere", "Øvre del;Point;Point\nEnere").replace("Et", "Nedre del\nEt"),
+    "a remark below": f"{PAD}Placering;1;2\nYatzy\n",
+}
+
+
+@pytest.mark.parametrize("how", SAVED)
+def test_a_pad_is_the_same_game_however_it_was_saved(how):
+    reading = read(SAVED[how])
+    [record] = reading.records
+    assert totals(record) == TOTALS
+    assert (record.id, fingerprint(record)) == (PLAIN.id, fingerprint(PLAIN))
+    assert all(note.code.endswith("_skipped") for note in reading.notes)
+
+
+def test_a_pad_is_a_finished_game_of_bare_points_that_a_record_can_hold():
+    assert (PLAIN.game.mode, PLAIN.game.winners, notes(PAD)) == ("real", (0,), [])
+    assert all(event.dice is None for event in PLAIN.game.events)
+    assert read_record(write_record([PLAIN])) == [PLAIN]
+
+
+def test_other_scores_are_another_game_and_other_rules_a_changed_copy():
+    assert read(PAD.replace("Chance;23", "Chance;24")).records[0].id != PLAIN.id
+    [forced] = read(PAD, rules=Rules.parse("forced")).records
+    assert forced.id == PLAIN.id
+    assert fingerprint(forced) != fingerprint(PLAIN)
+
+
+@pytest.mark.parametrize("name", ["Max", "Sumaya", "Chance", "7"])
+def test_a_player_is_not_taken_for_a_heading(name):
+    assert totals(read(PAD.replace("Åse", name)).records[0])[name] == 164
+
+
+@pytest.mark.parametrize("base", ["classic", "yahtzee", "six-dice", "maxi"])
+def test_the_base_game_is_told_from_the_boxes(base):
+    _, _, untitled = write_pad_csv(record_of(played(base)), "da").partition(b"\n")
+    assert read(untitled).records[0].game.rules == Rules.parse(base)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("Treere;9", "Treere;10", "Søren: Threes cannot score 10. It can score 0, 3, 6, 9, 12 or"),
+        ("Hus;28", "Hus;30", "choose the rules classic+five-as-house"),
+        ("To par;22", "To par;24", "“Four alike as two pairs”"),
+        ("Yatzy;50", "Yatzy;80", "classic+yatzy-pips"),
+        ("Hus;28", "Hus;12,5", "Søren has “12,5” in “Hus”"),
+        ("Enere;3", "Enere;+3", "Søren has “+3” in “Enere”"),
+        ("Hus;28;19\n", "", "lacks Full house"),
+        ("Hus;", "Huus;", "no box called “Huus”. Did you mean Hus?"),
+        ("Hus;", "Chance;", "“Chance” appears twice"),
+        ("Hus;28;19", "Hus;;", "Nobody has filled the whole pad: Søren lacks Full house"),
+        ("Hus;28;19", "Hus;28;19\nTårn;0;0", "no box “Tårn”"),
+        ("Åse", "", "not under a name"),
+        (";Søren;Åse\n", "", "not under a name"),
+        ("Åse", " SØREN", "Two players are called"),
+        ("I alt", "Yahtzee-bonus;100;0\nI alt", "cannot have earned"),
+    ],
+)
+def test_a_pad_that_cannot_be_right_is_refused_with_the_cause(old, new, cause):
+    assert cause in refusal(PAD.replace(old, new))
+
+
+def test_several_pads_on_one_sheet_are_refused():
+    assert "appears twice" in refusal(PAD + PAD)
+    beside = zip(cells(), cells(PAD.replace("Søren;Åse", "Bo;Ida")), strict=True)
+    assert "side by side" in refusal(as_csv(left + right for left, right in beside))
+
+
+def test_a_pad_between_two_games_is_refused():
+    pad = re.sub(r";\d+", ";0", PAD).replace("To par;0;0\n", "")
+    assert "could be from classic or yahtzee" in refusal(pad)
+
+
+def test_a_classic_pad_without_its_pairs_is_not_taken_for_yahtzee():
+    assert "lacks One pair and Two pairs" in refusal(re.sub(r".. par.*\n", "", PAD))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "note"),
+    [
+        ("Sum;63", "Sum;64", "Søren has 64 in “Sum”, but it adds up to 63."),
+        ("I alt;298", "I alt;248", "Søren has 248 in “I alt”, but it adds up to 298."),
+        ("I alt;298", ";299", "299"),
+        ("Bonus;50;0", "Bonus;50;50", "Åse has a bonus of 50, but 60 in the upper section earns 0"),
+    ],
+)
+def test_a_wrong_sum_is_pointed_out_and_not_used(old, new, note):
+    pad = PAD.replace(old, new)
+    [message] = notes(pad)
+    assert note in message
+    assert totals(read(pad).records[0]) == TOTALS
+
+
+def test_an_unfinished_column_is_a_player_who_left():
+    pad = PAD.replace("Yatzy;50;0", "Yatzy;50;")
+    assert read(pad).records[0].game.active == (0,)
+    assert notes(pad)[0].startswith("Åse has nothing in Yatzy and so counts as having left")
+
+
+def test_the_yahtzee_bonus_counts_if_it_can_have_been_earned():
+    assert (totals(read(YAHTZEE).records[0]), notes(YAHTZEE)) == ({"Bo": 488}, [])
+    for old, new in [(";200", ";150"), (";200", ";900"), ("Yahtzee;50", "Yahtzee;0")]:
+        assert "cannot have earned" in refusal(YAHTZEE.replace(old, new))
+    assert "yes or no" in refusal(YAHTZEE.replace(";200", ";x"))
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Jul 2024-02-13",
+        "13. februar 2024",
+        "Feb 13th, 2024",
+        "13/2-24",
+        "Dato;13.02.24",
+        "2/13/2024",
+    ],
+)
+def test_a_date_in_the_title_is_used(title):
+    [record] = read(f"{title}\n{PAD}", played=date(2020, 1, 1)).records
+    assert record.started == record.finished == datetime(2024, 2, 13, 12, tzinfo=UTC)
+
+
+def test_an_ambiguous_date_is_not_guessed():
+    pad, before = f"Yatzy 01/02/2024\n{PAD}", datetime.now(UTC)
+    assert read(pad).records[0].started >= before
+    assert "2 January 2024 or 1 February 2024" in notes(pad)[0]
+    assert read(pad, played=date(2024, 2, 1)).records[0].started.date() == date(2024, 2, 1)
