@@ -109,11 +109,12 @@ def test_a_tampered_game_is_refused_with_the_cause(change, cause):
         (TEXT.replace('"version":1', '"version":true'), "“version” has an invalid"),
         (TEXT.replace('"version":1', '"version":1,"version":1'), "given twice"),
         (TEXT[:-20], "not valid JSON"),
+        (f"// Jul\n{TEXT}", "not valid JSON: it goes wrong at line 1"),
         ('{"games": []}', "not a Yatzy game record"),
         ("[" * 100_000, "not a Yatzy game record"),
         (write_record([RECORD, RECORD]), "Game 2 in the file: An earlier game"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_broken_record_is_refused_with_the_cause(text, cause):
     assert cause in refusal(text)

@@ -69,6 +69,7 @@ SAVED = {
     "a total across": as_csv(with_column(["I alt", *[40] * 18], place=3)),
     "an unused column": as_csv(with_column(["Spiller 3", *[""] * 18], place=3)),
     "sections": PAD.replace("Enere", "Øvre del;Point;Point\nEnere").replace("Et", "Nedre del\nEt"),
+    "a line under the names": PAD.replace("Enere", "-;-;-\nEnere"),
     "a remark below": f"{PAD}Placering;1;2\nYatzy\n",
 }
 
@@ -117,6 +118,7 @@ def test_the_base_game_is_told_from_the_boxes(base):
         ("Enere;3", "Enere;+3", "Søren has “+3” in “Enere”"),
         ("Hus;28;19\n", "", "lacks Full house"),
         ("Hus;", "Huus;", "no box called “Huus”. Did you mean Hus?"),
+        (";Søren;Åse\nEnere", "Jul\n;Søren;Åse\nEenere", "“Eenere”. Did you mean Enere?"),
         ("Hus;", "Chance;", "“Chance” appears twice"),
         ("Hus;28;19", "Hus;;", "Nobody has filled the whole pad: Søren lacks Full house"),
         ("Hus;28;19", "Hus;28;19\nTårn;0;0", "no box “Tårn”"),
@@ -128,6 +130,15 @@ def test_the_base_game_is_told_from_the_boxes(base):
 )
 def test_a_pad_that_cannot_be_right_is_refused_with_the_cause(old, new, cause):
     assert cause in refusal(PAD.replace(old, new))
+
+
+def test_a_player_whose_numbers_cannot_be_read_is_not_passed_over():
+    assert "Åse has “2 (1+1)”" in refusal(re.sub(r"(?m)(\d)$", r"\1 (1+1)", PAD))
+
+
+def test_seven_players_are_too_many():
+    rows = [["", *"ABCDEFG"], *([row[0], *[row[1]] * 7] for row in cells()[1:])]
+    assert "6 players at most" in refusal(as_csv(rows))
 
 
 def test_several_pads_on_one_sheet_are_refused():
@@ -186,7 +197,7 @@ def test_the_yahtzee_bonus_counts_if_it_can_have_been_earned():
     ],
 )
 def test_a_date_in_the_title_is_used(title):
-    [record] = read(f"{title}\n{PAD}", played=date(2020, 1, 1)).records
+    [record] = read(f"{title}\nUdskrevet;2025-05-05\n{PAD}", played=date(2020, 1, 1)).records
     assert record.started == record.finished == datetime(2024, 2, 13, 12, tzinfo=UTC)
 
 

@@ -37,6 +37,12 @@ def is_cross(cell: str) -> bool:
     return _CROSS.fullmatch(plain(cell)) is not None
 
 
+def looks_like_points(cell: str) -> bool:
+    """Also true of `-3`, `12 (4+4+4)` and formulas, which are refused rather than passed over."""
+    has_figures = any(char.isdigit() for char in cell) and not re.search(r"[^\W\d]{3}", cell)
+    return has_figures or cell.startswith("=") or points_in(cell) is not None
+
+
 def points_in(cell: str) -> int | None:
     """The whole number in a cell, 0 if it is struck, or None."""
     text = plain(cell)

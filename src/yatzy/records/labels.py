@@ -85,11 +85,10 @@ def squeeze(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _meaning(text: str) -> str | None:
-    label = squeeze(text)
-    # `Lille straight 15 point` and `7. Et par` carry more than the name.
+    # `7. Et par` and `Lille straight 15 point` carry more than the name.
+    label = squeeze(re.sub(r"^\d+[.)]\s+", "", text))
     bare = re.sub(r"(?<=\D)\d+(p|pts|points?)?$", "", label)
-    unnumbered = squeeze(re.sub(r"^\d+[.)]\s+", "", text))
-    for spelling in (unnumbered, label, bare):
+    for spelling in (label, bare):
         if spelling in _boxes():
             return _boxes()[spelling]
     return next((kind for kind, form in _OTHER_ROWS.items() if re.match(form, label)), None)

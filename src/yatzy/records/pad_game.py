@@ -18,6 +18,7 @@ from yatzy.engine import (
     Rules,
     YatzyError,
 )
+from yatzy.engine.game import check_table
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ def check_boxes(box_ids: Collection[str], labels: dict[str, str], rules: Rules) 
 
 def play(rules: Rules, columns: Sequence[Column]) -> Game:
     """The game in which each player writes their column, and leaves where it ends."""
+    check_table(rules, len(columns), "real")
     entries = [list(_pad(rules, column).entries) for column in columns]
     leaves = [column.left or len(column.points) < len(rules.boxes) for column in columns]
     if all(leaves):

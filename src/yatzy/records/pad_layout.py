@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from yatzy.engine import PRESETS, YATZY, InvalidInput, Rules, YatzyError
 from yatzy.engine.ruleset import nearest
 from yatzy.i18n import LANGUAGES, Words
-from yatzy.records.cells import is_marked_as_text, plain, points_in
+from yatzy.records.cells import is_marked_as_text, looks_like_points, plain, points_in
 from yatzy.records.labels import (
     BOX_IDS,
     LEFT,
@@ -66,7 +66,7 @@ def find_pad(sheet: Sheet) -> Layout | None:
     rows = [Row(row.label, row.kind, tuple(row.cells[i] for i in places)) for row in body]
     notes += _check_rows(rows)
     above += [(row.label, *row.cells) for row in heading if row is not header]
-    title = " | ".join(filter(None, [*(cell for row in above for cell in row), header.label]))
+    title = "\n".join(" | ".join(filter(None, row)) for row in [*above, (header.label,)])
     names = tuple(plain(header.cells[i]) for i in places)
     return Layout(title, names, tuple(row for row in rows if row.kind), tuple(notes))
 
@@ -94,12 +94,15 @@ def _divide(rows: list[Row]) -> tuple[list[Row], list[Row]]:
     top = next(i for i, row in enumerate(rows) if row.kind in BOX_IDS - {YATZY})
     if yatzys and yatzys[-1] < top and rows[yatzys[-1]].has_points:
         top = yatzys[-1]
+    # A first box that is misspelt must be reported as such, and not be taken for the names.
+    if top > 1 and rows[top - 1].has_points and all(row.kind != "ones" for row in rows):
+        top -= 1
     return rows[:top], rows[top:]
 
 
 def _holds_scores(cells: list[str]) -> bool:
     """Hints are mostly words, though a few may be bare numbers."""
-    scores = sum(points_in(cell) is not None or cell.startswith("=") for cell in cells)
+    scores = sum(map(looks_like_points, cells))
     return scores > 0 and 2 * scores >= sum(map(bool, cells))
 
 
@@ -107,7 +110,7 @@ def _header(heading: list[Row], scored: list[int], width: int) -> Row:
     """The row that names the most columns of scores; among equals, the nearest."""
 
     def named(row: Row) -> int:
-        cells = [row.cells[i] for i in scored if row.cells[i]]
+        cells = [row.cells[i] for i in scored if row.cells[i].strip("-–—_=")]
         is_unit = len(cells) > 1 and {squeeze(cell) for cell in cells} <= _NOT_NAMES
         is_sum = row.kind not in (None, YATZY) and all(cell.isdecimal() for cell in cells)
         return 0 if is_unit or is_sum or squeeze(row.label) in _DATE_LABELS else len(cells)

@@ -12,6 +12,9 @@ _ANY_YEAR = r"(?P<year>(?:19|20)?[0-9]{2})"
 _DAY, _MONTH = r"(?P<day>[0-9]{1,2})", r"(?P<month>[0-9]{1,2})"
 _MONTH_NAME = r"(?P<month>[a-z]{3,9})\.?"
 _ORDINAL = r"(?:\.|st|nd|rd|th)?"
+_NOT_WHEN_PLAYED = re.compile(
+    r"\b(eksporteret|udskrevet|oprettet|opdateret|exported|printed|created|generated|updated)\b.*"
+)
 _FORMS = (
     rf"{_YEAR}[-/.]{_MONTH}[-/.]{_DAY}",
     rf"{_DAY}{_ORDINAL}[ -]?(?:of )?{_MONTH_NAME},?[ -]{_YEAR}",
@@ -37,9 +40,10 @@ def rules_in(title: str) -> Rules | None:
 
 def dates_in(title: str) -> list[date]:
     """Every day that the title can mean: two for 01/02/2024."""
+    title = _NOT_WHEN_PLAYED.sub("", title.lower())
     days = set()
     for form in _FORMS:
-        for found in re.finditer(rf"(?<![0-9]){form}(?![0-9])", title.lower()):
+        for found in re.finditer(rf"(?<![0-9]){form}(?![0-9])", title):
             with suppress(ValueError):
                 days.add(date(_year(found["year"]), _month(found["month"]), int(found["day"])))
     return sorted(days)

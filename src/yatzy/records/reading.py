@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from yatzy.engine import InvalidInput, Rules, YatzyError
-from yatzy.records.json_record import MAX_RECORD_BYTES, read_record
+from yatzy.records.json_record import FORMAT, MAX_RECORD_BYTES, read_record
 from yatzy.records.model import GameRecord
 from yatzy.records.pad_import import read_pad
 from yatzy.records.pad_layout import find_pad
@@ -46,7 +46,7 @@ def read_games(data: bytes, *, rules: Rules | None = None, played: date | None =
 
         return _read_sheets(read_xlsx(data), rules, played)
     start = data[:4096].decode(unicode_encoding(data), errors="ignore").lstrip("\ufeff \t\r\n")
-    if re.match(r"\{|\[\s*[\[\]{]", start):
+    if re.match(r"\{|\[\s*[\[\]{]", start) or f'"{FORMAT}"' in start:
         return Reading(read_record(data), [])
     if re.match(r"<(\?xml|!doctype|html|table)", start, re.IGNORECASE):
         raise InvalidInput("file_other_sheet", kind="HTML/XML")
