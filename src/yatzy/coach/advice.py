@@ -1,7 +1,7 @@
 """Every choice in a position, ranked."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -53,14 +53,18 @@ class Advice:
 
 
 class Coach:
-    """Perfect play under one ruleset. The first advice loads or solves its value table."""
+    """Perfect play under one ruleset.
 
-    def __init__(self, rules: Rules) -> None:
+    The first advice loads its value table, or solves it and tells `progress` the share done.
+    """
+
+    def __init__(self, rules: Rules, *, progress: Callable[[float], None] | None = None) -> None:
         self.rules = rules
+        self._progress = progress
 
     @cached_property
     def table(self) -> ValueTable:
-        return value_table(self.rules)
+        return value_table(self.rules, progress=self._progress)
 
     def advise(
         self,
@@ -93,17 +97,15 @@ class Coach:
         """The same for a position, such as `Position.of(pad)`."""
         roll, locked = check_dice(dice, self.rules.dice), tuple(locked)
         check_turn(self.rules, position, roll, rolls_left, locked)
-        outlook = self.table.outlook(position)
-        values: dict[Choice, float] = {}
-        values |= outlook.box_values(roll)
-        values |= outlook.options(roll, rolls_left, locked)
-        if target is None:
-            options = ranked(values)
-        else:
+        chances = None
+        if target is not None:
+            # Imported here because it builds on the coach's other parts.
             from yatzy.coach.target import target_chances
 
             chances = target_chances(self.rules, position, roll, rolls_left, locked, target)
-            options = ranked(values, chances)
+        outlook = self.table.outlook(position)
+        boxes, keeps = outlook.box_values(roll), outlook.options(roll, rolls_left, locked)
+        options = ranked(dict([*boxes.items(), *keeps.items()]), chances)
         return Advice(options[0].value, options, options[0].chance, self.rules.saves_rolls)
 
 
@@ -148,7 +150,7 @@ def check_turn(rules: Rules, position: Position, roll: Dice, rolls_left: int, lo
         raise InvalidInput("no_open_box")
     position.check(rules)
     most = (rules.rolls - 1) * (len(rules.boxes) if rules.saves_rolls else 1)
-    if type(rolls_left) is float or rolls_left not in range(most + 1):
+    if isinstance(rolls_left, float) or rolls_left not in range(most + 1):
         raise InvalidInput("rolls_left_range", most=most)
     if locked and not rules.locked_dice:
         raise InvalidInput("locked_without_rule")

@@ -16,7 +16,7 @@ from yatzy.solver.workers import Progress
 
 # Past these the tables that have gone unused the longest are dropped, but never the latest.
 MAX_DISK_BYTES = 600_000_000
-MAX_MEMORY_BYTES = 64_000_000
+MAX_MEMORY_BYTES = 200_000_000
 MAX_TABLES_IN_MEMORY = 16
 
 _in_memory: dict[Path, ValueTable] = {}

@@ -47,13 +47,31 @@ def tabulate_jokers(layout: Layout) -> Jokers:
     upper_masks = np.array([mask for mask, _ in layout.columns], np.int32)
     shape = (len(rows), 1 << len(layout.upper.boxes), len(rolls), len(rules.boxes))
     points = np.full(shape, BARRED, np.int16)
+    masks = set(upper_masks[: layout.links.lower_columns].tolist())
     for place, row in enumerate(rows):
-        lower_mask, earns_extra = layout.rows[row]
-        for upper_mask in set(upper_masks[: layout.links.lower_columns].tolist()):
-            open_ids = layout.lower.ids(lower_mask) | layout.upper.ids(upper_mask)
-            for joker, roll in enumerate(rolls.values()):
-                for box, award in awards(rules, open_ids, roll, yatzy_scored=earns_extra).items():
-                    earned = award.points + award.extra
-                    points[place, upper_mask, joker, rules.box_ids.index(box)] = earned
+        for joker, roll in enumerate(rolls.values()):
+            for alike in _alike_to_joker(layout, row, roll, masks):
+                points[place, alike, joker] = _earnings(layout, row, alike[0], roll)
     numbers = np.array(list(rolls), np.int32)
     return Jokers(numbers, row_place, upper_masks, points, layout.move_of[:, numbers].T.copy())
+
+
+def _alike_to_joker(layout: Layout, row: int, roll: Dice, masks: set[int]) -> list[list[int]]:
+    """Group the sets of open upper boxes, so that the engine is asked once for each group.
+
+    While a lower box is open, a joker has no use for the upper boxes of other faces.
+    """
+    if not layout.rows[row][0]:
+        return [[mask] for mask in masks]
+    own = layout.upper.mask([box.id for box in layout.upper.boxes if box.face in roll])
+    groups = [mask for mask in masks if mask & own], [mask for mask in masks if not mask & own]
+    return [group for group in groups if group]
+
+
+def _earnings(layout: Layout, row: int, upper_mask: int, roll: Dice) -> list[int]:
+    """By box."""
+    lower_mask, earns_extra = layout.rows[row]
+    open_ids = layout.lower.ids(lower_mask) | layout.upper.ids(upper_mask)
+    allowed = awards(layout.rules, open_ids, roll, yatzy_scored=earns_extra)
+    earned = {box_id: award.points + award.extra for box_id, award in allowed.items()}
+    return [earned.get(box_id, BARRED) for box_id in layout.rules.box_ids]

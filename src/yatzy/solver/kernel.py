@@ -1,81 +1,90 @@
 """The compiled inner loops: they value a turn for `LANES` positions at once."""
 
-import numpy as np
-from numpy.typing import NDArray
+from typing import NamedTuple
 
+import numpy as np
+
+from yatzy.engine import FACES
 from yatzy.solver.compiler import kernel, part
 from yatzy.solver.jokers import BARRED, NO_JOKERS, Jokers
 from yatzy.solver.lanes import LANES, add, divided, larger, load, plus, store
 from yatzy.solver.layout import NO_ROW, Ints, Links, Singles
-from yatzy.solver.program import LARGEST, MEAN, Program
+from yatzy.solver.program import LARGEST, MAX_SOURCES, MEAN, Code, Program, Runs
 
 _CACHE_LINE = 64
+_SIDES = len(FACES)
 
 
-def new_registers(program: Program) -> Singles:
-    """Working memory for one thread, with each register on a cache line of its own."""
-    size = program.registers * LANES * np.dtype(np.float32).itemsize
+class Machine(NamedTuple):
+    """All that it takes to value a turn. Each thread has its own, for the registers' sake."""
+
+    values: Singles
+    links: Links
+    jokers: Jokers
+    program: Program
+    registers: Singles
+
+
+def new_machine(values: Singles, links: Links, jokers: Jokers, program: Program) -> Machine:
+    """Each register gets a cache line of its own."""
+    size = program.registers * LANES * values.itemsize
     memory = np.zeros(size + _CACHE_LINE, np.uint8)
     skip = -memory.ctypes.data % _CACHE_LINE
-    return memory[skip : skip + size].view(np.float32).reshape(-1, LANES)
+    registers = memory[skip : skip + size].view(np.float32).reshape(-1, LANES)
+    return Machine(values, links, jokers, program, registers)
 
 
 @kernel
-def solve_rows(
-    rows: Ints,
-    blocks: Ints,
-    values: Singles,
-    links: Links,
-    jokers: Jokers,
-    program: Program,
-    registers: Singles,
-) -> None:
-    """Fill in some rows. A block is a span of columns that do not lead to one another."""
+def solve_rows(rows: Ints, blocks: Ints, positions: Ints, machine: Machine) -> None:
+    """Fill in some rows, a block of columns at a time. `positions` is room for a block."""
+    row_start = machine.links.row_start
     for row in rows:
-        start = links.row_start[row]
         for block in range(len(blocks)):
             first, count = blocks[block, 0], blocks[block, 1]
-            if start + first == links.row_start[row + 1]:
+            if row_start[row] + first == row_start[row + 1]:
                 break
             for lane in range(count):
-                look_ahead(row, first + lane, lane, values, links, program.first_move, registers)
-            run(program.runs[: program.payoff_runs], program.code, registers)
-            if jokers.row_place[row] != NO_JOKERS:
-                for lane in range(count):
-                    pay_jokers(row, first + lane, lane, jokers, program, registers)
-            run(program.runs[program.payoff_runs :], program.code, registers)
+                positions[lane, 0], positions[lane, 1] = row, first + lane
+            value_turns(positions[:count], machine)
             for lane in range(count):
-                values[start + first + lane] = registers[0, lane]
+                machine.values[row_start[row] + first + lane] = machine.registers[0, lane]
 
 
 @part
-def look_ahead(
-    row: int,
-    column: int,
-    lane: int,
-    values: Singles,
-    links: Links,
-    first_move: int,
-    registers: Singles,
-) -> None:
-    """Put the value that each move from a position leads to in one lane of the registers."""
+def value_turns(positions: Ints, machine: Machine) -> None:
+    """Run the program with one (row, column) in each lane."""
+    program = machine.program
+    for lane in range(len(positions)):
+        _look_ahead(positions[lane, 0], positions[lane, 1], lane, machine)
+    for number in range(len(program.runs)):
+        if number == program.payoff_runs:
+            for lane in range(len(positions)):
+                _pay_jokers(positions[lane, 0], positions[lane, 1], lane, machine)
+        _run(program.runs, number, program.code, machine.registers)
+
+
+@part
+def _look_ahead(row: int, column: int, lane: int, machine: Machine) -> None:
+    """Fill the moves' registers with the values that they lead to."""
+    values, links, _, program, registers = machine
     start, upper_moves = links.row_start[row], links.gain.shape[1]
     for move in range(upper_moves):
         later = values[np.uintp(start + links.next_column[column, move])]
-        registers[np.uintp(first_move + move), lane] = later + links.gain[column, move]
+        registers[np.uintp(program.first_move + move), lane] = later + links.gain[column, move]
     for move in range(links.next_row.shape[1]):
         next_row = links.next_row[row, move]
         later = np.float32(-np.inf)
         if next_row != NO_ROW and column < links.lower_columns:
             later = values[links.row_start[next_row] + column]
-        registers[first_move + upper_moves + move, lane] = later
+        registers[program.first_move + upper_moves + move, lane] = later
 
 
 @part
-def pay_jokers(
-    row: int, column: int, lane: int, jokers: Jokers, program: Program, registers: Singles
-) -> None:
-    """Replace the payoff of each joker roll, in one lane."""
+def _pay_jokers(row: int, column: int, lane: int, machine: Machine) -> None:
+    """Replace the payoff of each roll that is a joker here."""
+    _, _, jokers, program, registers = machine
+    if jokers.row_place[row] == NO_JOKERS:
+        return
     for joker in range(len(jokers.rolls)):
         best = -np.inf
         for box in range(jokers.moves.shape[1]):
@@ -87,19 +96,41 @@ def pay_jokers(
 
 
 @part
-def run(runs: NDArray[np.uint32], code: NDArray[np.uint16], registers: Singles) -> None:
-    """Carry out the steps, in all lanes at once."""
-    for number in range(len(runs)):
-        kind, length, at, stop = runs[number, 0], runs[number, 1], runs[number, 2], runs[number, 3]
-        for step in range(np.intp(at), np.intp(stop), np.intp(length)):
-            lanes = load(registers, code[np.uintp(step + 1)])
-            if kind == MEAN:
-                for source in range(2, 7):
-                    lanes = add(lanes, load(registers, code[np.uintp(step + source)]))
-                lanes = divided(lanes, 6)
-            elif kind == LARGEST:
-                for source in range(2, np.intp(length)):
-                    lanes = larger(lanes, load(registers, code[np.uintp(step + source)]))
-            else:
-                lanes = plus(lanes, code[np.uintp(step + 2)])
-            store(registers, code[np.uintp(step)], lanes)
+def _run(runs: Runs, number: int, code: Code, registers: Singles) -> None:
+    kind, length, steps = runs[number, 0], runs[number, 1], code[runs[number, 2] : runs[number, 3]]
+    if kind == MEAN:
+        _means(steps, registers)
+    elif kind == LARGEST:
+        _maxima(steps, length, registers)
+    else:
+        _sums(steps, registers)
+
+
+@part
+def _means(steps: Code, registers: Singles) -> None:
+    # Unsigned indices spare Numba's check for negative ones.
+    for step in range(0, len(steps), 1 + _SIDES):
+        lanes = load(registers, steps[np.uintp(step + 1)])
+        for source in range(2, 1 + _SIDES):
+            lanes = add(lanes, load(registers, steps[np.uintp(step + source)]))
+        store(registers, steps[np.uintp(step)], divided(lanes, _SIDES))
+
+
+@part
+def _maxima(steps: Code, length: int, registers: Singles) -> None:
+    step = 0
+    while step < len(steps):
+        lanes = load(registers, steps[np.uintp(step + 1)])
+        # With a fixed bound the compiler unrolls the loop.
+        for source in range(2, 1 + MAX_SOURCES):
+            if source == length:
+                break
+            lanes = larger(lanes, load(registers, steps[np.uintp(step + source)]))
+        store(registers, steps[np.uintp(step)], lanes)
+        step += length
+
+
+@part
+def _sums(steps: Code, registers: Singles) -> None:
+    for step in range(0, len(steps), 3):
+        store(registers, steps[step], plus(load(registers, steps[step + 1]), steps[step + 2]))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from math import comb
+from math import ceil, comb
 
 from yatzy.engine import FACES, Rules, YatzyError
 from yatzy.solver.position import upper_sums
@@ -14,7 +14,7 @@ MAX_SECONDS = 180
 MAX_BYTES = 1_000_000_000
 MAX_MEMORY_SHARE = 0.5
 
-_LINKS_PER_SECOND = 20e9
+_LINKS_PER_SECOND = 19e9
 _BYTES_PER_STATE = 4
 # Python, NumPy and the compiler.
 _BYTES_TO_RUN = 200_000_000
@@ -47,7 +47,7 @@ def check_solvable(rules: Rules) -> None:
 
     cost = estimate(table_rules(rules))
     if cost.seconds > MAX_SECONDS:
-        minutes = -int(-cost.seconds // 60)
+        minutes = ceil(cost.seconds / 60)
         raise YatzyError("solve_too_long", minutes=minutes, limit=MAX_SECONDS // 60)
     limit = min(MAX_BYTES, int(psutil.virtual_memory().total * MAX_MEMORY_SHARE))
     if cost.bytes > limit:

@@ -18,14 +18,19 @@ from yatzy.solver.layout import Ints, Layout
 # A step is its kind, the register that it writes, and what it reads.
 Step = tuple[int, ...]
 PLUS = 0  # a register and some points
-LARGEST = 1  # any number of registers
+LARGEST = 1  # up to `MAX_SOURCES` registers
 MEAN = 2  # six registers
+MAX_SOURCES = 12
+
+# Steps of one kind and length in a row make a run: (kind, length, start, stop) in the code.
+Runs = NDArray[np.uint32]
+# The steps, less their kinds.
+Code = NDArray[np.uint16]
 
 
 class Program(NamedTuple):
-    # Steps of one kind and length in a row make a run: (kind, length, start, stop) in `code`.
-    runs: NDArray[np.uint32]
-    code: NDArray[np.uint16]
+    runs: Runs
+    code: Code
     registers: int
     first_roll: int
     first_move: int
@@ -68,7 +73,7 @@ def _payoff(layout: Layout, keeps: Keeps, first_move: int) -> Iterator[Step]:
     """Each roll's best entry. The registers of the smaller keeps are free to work in."""
     best_zero = 0
     zeros = [first_move + move for (_, points), move in layout.moves.items() if not points]
-    yield (LARGEST, best_zero, *zeros)
+    yield from _largest(best_zero, zeros)
     entries: dict[tuple[int, int], int] = {}
     rolls = []
     for roll, (moves, scores) in enumerate(
@@ -76,18 +81,24 @@ def _payoff(layout: Layout, keeps: Keeps, first_move: int) -> Iterator[Step]:
     ):
         scoring = [entry for entry in zip(moves, scores, strict=True) if entry[1]]
         registers = [entries.setdefault(entry, len(entries) + 1) for entry in scoring]
-        rolls.append((LARGEST, roll, best_zero, *registers))
+        rolls.append(list(_largest(roll, [best_zero, *registers])))
     assert len(entries) < keeps.first_roll
     for (move, points), register in entries.items():
         yield (PLUS, register, first_move + move, points)
-    yield from sorted(rolls, key=len)
+    yield from chain.from_iterable(sorted(rolls, key=lambda steps: len(steps[0])))
+
+
+def _largest(target: int, sources: list[int]) -> Iterator[Step]:
+    """The largest of any number of registers."""
+    yield (LARGEST, target, *sources[:MAX_SOURCES])
+    if len(sources) > MAX_SOURCES:
+        yield from _largest(target, [target, *sources[MAX_SOURCES:]])
 
 
 def _means(keeps: Keeps, registers: Sequence[int], dice: int) -> Iterator[Step]:
     """Roll one die at a time: a keep is worth the mean of its six extensions."""
-    larger = keeps.larger.tolist()
     for keep in reversed(range(keeps.of_size(dice).start)):
-        yield (MEAN, registers[keep], *(registers[extension] for extension in larger[keep]))
+        yield (MEAN, registers[keep], *[registers[more] for more in keeps.larger[keep].tolist()])
 
 
 def _maxima(keeps: Keeps, best: Sequence[int], own: Sequence[int], dice: int) -> Iterator[Step]:
@@ -117,7 +128,7 @@ def _in_runs(steps: Iterable[Step]) -> list[tuple[Step, ...]]:
     return [tuple(run) for _, run in groupby(steps, lambda step: (step[0], len(step)))]
 
 
-def _assemble(runs: list[tuple[Step, ...]]) -> tuple[NDArray[np.uint32], NDArray[np.uint16]]:
+def _assemble(runs: list[tuple[Step, ...]]) -> tuple[Runs, Code]:
     """A run that comes again is stored once, which leaves more of the cache to the registers."""
     code: list[int] = []
     headers: dict[tuple[Step, ...], tuple[int, int, int, int]] = {}

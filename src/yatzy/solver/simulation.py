@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from math import ceil
 from time import perf_counter
 
 import numpy as np
@@ -10,17 +11,16 @@ from numpy.typing import NDArray
 
 from yatzy.engine import FACES, InvalidInput, Rules
 from yatzy.solver.cache import value_table
-from yatzy.solver.jokers import NO_JOKERS, tabulate_jokers
-from yatzy.solver.keeps import keeps_of, padded
-from yatzy.solver.layout import Ints
+from yatzy.solver.jokers import tabulate_jokers
 from yatzy.solver.position import Position
 from yatzy.solver.program import program_for
 from yatzy.solver.table import ValueTable
 from yatzy.solver.workers import Progress, thread_count, thread_pool
 
 MAX_GAMES = 1_000_000_000
-# Each batch has dice of its own, so the result cannot depend on which thread plays it.
-_BATCH = 50_000
+# In a larger batch more games share a position, but there must be batches for every core.
+_MAX_BATCH = 100_000
+_BATCHES_AT_A_TIME = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +63,11 @@ def simulate(
     """Play for the highest mean. Where the rules save rolls, these games save none."""
     check_games(games, seed)
     play = _player(value_table(rules, threads=threads), seed)
+    if progress:
+        progress(0.0)
     play(0, 0)  # Compiles, off the clock.
     began = perf_counter()
-    sizes = [min(_BATCH, games - played) for played in range(0, games, _BATCH)]
+    sizes = _batch_sizes(games)
     counts = np.zeros(rules.max_score + 1, np.int64)
     with thread_pool(thread_count(threads)) as pool:
         for done, totals in enumerate(pool.map(play, range(len(sizes)), sizes), start=1):
@@ -82,39 +84,33 @@ def check_games(games: int, seed: int) -> None:
         raise InvalidInput("seed_negative")
 
 
-def _player(table: ValueTable, seed: int) -> Callable[[int, int], Ints]:
+def _batch_sizes(games: int) -> list[int]:
+    """Neither the batches nor their dice depend on the threads, so the result cannot."""
+    count = _BATCHES_AT_A_TIME * ceil(games / (_BATCHES_AT_A_TIME * _MAX_BATCH))
+    return [len(range(batch, games, count)) for batch in range(count)]
+
+
+def _player(table: ValueTable, seed: int) -> Callable[[int, int], NDArray[np.int64]]:
     """A function from a batch's number and size to the totals of its games."""
-    from yatzy.solver.kernel import new_registers
-    from yatzy.solver.play import Games, Moves, play_turn
+    from yatzy.solver.kernel import new_machine
+    from yatzy.solver.play import FIELD, IN_FIELD, play_turn, tabulate_choices
 
-    rules, layout, keeps = table.rules, table.layout, keeps_of(table.rules.dice)
+    rules, layout = table.rules, table.layout
     jokers, program = tabulate_jokers(layout), program_for(layout, remember=True)
-    joker_of = np.full(len(keeps.rolls), NO_JOKERS, np.int32)
-    joker_of[jokers.rolls] = np.arange(len(jokers.rolls))
-    moves = Moves(
-        larger=keeps.larger.astype(np.int32),
-        parts=padded(keeps.within[keeps.first_roll :]).T.astype(np.int32, order="C"),
-        holds=keeps.holds,
-        locked_dice=rules.locked_dice,
-        points=layout.points.T.copy(),
-        move_of=layout.move_of.T.copy(),
-        joker=joker_of,
-    )
+    choices = tabulate_choices(layout, jokers)
+    row, column = layout.locate(Position.start(rules))
 
-    def play(batch: int, size: int) -> Ints:
-        random, registers = np.random.default_rng([seed, batch]), new_registers(program)
-        row, column = (np.full(size, at, np.int32) for at in layout.locate(Position.start(rules)))
-        total = np.zeros(size, np.int32)
+    def play(batch: int, size: int) -> NDArray[np.int64]:
+        random = np.random.default_rng([seed, batch])
+        machine = new_machine(table.values, layout.links, jokers, program)
+        games = np.full(size, (row << FIELD | column) << FIELD, np.int64)
         for _ in rules.boxes:
-            states = layout.links.row_start[row] + column
-            order = np.argsort(states, kind="stable")
-            row, column, total = row[order], column[order], total[order]
-            bounds = np.flatnonzero(np.diff(states[order], prepend=-1, append=-1)).astype(np.int32)
-            throws = random.integers(
-                len(FACES) ** rules.dice, size=(size, rules.rolls), dtype=np.uint16
-            )
-            games = Games(row, column, total, throws)
-            play_turn(games, moves, table.values, layout.links, jokers, program, registers, bounds)
-        return total
+            games.sort()
+            bounds = np.flatnonzero(np.diff(games >> FIELD, prepend=-1, append=-1))
+            states = games[bounds[:-1]] >> FIELD
+            positions = np.column_stack([states >> FIELD, states & IN_FIELD]).astype(np.int32)
+            throws = random.integers(0, len(FACES) ** rules.dice, (size, rules.rolls), np.uint16)
+            play_turn(games, throws, positions, bounds, choices, machine)
+        return games & IN_FIELD
 
     return play

@@ -8,7 +8,7 @@ import numpy as np
 
 from yatzy.engine import Rules
 from yatzy.solver.jokers import tabulate_jokers
-from yatzy.solver.kernel import new_registers, solve_rows
+from yatzy.solver.kernel import new_machine, solve_rows
 from yatzy.solver.lanes import LANES
 from yatzy.solver.layout import Ints, Layout, layout_of
 from yatzy.solver.program import program_for
@@ -29,7 +29,8 @@ def solve(rules: Rules, progress: Progress | None = None, threads: int | None = 
     def fill(rows: Ints) -> int:
         # The first rows have no lower box open, so their first column is a full pad: worth 0.
         unsolved = blocks[1:] if len(rows) and not layout.rows[rows[0]][0] else blocks
-        solve_rows(rows, unsolved, values, layout.links, jokers, program, new_registers(program))
+        machine = new_machine(values, layout.links, jokers, program)
+        solve_rows(rows, unsolved, np.empty((LANES, 2), np.int32), machine)
         return len(rows)
 
     compiling_began = perf_counter()

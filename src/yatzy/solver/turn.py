@@ -132,7 +132,8 @@ class _Locks:
             values[done : done + level.shape[1]] = _largest(values, level)
             done += level.shape[1]
         weighted = (values[self._first_pair :].T * self._chances).T
-        return np.add.reduceat(weighted, self._starts)[self._order]
+        means: Floats = np.add.reduceat(weighted, self._starts)
+        return means[self._order]
 
 
 _locks = cache(_Locks)

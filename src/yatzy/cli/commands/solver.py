@@ -1,0 +1,186 @@
+"""`yatzy solve`, `yatzy advise` and `yatzy simulate`: perfect play under any rules."""
+
+import re
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.table import Table
+
+from yatzy.cli.common import (
+    HELP,
+    DiceArgument,
+    JsonOption,
+    LangOption,
+    RulesOption,
+    console,
+    print_json,
+    words_for,
+)
+from yatzy.cli.histogram import histogram
+from yatzy.cli.progress import showing_progress
+from yatzy.engine import Rules, parse_dice
+from yatzy.i18n import LANGUAGES, Words
+
+if TYPE_CHECKING:
+    from yatzy.coach import Advice, Option
+    from yatzy.solver import Simulation
+
+app = typer.Typer()
+
+_OPTIONS_SHOWN = 8
+_MAX_THREADS = 256
+
+ThreadsOption = Annotated[
+    int | None, typer.Option(min=1, max=_MAX_THREADS, metavar="N", help=HELP("cli.solve.threads"))
+]
+
+
+@app.command(help=HELP("cli.solve.about"))
+def solve(
+    fresh: Annotated[bool, typer.Option("--fresh", help=HELP("cli.solve.fresh"))] = False,
+    threads: ThreadsOption = None,
+    ruleset: RulesOption = "classic",
+    lang: LangOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    from yatzy.solver import cached_table, value_table
+
+    rules, words = Rules.parse(ruleset), words_for(lang)
+    cached = None if fresh else cached_table(rules)
+    with showing_progress(words, "cli.solve.working") as progress:
+        table = cached or value_table(rules, fresh=fresh, progress=progress, threads=threads)
+    facts = {"expected": table.expected, "seconds": table.seconds, "states": len(table.values)}
+    if as_json:
+        flags = {"cached": bool(cached), "approximate": rules.saves_rolls}
+        return print_json({"rules": str(rules), **facts, **flags})
+    return _print_lines(
+        words.ruleset(rules),
+        words("cli.solve.expected", **facts),
+        words("cli.solve.cached" if cached else "cli.solve.solved", **facts),
+        *([words("cli.solve.no_saving")] if rules.saves_rolls else []),
+    )
+
+
+@app.command(help=HELP("cli.advise.about"))
+def advise(
+    dice: DiceArgument,
+    rolls_left: Annotated[int, typer.Option(metavar="N", help=HELP("cli.advise.rolls_left"))],
+    open_boxes: Annotated[
+        str | None, typer.Option("--open", metavar="BOX,BOX", help=HELP("cli.advise.open"))
+    ] = None,
+    upper: Annotated[int, typer.Option(metavar="N", help=HELP("cli.advise.upper"))] = 0,
+    target: Annotated[int | None, typer.Option(metavar="N", help=HELP("cli.advise.target"))] = None,
+    locked: Annotated[str, typer.Option(metavar="DICE", help=HELP("cli.advise.locked"))] = "",
+    yahtzee_box: Annotated[
+        int | None, typer.Option(metavar="0|50", help=HELP("cli.advise.yahtzee_box"))
+    ] = None,
+    show_all: Annotated[bool, typer.Option("--all", help=HELP("cli.advise.all"))] = False,
+    ruleset: RulesOption = "classic",
+    lang: LangOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    from yatzy.coach import Coach
+
+    rules, words = Rules.parse(ruleset), words_for(lang)
+    with showing_progress(words, "cli.solve.working") as progress:
+        advice = Coach(rules, progress=progress).advise(
+            parse_dice(" ".join(dice)),
+            rolls_left,
+            None if open_boxes is None else read_boxes(open_boxes, rules),
+            upper,
+            locked=parse_dice(locked),
+            yahtzee_box=yahtzee_box,
+            target=target,
+        )
+    if as_json:
+        return print_json({"rules": str(rules), **advice.as_json()})
+    shown = advice.options if show_all else advice.options[:_OPTIONS_SHOWN]
+    console().print(_options_table(advice, shown, target, rules, words))
+    hidden = len(advice.options) - len(shown)
+    return _print_lines(
+        *([words("cli.advise.more", count=hidden)] if hidden else []),
+        *([words("cli.advise.approximate")] if advice.approximate else []),
+    )
+
+
+@app.command(help=HELP("cli.simulate.about"))
+def simulate(
+    games: Annotated[int, typer.Option(metavar="N", help=HELP("cli.simulate.games"))] = 100_000,
+    seed: Annotated[int, typer.Option(metavar="S", help=HELP("cli.simulate.seed"))] = 0,
+    threads: ThreadsOption = None,
+    ruleset: RulesOption = "classic",
+    lang: LangOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    from yatzy.solver import simulation, value_table
+
+    rules, words = Rules.parse(ruleset), words_for(lang)
+    simulation.check_games(games, seed)
+    with showing_progress(words, "cli.solve.working") as progress:
+        expected = value_table(rules, progress=progress, threads=threads).expected
+    with showing_progress(words, "cli.simulate.working") as progress:
+        played = simulation.simulate(rules, games, seed, progress=progress, threads=threads)
+    facts = {"games": games, "seed": seed, "expected": expected, **_figures(played)}
+    totals = {total: count for total, count in enumerate(played.counts.tolist()) if count}
+    if as_json:
+        return print_json(
+            {"rules": str(rules), **facts, "approximate": rules.saves_rolls, "histogram": totals}
+        )
+    _print_lines(words.ruleset(rules), words("cli.simulate.result", count=games, **facts), "")
+    console().print(histogram(totals, played.percentile(0.001), played.percentile(0.999), words))
+    return _print_lines(
+        "",
+        words("cli.simulate.speed", **facts),
+        *([words("cli.solve.no_saving")] if rules.saves_rolls else []),
+    )
+
+
+def read_boxes(text: str, rules: Rules) -> list[str]:
+    """The ids in a list of boxes, each given by its id or by its name in either language."""
+    ids = {
+        _plain(Words(language).box(box)): box.id for language in LANGUAGES for box in rules.boxes
+    } | {_plain(box_id): box_id for box_id in rules.box_ids}
+    names = [name.strip() for name in text.split(",") if name.strip()]
+    return [ids.get(_plain(name)) or rules.box(name).id for name in names]
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s_-]+", "", name.casefold())
+
+
+def _options_table(
+    advice: "Advice", shown: "tuple[Option, ...]", target: int | None, rules: Rules, words: Words
+) -> Table:
+    table = Table(words("cli.advise.choice"), box=None, pad_edge=False, header_style="dim")
+    table.add_column(words("cli.advise.value"), justify="right")
+    last = words("cli.advise.cost") if target is None else words("cli.advise.chance", target=target)
+    table.add_column(last, justify="right")
+    for option in shown:
+        best = option is shown[0]
+        if option.chance is not None:
+            measure = words("cli.advise.percent", value=100 * option.chance)
+        else:
+            measure = "" if best else words.number(advice.value - option.value, ".2f")
+        cells = _choice(option, rules, words), words.number(option.value, ".2f"), measure
+        table.add_row(*cells, style="bold" if best else None)
+    return table
+
+
+def _choice(option: "Option", rules: Rules, words: Words) -> str:
+    if option.box:
+        return words("cli.advise.write", box=rules.box(option.box))
+    return words("cli.advise.keep" if option.keep else "cli.advise.keep_none", keep=option.keep)
+
+
+def _figures(played: "Simulation") -> dict[str, float]:
+    return {
+        "mean": played.mean,
+        "sd": played.sd,
+        "median": played.percentile(0.5),
+        "games_per_second": played.games_per_second,
+    }
+
+
+def _print_lines(*lines: str) -> None:
+    for line in lines:
+        print(line)
