@@ -1,0 +1,134 @@
+"""The last few turns, played exactly for a prize that depends on the points they bring.
+
+A *stage* is the open boxes and whether a further Yatzy earns extra. Within a stage, each state
+is one integer: the points gained so far, and the points still missing for the bonus (0 once it
+is won or lost). The states that can be reached are listed going forwards, and then valued going
+backwards, many at a time.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+
+from yatzy.coach.endings import BARRED, Ending, Endings, endings_of, most_to_come
+from yatzy.coach.moves import Choice
+from yatzy.engine import YATZY, Dice, Rules
+from yatzy.solver import Position
+from yatzy.solver.keeps import Floats, Indices
+from yatzy.solver.table import Outlook
+from yatzy.solver.turn import TurnValues
+
+Stage = tuple[frozenset[str], bool]
+
+# More than any bonus's threshold.
+_GAINED = 256
+# States valued side by side; more would not fit in the processor's cache.
+_CHUNK = 96
+_CHUNK_WITH_LOCKS = 24
+
+
+class Endgame(TurnValues):
+    """A turn whose payoff is the best mean prize. `prize[n]` is paid for `n` more points.
+
+    The prize never falls as the points rise, and its last value holds for any more.
+    """
+
+    def __init__(self, rules: Rules, position: Position, prize: Floats) -> None:
+        search = _Search(rules, prize)
+        stage = (position.open, position.yatzy_scored and rules.preset.extra_yatzy > 0)
+        state = search.settled(stage, np.array([0]), np.array([rules.bonus_at - position.upper]))
+        search.solve_after(stage, state)
+        self._endings = endings_of(rules, *stage)
+        self._after = search.after_endings(stage, state)[:, 0]
+        super().__init__(rules, self._after[self._endings.numbers].max(axis=0))
+
+    def box_values(self, dice: Iterable[int]) -> dict[str, float]:
+        numbers = self._endings.numbers[:, self.keeps.roll_number(dice)].tolist()
+        return {self._endings.all[n].box: float(self._after[n]) for n in numbers if n != BARRED}
+
+
+def choice_values(
+    turn: Outlook | Endgame, dice: Dice, rolls_left: int, locked: Dice
+) -> dict[Choice, float]:
+    """What each legal move is worth, boxes first."""
+    return dict([*turn.box_values(dice).items(), *turn.options(dice, rolls_left, locked).items()])
+
+
+class _Search:
+    def __init__(self, rules: Rules, prize: Floats) -> None:
+        self._rules = rules
+        self._prize = prize
+        # Gains up to `_futile` pay the least, and gains from `_enough` the most.
+        self._futile = int(np.searchsorted(prize, prize[0], side="right")) - 1
+        self._enough = int(np.searchsorted(prize, prize[-1]))
+        self._states: dict[Stage, Indices] = {}
+        self._values: dict[Stage, Floats] = {}
+        self._reach: dict[Stage, tuple[int, int]] = {}
+
+    def solve_after(self, stage: Stage, state: Indices) -> None:
+        """Value every state that can follow this one."""
+        layer = {stage: state}
+        while layer:
+            found = defaultdict(list)
+            for earlier, states in layer.items():
+                for later, _, reached in self._steps(earlier, states):
+                    found[later].append(reached.ravel())
+            layer = {later: np.unique(np.concatenate(parts)) for later, parts in found.items()}
+            self._states |= layer
+        for later, states in reversed(self._states.items()):
+            self._values[later] = self._before_turn(later, states)
+
+    def after_endings(self, stage: Stage, states: Indices) -> Floats:
+        """By ending and state: the mean prize. One more row stands for `BARRED`."""
+        values = np.full((len(endings_of(self._rules, *stage).all) + 1, len(states)), -np.inf)
+        for later, numbers, reached in self._steps(stage, states):
+            values[numbers] = self._values[later][np.searchsorted(self._states[later], reached)]
+        return values
+
+    def settled(self, stage: Stage, gained: Indices, missing: Indices) -> Indices:
+        """The states, with all that can no longer matter forgotten so that they merge."""
+        upper_reach, reach = self._reach_of(stage)
+        missing = np.where((missing > 0) & (missing <= upper_reach), missing, 0)
+        states = gained * _GAINED + missing
+        states[gained + reach + self._rules.bonus * (missing > 0) <= self._futile] = 0
+        states[gained >= self._enough] = self._enough * _GAINED
+        return states
+
+    def _reach_of(self, stage: Stage) -> tuple[int, int]:
+        """The most that the upper boxes can give towards a bonus, and that all boxes can give."""
+        if stage not in self._reach:
+            rules, open_ids = self._rules, stage[0]
+            faces = sum(rules.box(box_id).face or 0 for box_id in open_ids)
+            upper = faces * rules.dice if rules.bonus else 0
+            self._reach[stage] = upper, most_to_come(rules, open_ids)
+        return self._reach[stage]
+
+    def _steps(self, stage: Stage, states: Indices) -> Iterable[tuple[Stage, list[int], Indices]]:
+        """Each next stage, the endings that lead there, and by ending and state the new state."""
+        gained, missing = np.divmod(states, _GAINED)
+        endings = endings_of(self._rules, *stage).all if stage[0] else ()
+        groups = defaultdict(list)
+        for number, ending in enumerate(endings):
+            groups[ending.box, self._earns_extra(stage, ending)].append(number)
+        for (box_id, earns_extra), numbers in groups.items():
+            points, extra = np.array([endings[number][1:] for number in numbers]).T[:, :, None]
+            left = missing - points * self._rules.box(box_id).is_upper
+            bonus = self._rules.bonus * ((missing > 0) & (left <= 0))
+            later = (stage[0] - {box_id}, earns_extra)
+            yield later, numbers, self.settled(later, gained + points + extra + bonus, left)
+
+    def _earns_extra(self, stage: Stage, ending: Ending) -> bool:
+        scores_yatzy = ending.box == YATZY and ending.points > 0
+        return stage[1] or (scores_yatzy and self._rules.preset.extra_yatzy > 0)
+
+    def _before_turn(self, stage: Stage, states: Indices) -> Floats:
+        if not stage[0]:
+            return np.asarray(self._prize[states // _GAINED])
+        endings, after = endings_of(self._rules, *stage), self.after_endings(stage, states)
+        size = _CHUNK_WITH_LOCKS if self._rules.locked_dice else _CHUNK
+        chunks = (after[:, first : first + size] for first in range(0, len(states), size))
+        return np.concatenate([self._play(endings, chunk) for chunk in chunks])
+
+    def _play(self, endings: Endings, after: Floats) -> Floats:
+        return TurnValues(self._rules, after[endings.numbers].max(axis=0)).start(self._rules.rolls)

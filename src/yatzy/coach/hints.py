@@ -1,0 +1,129 @@
+"""The best move in a turn, its alternatives, and the figures behind it."""
+
+from collections.abc import Iterable, Mapping
+
+from yatzy.coach.advice import check_turn, ranked
+from yatzy.coach.aims import aim_of
+from yatzy.coach.endgame import Endgame, choice_values
+from yatzy.coach.moves import Choice, Move
+from yatzy.coach.results import Alternative, Hint
+from yatzy.coach.target import check_target, for_target
+from yatzy.coach.winning import for_winning
+from yatzy.engine import Dice, Game, IllegalMove, InvalidInput, Rules, awards, check_dice
+from yatzy.solver import Position, ValueTable, value_table
+
+# Points are not given up for a chance of winning that is smaller than this.
+SAME_CHANCE = 1e-6
+
+
+def hint(
+    game: Game,
+    *,
+    dice: Iterable[int] | None = None,
+    rolls_left: int | None = None,
+    locked: Iterable[int] = (),
+) -> Hint:
+    """For the current player. With real dice, give the `dice` and the `rolls_left`."""
+    seat, player = game.in_turn()
+    rules, position = game.rules, Position.of(player.pad)
+    roll, rolls, fixed = _dice_in_play(game, dice, rolls_left, locked)
+    check_turn(rules, position, roll, rolls, fixed)
+    table = value_table(rules)
+    opponents = [game.players[other].pad for other in game.active if other != seat]
+    endgame = for_winning(table, player.pad, opponents)
+    return _hint(rules, table, position, (roll, rolls, fixed), endgame)
+
+
+def position_hint(
+    rules: Rules,
+    position: Position,
+    dice: Iterable[int],
+    rolls_left: int,
+    locked: Iterable[int] = (),
+    target: int | None = None,
+) -> Hint:
+    """For any position. With a `target`, the best chance of that many more points."""
+    roll, fixed = check_dice(dice, rules.dice), tuple(locked)
+    check_turn(rules, position, roll, rolls_left, fixed)
+    if target is not None:
+        check_target(position, target)
+    table = value_table(rules)
+    endgame = None if target is None else for_target(rules, position, target)
+    return _hint(rules, table, position, (roll, rolls_left, fixed), endgame, target)
+
+
+def _dice_in_play(
+    game: Game, dice: Iterable[int] | None, rolls_left: int | None, locked: Iterable[int]
+) -> tuple[Dice, int, Dice]:
+    _, player = game.in_turn()
+    if not player.virtual:
+        if dice is None or rolls_left is None:
+            raise InvalidInput("hint_needs_dice")
+        return check_dice(dice, game.rules.dice), rolls_left, tuple(locked)
+    if dice is not None:
+        raise IllegalMove("real_dice_only")
+    turn = player.turn
+    if not turn.dice:
+        raise IllegalMove("roll_first")
+    return turn.dice, turn.rolls_left, tuple(turn.dice[place] for place in turn.locked)
+
+
+def _hint(
+    rules: Rules,
+    table: ValueTable,
+    position: Position,
+    in_play: tuple[Dice, int, Dice],
+    endgame: Endgame | None,
+    target: int | None = None,
+) -> Hint:
+    dice, rolls_left, _ = in_play
+    outlook = table.outlook(position)
+    values = choice_values(outlook, *in_play)
+    chances = choice_values(endgame, *in_play) if endgame else {}
+    if target is None and chances and max(chances.values()) - min(chances.values()) < SAME_CHANCE:
+        # Won, lost or out of this player's hands: then the points are all there is to play for.
+        endgame, chances = None, {}
+    order = _order(values, chances, SAME_CHANCE if target is None else 0)
+    allowed = awards(rules, position.open, dice, yatzy_scored=position.yatzy_scored)
+    best, *others = (
+        Alternative(
+            Move.of(choice),
+            cost=max(values.values()) - values[choice],
+            points=allowed[choice].points if isinstance(choice, str) else None,
+            chance=min(chances[choice], 1.0) if chances else None,
+        )
+        for choice in order
+    )
+    turns = [turn for turn in (endgame, outlook) if turn and best.move.box is None]
+    aims = (aim_of(rules, position, turn, best.move.keep, rolls_left) for turn in turns)
+    aim = next(filter(None, aims), None)
+    box, points = (aim.box, aim.points) if aim else (best.move.box, best.points)
+    return Hint(
+        rules,
+        dice,
+        rolls_left,
+        best,
+        tuple(others),
+        value=values[order[0]],
+        upper=position.upper,
+        bonus_open=_bonus_open(rules, position, box, points or 0),
+        aim=aim,
+        to_win=target is None and bool(chances),
+        target=target,
+        approximate=rules.saves_rolls,
+    )
+
+
+def _order(
+    values: Mapping[Choice, float], chances: Mapping[Choice, float], slack: float
+) -> list[Choice]:
+    """Best first. Among the moves whose chance is within `slack` of the best, the mean decides."""
+    top = max(chances.values(), default=0)
+    evened = {choice: top if top - chance < slack else chance for choice, chance in chances.items()}
+    return [option.box or option.keep or () for option in ranked(values, evened)]
+
+
+def _bonus_open(rules: Rules, position: Position, box_id: str | None, points: int) -> bool:
+    after = position.after(rules, box_id, points) if box_id else position
+    reach = rules.dice * sum(rules.box(other).face or 0 for other in after.open)
+    return rules.bonus > 0 and position.upper < rules.bonus_at <= after.upper + reach

@@ -1,0 +1,35 @@
+"""What the service's workers run. Only `solve` and the worth of a rule ever solve a table."""
+
+from collections.abc import Callable
+from pkgutil import resolve_name
+from typing import Any
+
+from yatzy.coach.hints import position_hint
+from yatzy.engine import IllegalMove, Rules, distinct_rolls
+from yatzy.solver import Position, cached_table, check_solvable, simulate, value_table
+
+
+def solve(rules: Rules, progress: Callable[[float], None]) -> None:
+    value_table(rules, progress=progress)
+
+
+def compile_review(rules: Rules) -> None:
+    """Compile what a review runs, so that the first one finds the machine code on disk."""
+    simulate(rules, games=1, seed=0)
+
+
+def warm(rules: Rules) -> bool:
+    """Load the table and give one hint, if there is a table. Refuses rules that can have none."""
+    if cached_table(rules) is None:
+        check_solvable(rules)
+        return False
+    position_hint(rules, Position.start(rules), distinct_rolls(rules.dice)[1], rules.rolls - 1)
+    return True
+
+
+def with_table(rules: Rules, function: str, arguments: tuple[Any, ...], named: Any) -> Any:
+    """Call `module:function`, unless it would have to solve first."""
+    if cached_table(rules) is None:
+        check_solvable(rules)
+        raise IllegalMove("coach_thinking")
+    return resolve_name(function)(*arguments, **named)

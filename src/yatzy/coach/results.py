@@ -1,0 +1,161 @@
+"""What the coach answers: plain values in no language, light to import and to pickle."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from yatzy.coach.moves import Move
+from yatzy.engine import Dice, Rules, YatzyError
+
+# With at most this many boxes left on every pad, the chances of winning are worked out exactly.
+ENDGAME_BOXES = 3
+# Less than this is shown as 0.0 points.
+UNSEEN = 0.05
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """A move, the points it costs on average against the highest mean, and what it writes.
+
+    `chance` is that of winning or of reaching the target, when the hint is ranked by one.
+    """
+
+    move: Move
+    cost: float
+    points: int | None = None
+    chance: float | None = None
+
+
+@dataclass(frozen=True)
+class Aim:
+    """What a keep hopes for, and the chance of it when the rest of the turn goes that way.
+
+    `points` is the least that would do, or None when any dice that fit the box would.
+    """
+
+    box: str
+    chance: float
+    points: int | None = None
+
+
+@dataclass(frozen=True)
+class Hint:
+    """The best move, and the other legal ones from better to worse.
+
+    `value` is the points still to come after the best move, on average. `upper` is the upper
+    section's sum so far. `bonus_open` is whether the bonus is still to play for, and will be
+    won or within reach once the best move's box is written.
+    """
+
+    rules: Rules
+    dice: Dice
+    rolls_left: int
+    best: Alternative
+    alternatives: tuple[Alternative, ...]
+    value: float
+    upper: int
+    bonus_open: bool
+    aim: Aim | None = None
+    to_win: bool = False
+    target: int | None = None
+    approximate: bool = False
+
+    @property
+    def move(self) -> Move:
+        return self.best.move
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A choice that cost points on average. `round` counts from 1."""
+
+    round: int
+    dice: Dice
+    rolls_left: int
+    played: Move
+    better: Move
+    cost: float
+    # What each move writes, if it is a box.
+    played_points: int | None = None
+    better_points: int | None = None
+
+
+@dataclass(frozen=True)
+class Split:
+    """`expected + luck - cost` is the score."""
+
+    expected: float
+    luck: float
+    cost: float
+
+
+@dataclass(frozen=True)
+class PlayerReview:
+    """One seat's game. There is no `split` unless the rolls are known.
+
+    `percentile` is the share of perfectly played games that end lower, from 0 to 100, counting
+    half of the equal ones. Someone who left has none, and a `split` of the turns they played.
+    `cost_to_win` is the part of the cost that bought a better chance of winning: no mistake.
+    """
+
+    seat: int
+    total: int
+    turns: int
+    percentile: float | None
+    split: Split | None = None
+    mistakes: tuple[Mistake, ...] = ()
+    cost_to_win: float = 0.0
+
+    @property
+    def shown(self) -> Split | None:
+        """The split to one decimal, with the luck taking up the rounding so that it adds up."""
+        if self.split is None:
+            return None
+        expected, cost = round(self.split.expected, 1), round(self.split.cost, 1)
+        # Adding zero turns a negative zero into a plain one.
+        return Split(expected, round(self.total - expected + cost, 1) + 0.0, cost + 0.0)
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Each seat's chance of winning once `seat` has written in `round`.
+
+    The first standing is the start, round 0. It has no `seat`, and nor has the last when the
+    game ended by someone leaving. A seat that is not in the game just then has the chance None.
+    """
+
+    round: int
+    seat: int | None
+    chances: tuple[float | None, ...]
+
+
+@dataclass(frozen=True)
+class Review:
+    """`players` is by seat. `expected` is the mean of a perfectly played game."""
+
+    rules: Rules
+    expected: float
+    players: tuple[PlayerReview, ...]
+    standings: tuple[Standing, ...]
+    approximate: bool = False
+
+
+@dataclass(frozen=True)
+class RuleWorth:
+    """The perfect player's mean under `rules`, and in the base game without house rules."""
+
+    rules: Rules
+    expected: float
+    plain: float
+
+    @property
+    def change(self) -> float:
+        return self.expected - self.plain
+
+
+@dataclass(frozen=True)
+class Status:
+    """Whether the coach can answer under some rules. `reason` says why it is absent."""
+
+    state: Literal["ready", "thinking", "absent"]
+    progress: float = 0.0
+    reason: YatzyError | None = None

@@ -1,0 +1,178 @@
+"""Hints, reviews and the worth of house rules, in words. Light to import."""
+
+from yatzy.coach.moves import Move
+from yatzy.coach.results import (
+    ENDGAME_BOXES,
+    UNSEEN,
+    Aim,
+    Alternative,
+    Hint,
+    Mistake,
+    PlayerReview,
+    Review,
+    RuleWorth,
+    Status,
+)
+from yatzy.engine import FACES, Rules
+from yatzy.i18n import Words
+
+
+def move_text(move: Move, rules: Rules, words: Words, points: int | None = None) -> str:
+    """Such as "Behold 5 5" or "Skriv i Hus"; with `points`, "Skriv 23 i Hus" or "Streg Hus"."""
+    if move.box is None:
+        return words("coach.move.keep" if move.keep else "coach.move.roll_all", keep=move.keep)
+    form = "box" if points is None else "points" if points else "strike"
+    return words(f"coach.move.{form}", box=rules.box(move.box), points=points)
+
+
+def cost_text(option: Alternative, hint: Hint, words: Words) -> str:
+    """What an alternative costs, and its chance when the hint goes by one."""
+    cost = words("coach.cost.some" if option.cost >= UNSEEN else "coach.cost.none", n=option.cost)
+    if option.chance is None:
+        return cost
+    key = "coach.cost.to_win" if hint.to_win else "coach.cost.target"
+    return words(key, cost=cost, chance=option.chance)
+
+
+def headline(hint: Hint, words: Words) -> str:
+    return move_text(hint.move, hint.rules, words, hint.best.points)
+
+
+def reason(hint: Hint, words: Words) -> str:
+    """Why, in one sentence."""
+    why = _keep_reason(hint, words) if hint.move.box is None else _box_reason(hint, words)
+    if hint.best.chance is not None:
+        goal = "to_win" if hint.to_win else "target" if hint.best.chance else "out_of_reach"
+        why = words(f"coach.frame.{goal}", why=why, chance=hint.best.chance, target=hint.target)
+    if hint.approximate:
+        why = words("coach.frame.approximate", why=why)
+    return f"{why[0].upper()}{why[1:]}."
+
+
+def status_text(status: Status, words: Words) -> str:
+    if status.reason is not None:
+        return words.error(status.reason)
+    return words(f"coach.status.{status.state}", percent=int(status.progress * 100))
+
+
+def _keep_reason(hint: Hint, words: Words) -> str:
+    if hint.aim is None:
+        return words("coach.why.no_aim")
+    box = hint.rules.box(hint.aim.box)
+    why = words(
+        "coach.why.keep" if hint.move.keep else "coach.why.roll_all",
+        aim=_aim_text(hint.aim, hint.rules, words),
+        chance=hint.aim.chance,
+        rolls=words("coach.why.rolls", count=hint.rolls_left),
+    )
+    if box.face and hint.aim.points and hint.bonus_open:
+        if hint.upper + hint.aim.points >= hint.rules.bonus_at:
+            return words("coach.why.keep_wins_bonus", why=why)
+        if hint.aim.points >= _share(box.face, hint.rules):
+            return words("coach.why.keep_helps_bonus", why=why)
+    return why
+
+
+def _aim_text(aim: Aim, rules: Rules, words: Words) -> str:
+    box = rules.box(aim.box)
+    if aim.points is None:
+        return words.box(box)
+    if box.face is None:
+        return words("coach.aim.points", points=aim.points, box=box)
+    count = aim.points // box.face
+    return words(
+        "coach.aim.all_faces" if count == rules.dice else "coach.aim.faces",
+        count=count,
+        number=words("coach.aim.numbers").split()[count - 1],
+        face=words("coach.aim.single_faces").split()[box.face - 1],
+        faces=words.needs(box),
+    )
+
+
+def _box_reason(hint: Hint, words: Words) -> str:
+    rules, points = hint.rules, hint.best.points or 0
+    box = rules.box(hint.move.box or "")
+    other_boxes = [option for option in hint.alternatives if option.move.box]
+    richest = max(other_boxes, key=lambda option: option.points or 0, default=hint.best)
+    figures = {"points": words("format.points", count=points), "box": box}
+    if box.face and points and hint.bonus_open:
+        missing = rules.bonus_at - hint.upper - points
+        if missing <= 0:
+            return words("coach.why.wins_bonus", bonus=rules.bonus, **figures)
+        if points >= _share(box.face, rules):
+            return words("coach.why.helps_bonus", missing=missing, **figures)
+    if (richest.points or 0) > points:
+        other = rules.box(richest.move.box or "")
+        return words("coach.why.saves", other=other, count=richest.points, **figures)
+    rolling = [option.cost - hint.best.cost for option in hint.alternatives if not option.move.box]
+    if points and rolling and min(rolling) >= UNSEEN:
+        return words("coach.why.stop", cost=min(rolling), **figures)
+    if not other_boxes:
+        return words("coach.why.only_box", **figures)
+    return words("coach.why.most" if points else "coach.why.strike", **figures)
+
+
+def _share(face: int, rules: Rules) -> float:
+    """An upper box's even share of the bonus's threshold."""
+    return face * rules.bonus_at / sum(FACES)
+
+
+def split_text(player: PlayerReview, words: Words) -> str:
+    """The sum of expected score, luck and choices, or why there is none."""
+    if (shown := player.shown) is None:
+        return words("coach.review.no_rolls")
+    return words(
+        "coach.review.split",
+        expected=shown.expected,
+        sign="−" if shown.luck < 0 else "+",
+        luck=abs(shown.luck),
+        kind=words("coach.review.bad_luck" if shown.luck < 0 else "coach.review.luck"),
+        cost=shown.cost,
+        total=player.total,
+    )
+
+
+def percentile_text(player: PlayerReview, words: Words) -> str:
+    if player.percentile is None:
+        return words("coach.review.left", count=player.turns)
+    if player.percentile < 1:
+        return words("coach.review.percentile_low")
+    # It comes from a sample, so it never says all.
+    return words("coach.review.percentile", share=min(player.percentile / 100, 0.999))
+
+
+def mistake_text(mistake: Mistake, rules: Rules, words: Words) -> str:
+    rolls = "rolls_left" if mistake.rolls_left else "no_rolls_left"
+    return words(
+        "coach.review.mistake",
+        round=mistake.round,
+        dice=mistake.dice,
+        rolls=words(f"coach.review.{rolls}", count=mistake.rolls_left),
+        played=move_text(mistake.played, rules, words, mistake.played_points),
+        better=move_text(mistake.better, rules, words, mistake.better_points),
+        cost=mistake.cost,
+    )
+
+
+def choices_note(player: PlayerReview, words: Words) -> str:
+    """That no choice cost anything, or what was rightly spent on winning. Often empty."""
+    if player.cost_to_win >= UNSEEN:
+        return words("coach.review.to_win", cost=player.cost_to_win)
+    return words("coach.review.flawless") if player.split and not player.mistakes else ""
+
+
+def assumptions(review: Review, words: Words) -> str:
+    """What the chances of winning take for granted."""
+    text = words("coach.review.assumes", exact=ENDGAME_BOXES)
+    return f"{text} {words('coach.review.approximate')}" if review.approximate else text
+
+
+def worth_text(worth: RuleWorth, words: Words) -> str:
+    """Such as "Låste terninger: 1,6 point sværere"."""
+    labels = [words.rule_label(rule, worth.rules) for rule in worth.rules.house_rules]
+    if not labels:
+        return words("coach.worth.plain", mean=worth.expected)
+    size = abs(worth.change)
+    kind = "same" if size < 1e-6 else "easier" if worth.change > 0 else "harder"
+    points = words("coach.worth.tiny") if size < UNSEEN else words.number(size, ".1f")
+    return words(f"coach.worth.{kind}", rules=" · ".join(labels), points=points)

@@ -1,0 +1,16 @@
+"""What house rules are worth to a perfect player."""
+
+from yatzy.coach.results import RuleWorth
+from yatzy.engine import InvalidInput, Rules
+from yatzy.solver import value_table
+
+# Six dice take too long to solve while someone is choosing rules.
+MAX_WORTH_DICE = 5
+
+
+def rule_worth(rules: Rules) -> RuleWorth:
+    """Solves `rules` and their base game, unless that is done already."""
+    if rules.dice > MAX_WORTH_DICE:
+        raise InvalidInput("worth_five_dice")
+    plain = value_table(Rules(base=rules.base)).expected
+    return RuleWorth(rules, value_table(rules).expected, plain)
