@@ -26,8 +26,8 @@ DANISH = (
     "|Lille (1-5)|Stor straigth 20 p|Fuldt hus|Chancen|YATZY!|Total"
 )
 ENGLISH = (
-    "|Aces|2s|threes|4's|Fives|Sixes|Upper total|Bonus|Pair|Two Pair|3 of a kind|Four-of-a-kind"
-    "|Sm. Straight|large_straight|FULL HOUSE|Chance|Yahtzee|Grand total"
+    "|Aces|2s|threes|4's|Fives|Sixes|Upper total|Upper section bonus|Pair|Two Pair"
+    "|3 of a kind|Four-of-a-kind|Sm. Straight|large_straight|FULL HOUSE|Chance|Yahtzee|Grand total"
 )
 YAHTZEE = (
     ";Bo\nOnes;5\nTwos;6\nThrees;9\nFours;12\nFives;15\nSixes;18\nThree of a kind;22\n"
@@ -58,6 +58,7 @@ SAVED = {
     "crosses": PAD.replace(";0", ";x"),
     "decimals": as_csv(cells(re.sub(r";(\d+)", r";\1,0", PAD)), ","),
     "spaces and empty columns": ";" + PAD.replace(";", " ; ").replace("\n", ";;;\n;"),
+    "scientific": PAD.replace(";28", ";2,80E+01"),
     "no sums": re.sub(r"(Sum|Bonus|I alt).*\n", "", PAD),
     "unlabelled sums": re.sub(r"Sum|I alt", "", PAD),
     "danish spellings": as_csv(relabelled(DANISH)),
@@ -144,7 +145,9 @@ def test_seven_players_are_too_many():
 def test_several_pads_on_one_sheet_are_refused():
     assert "appears twice" in refusal(PAD + PAD)
     beside = zip(cells(), cells(PAD.replace("Søren;Åse", "Bo;Ida")), strict=True)
-    assert "side by side" in refusal(as_csv(left + right for left, right in beside))
+    rows = [left + right for left, right in beside]
+    assert "side by side" in refusal(as_csv(rows))
+    assert "side by side" in refusal(as_csv(zip(*rows, strict=True)))
 
 
 def test_a_pad_between_two_games_is_refused():
@@ -199,6 +202,10 @@ def test_the_yahtzee_bonus_counts_if_it_can_have_been_earned():
 def test_a_date_in_the_title_is_used(title):
     [record] = read(f"{title}\nUdskrevet;2025-05-05\n{PAD}", played=date(2020, 1, 1)).records
     assert record.started == record.finished == datetime(2024, 2, 13, 12, tzinfo=UTC)
+
+
+def test_a_row_with_the_date_may_stand_below():
+    assert read(f"{PAD}Dato;24-12-2019").records[0].started.date() == date(2019, 12, 24)
 
 
 def test_an_ambiguous_date_is_not_guessed():

@@ -6,6 +6,7 @@ import unicodedata
 from yatzy.records.labels import heads_a_total
 
 _NUMBER = re.compile(r"=?([0-9]{1,6})(?:[.,]0*)?\s*(?:p|pt|pts|points?)?\.?", re.IGNORECASE)
+_SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]{1,15})?[eE]\+0?[0-3]")
 _THOUSANDS = re.compile(r"[1-9][., ][0-9]{3}")
 _DASHES = re.compile(r"[-‐‑‒–—―−÷/\\]+|streg(et)?|struck", re.IGNORECASE)
 _CROSS = re.compile("[xX×✕✗✘❌]")
@@ -48,6 +49,8 @@ def points_in(cell: str) -> int | None:
     text = plain(cell)
     if number := _NUMBER.fullmatch(text):
         return int(number[1])
+    if _SCIENTIFIC.fullmatch(text) and (value := float(text.replace(",", "."))).is_integer():
+        return int(value)
     if _THOUSANDS.fullmatch(text):
         return int(text[0] + text[2:])
     return 0 if _DASHES.fullmatch(text) or is_cross(cell) else None

@@ -45,9 +45,9 @@ _NUMBER_WORDS = {
 _SUM_WORDS = "sum|total|ialt|resultat|samlet|score$|points?$"
 _OTHER_ROWS = {
     EXTRA: r"(yahtzee|yatzy)bonus|bonusyahtzee|(ekstra|extra)yahtzee",
+    BONUS: "bonus|(?!.*(sum|total|ialt)).*bonus",
     UPPER: rf"(?=.*(ovre|oeverst|overst|oevre|upper|top))(.*({_SUM_WORDS}|del|section))",
     LOWER: rf"(?=.*(nedre|nederst|lower|bottom))(.*({_SUM_WORDS}|del|section))",
-    BONUS: "bonus",
     SUM: rf"(sub|del|mellem|grand|slut|final|points?)?({_SUM_WORDS})",
     LEFT: "gikundervejs$|leftearly$",
     COMPUTER: "computer$",

@@ -66,6 +66,7 @@ def find_pad(sheet: Sheet) -> Layout | None:
     rows = [Row(row.label, row.kind, tuple(row.cells[i] for i in places)) for row in body]
     notes += _check_rows(rows)
     above += [(row.label, *row.cells) for row in heading if row is not header]
+    above += [(row.label, *row.cells) for row in body if squeeze(row.label) in _DATE_LABELS]
     title = "\n".join(" | ".join(filter(None, row)) for row in [*above, (header.label,)])
     names = tuple(plain(header.cells[i]) for i in places)
     return Layout(title, names, tuple(row for row in rows if row.kind), tuple(notes))
