@@ -7,7 +7,7 @@ from yatzy.engine import HOUSE_RULES, Box, Dice, Rules, distinct_rolls
 from yatzy.engine.patterns import Anything
 from yatzy.referee.rulings import Ruling, Score, families, house_rules_behind, sentences, source
 from yatzy.referee.topics import Point, point, point_for_box
-from yatzy.referee.wording import Wording, joined
+from yatzy.referee.wording import CLASSIC, Wording, joined
 
 
 def rule_on_box(dice: Dice, box: Box, text: Wording, also: Sequence[Box] = ()) -> Ruling:
@@ -66,7 +66,10 @@ def is_enough(dice: Dice, box: Box, rules: Rules) -> bool:
 
 def dispute_over(dice: Dice, box_id: str, rules: Rules) -> Point | None:
     """The dispute, if these dice fit the box by a house rule but not officially."""
-    official = Rules(base=rules.base).box(box_id)
+    game = Rules(base=rules.base) if box_id in rules.box_ids else CLASSIC
+    if box_id not in game.box_ids:
+        return None
+    official = game.box(box_id)
     for rule in HOUSE_RULES.values():
         if rule.dispute and box_id in rule.changes and not official.score(dice):
             relaxed = replace(official, **rule.changes[box_id])

@@ -1,0 +1,94 @@
+"""Words and phrases in both languages, and the concepts they stand for."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import product
+from typing import Any
+
+from yatzy.i18n import LANGUAGES
+from yatzy.referee.datafiles import load
+from yatzy.referee.spelling import Speller, fold
+
+FILLER = "filler"
+UNKNOWN = "unknown"
+FACE_NAMES = ("ones", "twos", "threes", "fours", "fives", "sixes")
+_DANISH_FACES = ("enere", "toere", "treere", "firere", "femmere", "seksere")
+
+Concepts = tuple[str, ...]
+
+# 6s, 6ere and 6-erne name a face; 2nd and d20 are words of their own; 3ens is two words.
+_TOKEN = re.compile(
+    r"(?<!\d)(?P<face>[1-6])(?:-?(?:s|er|ere|erne|eren)|\s(?:ere|erne))\b"
+    r"|\d(?:st|nd|rd|th)\b|\bd20\b|\d+|[^\W\d_]+"
+)
+
+
+class Lexicon:
+    def __init__(self, data: dict[str, Any]) -> None:
+        self._digits = {
+            word: digit for digit, words in data["numbers"].items() for word in words.split()
+        }
+        self._words: dict[str, Concepts] = defaultdict(tuple)
+        self._phrases: dict[tuple[str, ...], Concepts] = {}
+        meaningful: dict[str, list[str]] = {language: [] for language in LANGUAGES}
+        plain = list(self._digits)
+        for heading, entry in data["concepts"].items():
+            concepts = () if heading == FILLER else tuple(heading.split("+"))
+            for language in LANGUAGES:
+                words = entry.get(language, "").split()
+                (meaningful[language] if concepts else plain).extend(words)
+                for word in words:
+                    self._words[fold(word)] += concepts
+            for phrase in entry.get("phrases", ()):
+                choices = [part.split("|") for part in fold(phrase).split()]
+                self._phrases |= dict.fromkeys(product(*choices), concepts)
+                plain += re.findall(r"(?<![@\w])[^\W\d]+", phrase)
+        self._openings = {key[:end] for key in self._phrases for end in range(1, len(key) + 1)}
+        self._known = {*self._words, *map(fold, plain)}
+        self._speller = Speller(meaningful, plain)
+
+    def words(self, text: str) -> list[str]:
+        """`text` as known words where possible, with number words as digits."""
+        typed = map(_written_out, _TOKEN.finditer(fold(text)))
+        read = (word for token in typed for word in self._speller.read(token))
+        return [self._digits.get(word, word) for word in read]
+
+    def meaning(self, word: str) -> Concepts:
+        """What a word stands for on its own."""
+        if word in self._known:
+            return self._words.get(word, ())
+        if not word.isdecimal():
+            return (UNKNOWN,)
+        return ("large_number",) if re.fullmatch("[3-9][0-9]{2}", word) else ("number",)
+
+    def concepts(self, words: Sequence[str]) -> Iterator[tuple[int, str]]:
+        """What the words stand for and where each begins, taking the longest phrase each time."""
+        position = 0
+        while position < len(words):
+            phrase = max(self._phrases_at(words[position:]), key=len, default=None)
+            meant = self._phrases[phrase] if phrase else self.meaning(words[position])
+            yield from ((position, concept) for concept in meant)
+            position += len(phrase) if phrase else 1
+
+    def _phrases_at(self, words: Sequence[str]) -> Iterator[tuple[str, ...]]:
+        begun: list[tuple[str, ...]] = [()]
+        for word in words:
+            readings = (word, *(f"@{concept}" for concept in self.meaning(word)))
+            longer = ((*start, reading) for start in begun for reading in readings)
+            begun = [start for start in longer if start in self._openings]
+            if not begun:
+                return
+            yield from (start for start in begun if start in self._phrases)
+
+
+def _written_out(token: re.Match[str]) -> str:
+    if not token["face"]:
+        return token[0]
+    return (FACE_NAMES if token[0].endswith("s") else _DANISH_FACES)[int(token["face"]) - 1]
+
+
+@cache
+def lexicon() -> Lexicon:
+    return Lexicon(load("lexicon"))
