@@ -65,3 +65,20 @@ def yatzy(home, tmp_path):
         )
 
     return run
+
+
+@pytest.fixture
+def site(home):
+    """A running server on an empty data folder."""
+    from tests.servers import serving
+
+    with serving(home) as running:
+        yield running
+
+
+@pytest.fixture
+def client(site):
+    from tests.servers import client_for
+
+    with client_for(site) as http:
+        yield http

@@ -50,6 +50,8 @@ def _command_first(arguments: list[str]) -> list[str]:
     """`yatzy --lan` means `yatzy serve --lan`, and `--lang` may come before the command."""
     if arguments[:1] == ["--lang"] and len(arguments) > 1:
         return _command_first(arguments[2:]) + arguments[:2]
+    if arguments and arguments[0].startswith("--lang="):
+        return _command_first(arguments[1:]) + arguments[:1]
     if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
         return [_DEFAULT_COMMAND, *arguments]
     return arguments

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from typing import Any
 
 from yatzy.engine.boxes import Box, possible_points
@@ -70,6 +70,11 @@ class Rules:
 
     def without(self, rule: HouseRule) -> "Rules":
         return replace(self, **{rule.field_name: _OFFICIAL})
+
+    def for_dice(self, mode: str) -> "Rules":
+        """These rules, less any that mean nothing with that kind of dice."""
+        idle = (rule for rule in self.house_rules if rule.needs_real_dice and mode != "real")
+        return reduce(Rules.without, idle, self)
 
     @property
     def preset(self) -> Preset:

@@ -21,7 +21,7 @@ class Words(Formatter):
 
     A `count` of 1 picks the key's `.one` form, if it has one. Boxes, house rules, dates and
     errors are written out. Beside Python's own, a field takes these formats: `and` and `or` for
-    lists, `dice`, `quoted` for what a user typed, and `percent` for a chance from 0 to 1.
+    lists, `dice`, `genitive`, `quoted` for what a user typed, and `percent` for a 0-to-1 chance.
     """
 
     language: Language
@@ -99,6 +99,9 @@ class Words(Formatter):
                 return " ".join(map(str, value))
             case "quoted", _:
                 return self("format.quoted", text=printable(str(value), _QUOTED_LENGTH))
+            case "genitive", _:
+                hisses = str(value)[-1:].lower() in self("format.genitive_apostrophe_after")
+                return self("format.genitive_short" if hisses else "format.genitive", name=value)
             case "percent", _:
                 return self.percent(value)
             case _, Box():

@@ -1,0 +1,81 @@
+"""`yatzy serve`: run the game for browsers."""
+
+import gc
+import signal
+import sys
+import threading
+import time
+import webbrowser
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from yatzy.cli.common import HELP, LangOption, words_for
+from yatzy.i18n import Words
+
+if TYPE_CHECKING:
+    from yatzy.web.site import Site
+
+app = typer.Typer()
+
+
+@app.command(help=HELP("cli.serve.about"))
+def serve(
+    port: Annotated[int | None, typer.Option(min=0, max=65535, help=HELP("cli.serve.port"))] = None,
+    lan: Annotated[bool, typer.Option("--lan", help=HELP("cli.serve.lan"))] = False,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help=HELP("cli.serve.no_browser"))
+    ] = False,
+    public_url: Annotated[
+        str | None, typer.Option(metavar="URL", help=HELP("cli.serve.public_url"))
+    ] = None,
+    lang: LangOption = None,
+) -> None:
+    from yatzy.web.server import running
+    from yatzy.web.settings import DEFAULT_PORT, Settings
+
+    words = words_for(lang)
+    settings = Settings(port=DEFAULT_PORT if port is None else port, lan=lan, public_url=public_url)
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), running(settings) as site:
+        _favour_short_pauses()
+        link = f"{site.local_url}/?key={site.key}" if public_url else site.local_url
+        _announce(site, link, words)
+        if not no_browser:
+            # Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+        while True:
+            time.sleep(60)
+    print(f"\n{words('cli.serve.stopped')}")
+
+
+def _favour_short_pauses() -> None:
+    # What start-up built lives for good, so the collector need never walk it again.
+    gc.freeze()
+    # SQLite's thread must win the interpreter back after every statement.
+    sys.setswitchinterval(0.001)
+
+
+def _announce(site: "Site", link: str, words: Words) -> None:
+    settings = site.settings
+    if settings.port and not site.local_url.endswith(f":{settings.port}"):
+        print(words("cli.serve.port_taken", port=settings.port))
+    print(words("cli.serve.running", url=link))
+    if site.phone_urls:
+        best, *others = (f"{url}/?key={site.key}" for url in site.phone_urls)
+        print(words("cli.serve.phones", url=best))
+        _print_qr(best)
+        if others:
+            print(words("cli.serve.other_addresses", urls=others))
+    else:
+        print(words("cli.serve.no_network" if settings.lan else "cli.serve.only_here"))
+    print(words("cli.serve.saved_in", path=str(settings.home)), flush=True)
+
+
+def _print_qr(url: str) -> None:
+    import segno
+
+    can_draw_blocks = sys.stdout.encoding.lower().startswith("utf")
+    segno.make(url, micro=False).terminal(out=sys.stdout, compact=can_draw_blocks, border=2)

@@ -1,0 +1,81 @@
+"""Commands that write go through the server, since only one process may write."""
+
+import time
+from contextlib import ExitStack
+from typing import Any, Self
+
+import httpx
+
+from yatzy.engine import YatzyError
+from yatzy.home import data_home
+from yatzy.i18n import Words
+from yatzy.store.errors import StorageError
+from yatzy.store.writer import household_key, writer_address
+
+_ATTEMPTS = 50
+_PAUSE_SECONDS = 0.2
+
+
+class ServerLink:
+    """Talks to the server that is running, or to one of its own for as long as it is open.
+
+    If the server goes away, the link finds or starts another and sends the request again.
+    """
+
+    def __init__(self, words: Words, **own_settings: Any) -> None:
+        self._words = words
+        self._own_settings = own_settings
+        self._stack = ExitStack()
+        self._client: httpx.Client | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def request(self, method: str, path: str, **options: Any) -> httpx.Response:
+        """The server's answer. A refusal is raised, with its code and its message."""
+        for _ in range(_ATTEMPTS):
+            self._client = self._client or self._connect()
+            try:
+                if self._client:
+                    return _accepted(self._client.request(method, path, **options))
+            except httpx.TransportError:
+                self._stack.close()
+                self._client = None
+            time.sleep(_PAUSE_SECONDS)
+        raise YatzyError("server_silent")
+
+    def _connect(self) -> httpx.Client | None:
+        from yatzy.web.server import running
+        from yatzy.web.settings import Settings
+
+        home = data_home()
+        try:
+            self._stack.enter_context(running(Settings(home, port=0, **self._own_settings)))
+        except StorageError as error:
+            if error.code != "already_running":
+                raise
+        address = writer_address(home)
+        if address is None:
+            return None
+        headers = {"X-Yatzy-Key": household_key(home), "Accept-Language": self._words.language}
+        return self._stack.enter_context(
+            httpx.Client(base_url=address, headers=headers, timeout=None, trust_env=False)
+        )
+
+
+class Refused(YatzyError):
+    """What the server refused, already in the user's language. `reason` is the server's code."""
+
+    def __init__(self, reason: str, message: str) -> None:
+        super().__init__("refused", message=message)
+        self.reason = reason
+
+
+def _accepted(response: httpx.Response) -> httpx.Response:
+    if response.is_error:
+        problem = response.json()["error"]
+        raise Refused(problem["code"], problem["message"])
+    return response

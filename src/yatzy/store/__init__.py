@@ -1,0 +1,1 @@
+"""SQLite: the one file that holds every table, game and person."""

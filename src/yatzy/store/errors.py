@@ -1,0 +1,51 @@
+"""What the disk or SQLite can do to us, as errors that name the cause."""
+
+import errno
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from yatzy.engine import YatzyError
+
+_SQLITE_CAUSES = {
+    sqlite3.SQLITE_FULL: "disk_full",
+    sqlite3.SQLITE_READONLY: "data_read_only",
+    sqlite3.SQLITE_CANTOPEN: "data_read_only",
+    sqlite3.SQLITE_PERM: "data_read_only",
+    sqlite3.SQLITE_CORRUPT: "data_damaged",
+    sqlite3.SQLITE_NOTADB: "data_damaged",
+    sqlite3.SQLITE_BUSY: "data_busy",
+    sqlite3.SQLITE_IOERR: "disk_failed",
+}
+_OS_CAUSES = {
+    errno.ENOSPC: "disk_full",
+    errno.EROFS: "data_read_only",
+    errno.EACCES: "data_read_only",
+    errno.EPERM: "data_read_only",
+    errno.EEXIST: "data_not_a_folder",
+    errno.ENOTDIR: "data_not_a_folder",
+}
+
+
+class StorageError(YatzyError):
+    """The data could not be read or written. What was stored before is untouched."""
+
+
+class NotFound(YatzyError):
+    """No table, game or person has that id."""
+
+
+@contextmanager
+def storage_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        # The low byte of an extended result code is the primary one.
+        cause = _SQLITE_CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+        if cause is None:
+            raise
+        raise StorageError(cause, path=str(path)) from error
+    except OSError as error:
+        cause = _OS_CAUSES.get(error.errno or 0, "disk_failed")
+        raise StorageError(cause, path=str(path)) from error

@@ -1,0 +1,205 @@
+"""Writing tables and their games to the database, and reading them back."""
+
+import json
+from dataclasses import replace
+from datetime import datetime
+from sqlite3 import Connection, Row
+
+from yatzy.engine import YATZY, Game, Pad
+from yatzy.engine.events import Joined
+from yatzy.records.codec import decode_event, decode_rules, encode_event, encode_rules
+from yatzy.records.model import Participant, new_id
+from yatzy.records.names import name_key
+from yatzy.store.errors import NotFound
+from yatzy.store.model import Seat, Table
+
+_TABLE = """
+    SELECT games.*, tables.id AS table_id, version, hosts
+    FROM games {join} JOIN tables ON tables.game_id = games.id
+"""
+
+
+def save_table(db: Connection, before: Table | None, table: Table) -> None:
+    """Write what differs from `before`: for most moves, one event and the version."""
+    same_game = before if before and before.game_id == table.game_id else None
+    if not same_game or _heading(same_game) != _heading(table):
+        _save_game(db, table)
+    if not same_game or same_game.seats != table.seats or same_game.finished or table.finished:
+        _save_seats(db, table)
+    if table.game:
+        stored = len(same_game.game.events) if same_game and same_game.game else 0
+        db.executemany(
+            "INSERT INTO events VALUES (?, ?, ?)",
+            [
+                (table.game_id, number, json.dumps(encode_event(event), separators=(",", ":")))
+                for number, event in enumerate(table.game.events[stored:], start=stored)
+            ],
+        )
+    if same_game and same_game.hosts == table.hosts:
+        db.execute("UPDATE tables SET version = ? WHERE id = ?", (table.version, table.id))
+        return
+    db.execute(
+        """INSERT INTO tables VALUES (?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
+           SET game_id = excluded.game_id, version = excluded.version, hosts = excluded.hosts""",
+        (table.id, table.game_id, table.version, json.dumps(table.hosts), _time(table.started)),
+    )
+
+
+def load_table(db: Connection, table_id: str) -> Table:
+    row = db.execute(_TABLE.format(join="") + "WHERE tables.id = ?", (table_id,)).fetchone()
+    if row is None:
+        raise NotFound("no_such_table")
+    return _read_table(db, row)
+
+
+def load_game(db: Connection, game_id: str) -> Table:
+    """A game at its table. The table's id is empty once a rematch has taken its place."""
+    row = db.execute(_TABLE.format(join="LEFT") + "WHERE games.id = ?", (game_id,)).fetchone()
+    if row is None:
+        raise NotFound("no_such_game")
+    return _read_table(db, row)
+
+
+def unfinished_tables(db: Connection, limit: int, offset: int = 0) -> list[str]:
+    """Games in play, and lobbies where a phone has sat down; the newest first."""
+    rows = db.execute(
+        """SELECT tables.id FROM games JOIN tables ON tables.game_id = games.id
+           WHERE status IN ('playing', 'lobby') AND (status = 'playing' OR EXISTS (
+               SELECT 1 FROM seats WHERE game_id = games.id AND holder != 'host'))
+           ORDER BY started DESC LIMIT ? OFFSET ?""",
+        (limit, offset),
+    )
+    return [row["id"] for row in rows]
+
+
+def latest_table(db: Connection) -> str | None:
+    """The table that was last played at. Imported games never had a host."""
+    row = db.execute(
+        """SELECT tables.id FROM tables CROSS JOIN games ON tables.game_id = games.id
+           WHERE hosts != '[]' AND (status != 'lobby' OR started != opened)
+           ORDER BY opened DESC LIMIT 1"""
+    ).fetchone()
+    return row["id"] if row else None
+
+
+def tables_opened_since(db: Connection, time: datetime) -> int:
+    query = "SELECT count(*) FROM tables WHERE opened > ? AND hosts != '[]'"
+    return int(db.execute(query, (_time(time),)).fetchone()[0])
+
+
+def knows_command(db: Connection, table_id: str, command_id: str) -> bool:
+    query = "SELECT 1 FROM commands WHERE table_id = ? AND id = ?"
+    return db.execute(query, (table_id, command_id)).fetchone() is not None
+
+
+def remember_command(db: Connection, table_id: str, command_id: str) -> None:
+    db.execute("INSERT INTO commands VALUES (?, ?)", (table_id, command_id))
+
+
+def _heading(table: Table) -> tuple[object, ...]:
+    return table.rules, table.mode, table.status, table.finished
+
+
+def _time(time: datetime | None) -> str | None:
+    return time.isoformat(timespec="microseconds") if time else None
+
+
+def _save_game(db: Connection, table: Table) -> None:
+    columns = {
+        "id": table.game_id,
+        "rules": json.dumps(encode_rules(table.rules)),
+        "ruleset": str(table.rules),
+        "mode": table.mode,
+        "status": table.status,
+        "first_seat": table.game.order[0] if table.game else None,
+        "roll_off": json.dumps(table.roll_off),
+        "started": _time(table.started),
+        "finished": _time(table.finished),
+    }
+    db.execute(
+        f"""INSERT INTO games ({", ".join(columns)}) VALUES (:{", :".join(columns)})
+            ON CONFLICT (id) DO UPDATE
+            SET {", ".join(f"{name} = :{name}" for name in columns if name != "id")}""",
+        columns,
+    )
+
+
+def _save_seats(db: Connection, table: Table) -> None:
+    db.execute("DELETE FROM seats WHERE game_id = ?", (table.game_id,))
+    for number, seat in enumerate(table.seats):
+        who = seat.who
+        person = _person(db, who) if table.game and not who.computer else None
+        settings = (who.computer, who.hints_allowed, who.hints_used, seat.holder, seat.agreed)
+        db.execute(
+            "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (table.game_id, number, who.name, person, *settings, *_result(table.game, number)),
+        )
+
+
+def _person(db: Connection, who: Participant) -> str:
+    """The person with this id, else the one with this name, else a new one."""
+    key = name_key(who.name)
+    known = db.execute(
+        "SELECT id FROM people WHERE id = :id OR name_key = :key ORDER BY id IS :id DESC",
+        {"id": who.person, "key": key},
+    ).fetchone()
+    if known:
+        return str(known["id"])
+    person = who.person or new_id()
+    db.execute("INSERT INTO people VALUES (?, ?, ?)", (person, who.name, key))
+    return person
+
+
+def _result(game: Game | None, seat: int) -> tuple[int | None, ...]:
+    if game is None or not game.is_over:
+        return None, None, None, None
+    pad = game.players[seat].pad
+    place = next((place for place, ranked in game.ranking if ranked == seat), None)
+    return pad.total, pad.bonus_status == "won", _yatzys(pad), place
+
+
+def _yatzys(pad: Pad) -> int:
+    return sum(bool(entry.extra or (entry.box == YATZY and entry.points)) for entry in pad.entries)
+
+
+def _read_table(db: Connection, row: Row) -> Table:
+    rows = db.execute("SELECT * FROM seats WHERE game_id = ? ORDER BY seat", (row["id"],))
+    rounds = json.loads(row["roll_off"])
+    table = Table(
+        id=row["table_id"] or "",
+        game_id=row["id"],
+        hosts=tuple(json.loads(row["hosts"] or "[]")),
+        rules=decode_rules(json.loads(row["rules"])),
+        mode=row["mode"],
+        seats=tuple(map(_read_seat, rows)),
+        started=datetime.fromisoformat(row["started"]),
+        finished=datetime.fromisoformat(row["finished"]) if row["finished"] else None,
+        roll_off=tuple(tuple((seat, face) for seat, face in rolls) for rolls in rounds),
+        version=row["version"] or 0,
+    )
+    if row["status"] == "lobby":
+        return table
+    return replace(table, game=_replay(db, table, row["first_seat"]))
+
+
+def _read_seat(row: Row) -> Seat:
+    who = Participant(
+        row["name"],
+        row["person_id"],
+        row["computer"],
+        bool(row["hints_allowed"]),
+        row["hints_used"],
+    )
+    return Seat(who, row["holder"], bool(row["agreed"]))
+
+
+def _replay(db: Connection, table: Table, first: int) -> Game:
+    rows = db.execute(
+        "SELECT event FROM events WHERE game_id = ? ORDER BY number", (table.game_id,)
+    )
+    events = [decode_event(json.loads(row["event"])) for row in rows]
+    starters = len(table.seats) - sum(isinstance(event, Joined) for event in events)
+    computers = [number for number, seat in enumerate(table.seats) if seat.who.computer]
+    return Game.new(table.rules, starters, table.mode, first=first, virtual_seats=computers).replay(
+        events
+    )

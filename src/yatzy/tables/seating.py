@@ -1,0 +1,104 @@
+"""Opening a table, and people sitting down at it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import UTC, datetime
+from itertools import chain, count
+
+from yatzy.engine import Game, IllegalMove, Mode, Roller, Rules
+from yatzy.engine.game import check_table
+from yatzy.i18n import Words
+from yatzy.records.model import Level, Participant, new_id
+from yatzy.records.names import clean_name, clean_names, name_key
+from yatzy.store.model import HOST, RollOff, Seat, Table
+
+_HOSTS_KEPT = 20
+
+
+def new_table(players: Iterable[Participant], rules: Rules, mode: Mode, host: str) -> Table:
+    """A table in its lobby, with the host's device holding every seat."""
+    wanted = tuple(players)
+    check_table(rules, len(wanted), mode)
+    names = clean_names(who.name for who in wanted)
+    seats = tuple(Seat(replace(who, name=name)) for who, name in zip(wanted, names, strict=True))
+    return Table(new_id(), new_id(), (host,), rules, mode, seats, started=datetime.now(UTC))
+
+
+def holder_for(table: Table, device: str) -> str:
+    return HOST if device in table.hosts else device
+
+
+def add_seat(table: Table, who: Participant, holder: str | None) -> Table:
+    check_table(table.rules, len(table.seats) + 1, table.mode)
+    name = clean_names([*table.names, who.name])[-1]
+    game = table.game and table.game.join(virtual=bool(who.computer))
+    return replace(table, seats=(*table.seats, Seat(replace(who, name=name), holder)), game=game)
+
+
+def seat_named(table: Table, name: str) -> int | None:
+    keys = [name_key(seated) for seated in table.names]
+    key = name_key(clean_name(name))
+    return keys.index(key) if key in keys else None
+
+
+def is_on_offer(table: Table, number: int) -> bool:
+    """In the lobby a guest may take any of the host's seats; later only those set free."""
+    seat = table.seats[number]
+    offered = seat.holder is None or (seat.holder == HOST and table.game is None)
+    return offered and not seat.who.computer
+
+
+def sit_down(table: Table, device: str, name: str) -> Table:
+    """Take the seat with that name, or a new one while the table is in its lobby."""
+    number, holder = seat_named(table, name), holder_for(table, device)
+    if number is None:
+        if table.game:
+            raise IllegalMove("ask_the_host")
+        return add_seat(table, Participant(name), holder)
+    seat = table.seats[number]
+    if seat.holder == holder:
+        return table
+    if not is_on_offer(table, number):
+        raise IllegalMove("seat_taken", name=seat.who.name)
+    return table.with_seat(number, replace(seat, holder=holder, agreed=table.game is not None))
+
+
+def waiting_for(table: Table) -> tuple[str, ...]:
+    """Who has yet to agree. The host's device agrees by starting the game."""
+    return tuple(seat.who.name for seat in table.seats if seat.on_a_phone and not seat.agreed)
+
+
+def start_game(table: Table, first: int, roll_off: RollOff = ()) -> Table:
+    if waiting_for(table):
+        raise IllegalMove("not_agreed", names=waiting_for(table))
+    computers = [number for number, seat in enumerate(table.seats) if seat.who.computer]
+    game = Game.new(table.rules, len(table.seats), table.mode, first=first, virtual_seats=computers)
+    return replace(table, game=game, roll_off=roll_off, started=datetime.now(UTC))
+
+
+def roll_for_first(players: int, roller: Roller) -> tuple[int, RollOff]:
+    """Everyone rolls one die and the highest begins; those tied roll again."""
+    seats = list(range(players))
+    rounds = []
+    while len(seats) > 1:
+        rolls = tuple(zip(seats, roller(len(seats)), strict=True))
+        highest = max(face for _, face in rolls)
+        seats = [seat for seat, face in rolls if face == highest]
+        rounds.append(rolls)
+    return seats[0], tuple(rounds)
+
+
+def with_host(table: Table, device: str) -> Table:
+    """Let one more device host the table. The earlier ones stay, up to a handful."""
+    if device in table.hosts:
+        return table
+    seats = (replace(seat, holder=HOST) if seat.holder == device else seat for seat in table.seats)
+    return replace(table, hosts=(*table.hosts, device)[-_HOSTS_KEPT:], seats=tuple(seats))
+
+
+def computer_for(level: Level, names: Iterable[str], words: Words) -> Participant:
+    """A computer player, with a name that nobody at the table has."""
+    taken = set(map(name_key, names))
+    name = words(f"computer.{level}")
+    numbered = chain([name], (f"{name} {number}" for number in count(2)))
+    return Participant(next(n for n in numbered if name_key(n) not in taken), computer=level)

@@ -1,0 +1,107 @@
+"""The JSON API for tables."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Response
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from yatzy.engine import Rules
+from yatzy.records.model import Participant
+from yatzy.store.model import Table
+from yatzy.tables.access import Forbidden, device_of, new_token
+from yatzy.tables.seating import new_table, sit_down, start_game, with_host
+from yatzy.tables.service import StaleVersion
+from yatzy.web.errors import refusal
+from yatzy.web.schemas import (
+    AnyCommand,
+    NewTable,
+    Refusal,
+    SeatRequest,
+    State,
+    StateWithToken,
+    state_of,
+)
+from yatzy.web.site import ATable, AVisit
+
+REFUSALS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Refusal, "description": "Refused; nothing has changed."},
+    503: {"model": Refusal, "description": "The disk would not take it; nothing has changed."},
+}
+
+router = APIRouter(prefix="/api/tables", responses=REFUSALS, tags=["tables"])
+
+_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+
+
+async def _device(bearer: _Bearer) -> str:
+    if bearer is None:
+        raise Forbidden("no_token")
+    return device_of(bearer.credentials)
+
+
+ADevice = Annotated[str, Depends(_device)]
+
+
+def _with_token(table: Table, token: str) -> StateWithToken:
+    return StateWithToken(**dict(state_of(table)), token=token)
+
+
+@router.post("", status_code=201)
+def create_table(wish: NewTable, visit: AVisit) -> StateWithToken:
+    """Start a game with the players in this order. The token is the host's, for all seats."""
+    token = new_token()
+    players = [
+        Participant(player) if isinstance(player, str) else player.participant()
+        for player in wish.players
+    ]
+    table = new_table(players, Rules.parse(wish.rules), wish.mode, device_of(token))
+    table = visit.site.tables.add(table if wish.lobby else start_game(table, first=0))
+    return _with_token(table, token)
+
+
+@router.get("/{table_id}")
+async def read_table(table: ATable) -> State:
+    """The state of a table."""
+    return state_of(table)
+
+
+@router.post("/{table_id}/commands", response_model=State)
+def send_command(
+    table_id: str, command: AnyCommand, device: ADevice, visit: AVisit
+) -> State | Response:
+    """Apply a command once. A repeated id changes nothing; a stale version gets 409."""
+    tables = visit.site.tables
+    try:
+        return state_of(tables.execute(table_id, device, command))
+    except StaleVersion as error:
+        return refusal(visit, error, state=state_of(tables.get(table_id)).model_dump(mode="json"))
+
+
+@router.post("/{table_id}/seats", status_code=201)
+def take_seat(table_id: str, wish: SeatRequest, visit: AVisit) -> StateWithToken:
+    """Take a seat, and get a token for it."""
+    token = new_token()
+    table = visit.site.tables.change(
+        table_id, lambda table: sit_down(table, device_of(token), wish.name)
+    )
+    return _with_token(table, token)
+
+
+@router.post("/{table_id}/hosts", status_code=201)
+def become_host(table_id: str, visit: AVisit) -> StateWithToken:
+    """Get a host's token for a table. From another device this needs the household's key."""
+    token = new_token()
+    if not visit.is_household:
+        raise Forbidden("key_needed")
+    table = visit.site.tables.change(table_id, lambda table: with_host(table, device_of(token)))
+    return _with_token(table, token)
+
+
+@router.get(
+    "/{table_id}/events",
+    response_class=Response,
+    responses={200: {"content": {"text/event-stream": {"schema": {"type": "string"}}}}},
+)
+async def follow_table(table: ATable, visit: AVisit) -> Response:
+    """Server-sent events: the state at once and after each change, and a `heartbeat` between."""
+    return visit.site.hub.stream(table, "api", lambda table: state_of(table).model_dump_json())

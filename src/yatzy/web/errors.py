@@ -1,0 +1,74 @@
+"""Refusals as HTTP: a page for a person, `{"error": {"code", "message"}}` for a program."""
+
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from yatzy.engine import InvalidInput, YatzyError
+from yatzy.i18n import printable
+from yatzy.store.errors import NotFound, StorageError
+from yatzy.tables.access import Forbidden
+from yatzy.tables.service import LimitReached, StaleVersion
+from yatzy.web.rendering import page
+from yatzy.web.site import Visit
+
+_STATUS_BY_CODE = {
+    "unreadable_request": 400,
+    "unknown_host": 400,
+    "no_token": 401,
+    "no_such_page": 404,
+    "wrong_method": 405,
+    "body_too_large": 413,
+    "server_fault": 500,
+}
+_STATUS_BY_KIND = {
+    Forbidden: 403,
+    NotFound: 404,
+    StaleVersion: 409,
+    LimitReached: 429,
+    StorageError: 503,
+}
+_HEADERS_BY_STATUS = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": "1"}}
+
+
+def status_of(error: YatzyError) -> int:
+    return _STATUS_BY_CODE.get(error.code) or _STATUS_BY_KIND.get(type(error), 422)
+
+
+def refusal(visit: Visit, error: YatzyError, **more: object) -> Response:
+    status, message = status_of(error), printable(visit.words.error(error))
+    request = visit.request
+    wants_page = "text/html" in request.headers.get("accept", "")
+    if wants_page and not request.scope["path"].startswith("/api/"):
+        response = page(visit, "error.html", status=status, message=message)
+    else:
+        response = JSONResponse({"error": {"code": error.code, "message": message}, **more}, status)
+    response.headers.update(_HEADERS_BY_STATUS.get(status, {}))
+    return response
+
+
+async def handle_error(request: Request, error: Exception) -> Response:
+    response = refusal(request.state.visit, _as_refusal(error))
+    if isinstance(error, HTTPException):
+        response.headers.update(error.headers or {})
+    return response
+
+
+def _as_refusal(error: BaseException) -> YatzyError:
+    match error:
+        case YatzyError():
+            return error
+        case RequestValidationError():
+            first = error.errors()[0]
+            field = next((part for part in reversed(first["loc"]) if isinstance(part, str)), "")
+            return InvalidInput(
+                "bad_request", field=printable(field, 40), reason=first["msg"][:300]
+            )
+        # FastAPI wraps whatever is raised while it reads a body.
+        case HTTPException(__cause__=YatzyError() as cause):
+            return cause
+        case HTTPException(status_code=status):
+            codes = {404: "no_such_page", 405: "wrong_method"}
+            return InvalidInput(codes.get(status, "unreadable_request"))
+    return YatzyError("server_fault")

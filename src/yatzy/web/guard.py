@@ -1,0 +1,131 @@
+"""The checks that every request passes, and the headers and cookies on every answer."""
+
+import re
+from collections.abc import Mapping
+
+from fastapi import Request
+from starlette.datastructures import MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from yatzy.engine import YatzyError
+from yatzy.i18n import LANGUAGES, Language, Words, from_header
+from yatzy.tables.access import Forbidden, device_of, new_token
+from yatzy.tables.service import LimitReached
+from yatzy.web import trust
+from yatzy.web.errors import refusal
+from yatzy.web.rate import RateLimit
+from yatzy.web.site import Site, Visit
+
+_DEVICE_COOKIE = "yatzy_device"
+_LANGUAGE_COOKIE = "yatzy_lang"
+# The longest that browsers allow.
+_COOKIE_SECONDS = 400 * 24 * 3600
+_HEADERS = {
+    "content-security-policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "x-content-type-options": "nosniff",
+    # Links hold secrets. `no-referrer` would also blank the Origin of our own forms.
+    "referrer-policy": "same-origin",
+}
+
+
+class Guard:
+    """`uploads` gives the paths that take a larger body than the rest, and how large."""
+
+    def __init__(self, app: ASGIApp, site: Site, uploads: Mapping[str, int]) -> None:
+        self._app = app
+        self._site = site
+        self._uploads = uploads
+        limits = site.settings.limits
+        self._rate = RateLimit(limits.requests_per_second, limits.request_burst)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request, site = Request(scope), self._site
+        token = _device_token(request)
+        visit = request.state.visit = Visit(
+            site,
+            request,
+            words=Words(_language(request)),
+            device=device_of(token),
+            is_household=trust.is_household(request, site.settings, site.key),
+        )
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                self._add_headers(MutableHeaders(scope=message), visit, token)
+            await send(message)
+
+        limit = self._uploads.get(scope["path"], site.settings.limits.body_bytes)
+        try:
+            self._check(visit, limit)
+        except YatzyError as error:
+            return await refusal(visit, error)(scope, receive, send_with_headers)
+        return await self._app(scope, _limited(receive, limit), send_with_headers)
+
+    def _check(self, visit: Visit, body_limit: int) -> None:
+        request, settings = visit.request, self._site.settings
+        if not self._rate.admits(request.client.host if request.client else ""):
+            raise LimitReached("too_many_requests")
+        if not trust.is_our_host(request, settings):
+            raise Forbidden("unknown_host")
+        if not trust.is_our_origin(request, settings):
+            raise Forbidden("foreign_origin")
+        if not visit.is_household and not trust.is_open_to_guests(request):
+            raise Forbidden("key_needed")
+        if int(request.headers.get("content-length", 0)) > body_limit:
+            raise _too_large(body_limit)
+
+    def _add_headers(self, headers: MutableHeaders, visit: Visit, token: str) -> None:
+        headers.update(_HEADERS)
+        request = visit.request
+        is_static = request.scope["path"].startswith("/static/")
+        headers.setdefault("cache-control", "no-cache" if is_static else "no-store")
+        if is_static or request.scope["path"].startswith("/api/"):
+            return
+        cookies = {}
+        # A form posted from another site comes without the cookie, and must not replace it.
+        is_page = headers.get("content-type", "").startswith("text/html") or "location" in headers
+        if is_page and trust.is_our_origin(request, self._site.settings):
+            cookies[_DEVICE_COOKIE] = token
+        if "lang" in request.query_params:
+            cookies[_LANGUAGE_COOKIE] = visit.words.language
+        if trust.is_key(request.query_params.get("key"), self._site.key):
+            cookies[trust.KEY_COOKIE] = self._site.key
+        is_https = self._site.settings.public_url == f"https://{request.headers.get('host')}"
+        flags = f"Max-Age={_COOKIE_SECONDS}; Path=/; HttpOnly; SameSite=Lax" + "; Secure" * is_https
+        for name, value in cookies.items():
+            headers.append("set-cookie", f"{name}={value}; {flags}")
+
+
+def _device_token(request: Request) -> str:
+    token = request.cookies.get(_DEVICE_COOKIE, "")
+    return token if re.fullmatch(r"[A-Za-z0-9_-]{32}", token) else new_token()
+
+
+def _language(request: Request) -> Language:
+    for chosen in (request.query_params.get("lang"), request.cookies.get(_LANGUAGE_COOKIE)):
+        for language in LANGUAGES:
+            if chosen == language:
+                return language
+    return from_header(request.headers.get("accept-language", ""))
+
+
+def _too_large(limit: int) -> LimitReached:
+    return LimitReached("body_too_large", limit=limit // 1000)
+
+
+def _limited(receive: Receive, limit: int) -> Receive:
+    """A chunked body states no length, so it is counted as it comes."""
+    size = 0
+
+    async def counting() -> Message:
+        nonlocal size
+        message = await receive()
+        size += len(message.get("body", b""))
+        if size > limit:
+            raise _too_large(limit)
+        return message
+
+    return counting

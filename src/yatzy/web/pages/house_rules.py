@@ -1,0 +1,85 @@
+"""Choosing house rules: before a table exists, or in its lobby."""
+
+from collections.abc import Mapping
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Response
+from starlette.concurrency import run_in_threadpool
+
+from yatzy.coach import wording
+from yatzy.engine import InvalidInput, Mode, Rules
+from yatzy.tables.access import require_host
+from yatzy.tables.command import require_lobby
+from yatzy.tables.lobby import with_rules
+from yatzy.web.rendering import page, redirect
+from yatzy.web.site import ATable, AVisit, Visit
+from yatzy.web.views.house_rules import RulesForm, rules_from_form
+
+router = APIRouter()
+
+# The start page's fields, carried along so that nothing typed there is lost.
+_CARRIED = ("name", "computer")
+
+
+def _form_page(
+    visit: Visit, fields: Mapping[str, str], usual: Rules, mode: Mode | None = None
+) -> Response:
+    error = None
+    try:
+        rules = rules_from_form(fields) if "base" in fields or "rules" in fields else usual
+    except InvalidInput as refusal:
+        rules, error = usual, refusal
+    return page(
+        visit,
+        "house_rules.html",
+        status=422 if error else 200,
+        form=RulesForm(rules, visit.words, mode),
+        error=error,
+        carried=_carried(visit),
+        worth=_worth(visit, rules),
+    )
+
+
+def _carried(visit: Visit) -> list[tuple[str, str]]:
+    return [field for field in visit.request.query_params.multi_items() if field[0] in _CARRIED]
+
+
+def _worth(visit: Visit, rules: Rules) -> tuple[str, bool] | None:
+    """What the rules do to a perfect player's mean, and whether that is still being worked out."""
+    if rules.dice != Rules().dice or not rules.house_rules:
+        return None
+    coach = visit.site.coach
+    for status in (coach.status(rules), coach.status(Rules(base=rules.base))):
+        if status.state != "ready":
+            return wording.status_text(status, visit.words), status.state == "thinking"
+    return wording.worth_text(coach.rule_worth(rules).result(), visit.words), False
+
+
+@router.get("/house-rules")
+def choose(visit: AVisit) -> Response:
+    return _form_page(visit, visit.request.query_params, Rules())
+
+
+@router.get("/house-rules/done")
+def chosen(visit: AVisit, then: str = "") -> Response:
+    query = [("rules", str(rules_from_form(visit.request.query_params))), *_carried(visit)]
+    return redirect(f"/{'sheet' if then == 'sheet' else ''}?{urlencode(query)}")
+
+
+@router.get("/t/{table_id}/house-rules")
+def choose_for_table(table: ATable, visit: AVisit) -> Response:
+    require_host(table, visit.device)
+    require_lobby(table)
+    return _form_page(visit, visit.request.query_params, table.rules, table.mode)
+
+
+@router.post("/t/{table_id}/house-rules/done")
+async def chosen_for_table(table_id: str, visit: AVisit) -> Response:
+    async with visit.request.form() as form:
+        rules = rules_from_form({name: str(value) for name, value in form.items()})
+    await run_in_threadpool(
+        visit.site.tables.change,
+        table_id,
+        lambda table: with_rules(table, visit.device, rules, table.mode),
+    )
+    return redirect(f"/t/{table_id}")

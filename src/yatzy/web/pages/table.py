@@ -1,0 +1,67 @@
+"""A table's page, the commands from it and the updates to it."""
+
+import json
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel
+from starlette.concurrency import run_in_threadpool
+
+from yatzy.store.model import Table
+from yatzy.tables.access import Forbidden
+from yatzy.tables.command import Text
+from yatzy.tables.seating import sit_down, with_host
+from yatzy.tables.service import StaleVersion
+from yatzy.web.errors import refusal
+from yatzy.web.rendering import page
+from yatzy.web.schemas import AnyCommand
+from yatzy.web.site import ATable, AVisit, Visit
+from yatzy.web.views.table import TableView, Viewer
+
+router = APIRouter(prefix="/t/{table_id}")
+
+
+class _Guest(BaseModel):
+    name: Text
+
+
+def _update(table: Table, visit: Visit) -> Response:
+    return Response(TableView(table, Viewer.of(visit)).update(), media_type="application/json")
+
+
+@router.get("")
+async def table_page(table: ATable, visit: AVisit, tv: bool = False) -> Response:
+    view = TableView(table, Viewer.of(visit, on_tv=tv))
+    return page(visit, "table/page.html", view=view, table=table)
+
+
+@router.get("/live")
+async def live(table: ATable, visit: AVisit, tv: bool = False) -> Response:
+    viewer = Viewer.of(visit, on_tv=tv)
+    return visit.site.hub.stream(table, viewer, lambda table: TableView(table, viewer).update())
+
+
+@router.post("/commands")
+async def send_command(table_id: str, command: AnyCommand, visit: AVisit) -> Response:
+    tables = visit.site.tables
+    try:
+        table = await run_in_threadpool(tables.execute, table_id, visit.device, command)
+    except StaleVersion as error:
+        fresh = TableView(await run_in_threadpool(tables.get, table_id), Viewer.of(visit))
+        return refusal(visit, error, **json.loads(fresh.update()))
+    return _update(table, visit)
+
+
+@router.post("/sit")
+def sit(table_id: str, guest: _Guest, visit: AVisit) -> Response:
+    seated = visit.site.tables.change(
+        table_id, lambda table: sit_down(table, visit.device, guest.name)
+    )
+    return _update(seated, visit)
+
+
+@router.post("/host")
+def host(table_id: str, visit: AVisit) -> Response:
+    if not visit.is_household:
+        raise Forbidden("key_needed")
+    hosted = visit.site.tables.change(table_id, lambda table: with_host(table, visit.device))
+    return _update(hosted, visit)

@@ -1,0 +1,64 @@
+"""Jinja, and the answer that a template makes."""
+
+import re
+from functools import cache
+from typing import Any
+
+from fastapi import Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from yatzy.engine import FACES, house_rule_behind
+from yatzy.engine.examples import picture
+from yatzy.i18n import Language, Words
+from yatzy.web.site import Visit
+
+
+@cache
+def _environment(language: Language) -> Environment:
+    """One per language, so that imported macros see their words without being handed them."""
+    environment = Environment(
+        loader=PackageLoader("yatzy.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals |= {
+        "t": Words(language),
+        "FACES": FACES,
+        "picture": picture,
+        "house_rule_behind": house_rule_behind,
+    }
+    return environment
+
+
+def render(words: Words, template: str, **values: Any) -> str:
+    return _environment(words.language).get_template(template).render(values)
+
+
+def page(visit: Visit, template: str, *, status: int = 200, **values: Any) -> Response:
+    """A whole page, or only its content when a script asked for it to show in a panel."""
+    request = visit.request
+    in_table = re.match("/t/[0-9a-f]+", request.scope["path"])
+    other = "en" if visit.words.language == "da" else "da"
+    query = [(name, value) for name, value in request.query_params.multi_items() if name != "lang"]
+    html = render(
+        visit.words,
+        template,
+        layout="panel.html" if "x-panel" in request.headers else "base.html",
+        in_panel="x-panel" in request.headers,
+        path=request.scope["path"],
+        # Pages that also exist within a table link onwards within it.
+        root=in_table[0] if in_table and status != 404 else "",
+        is_household=visit.is_household,
+        other_language=other,
+        other_language_query=[*query, ("lang", other)],
+        **values,
+    )
+    return HTMLResponse(html, status)
+
+
+def redirect(url: str) -> Response:
+    return RedirectResponse(url, 303)

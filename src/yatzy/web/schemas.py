@@ -1,0 +1,134 @@
+"""The JSON that the API takes and gives."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from yatzy.engine import Mode, Pad, Turn
+from yatzy.records.model import Level
+from yatzy.store.model import Status, Table
+from yatzy.tables import company, lobby, moves
+from yatzy.tables.command import Message, NewPlayer, Text
+from yatzy.tables.seating import is_on_offer
+
+AnyCommand = Annotated[
+    moves.Hold
+    | moves.Roll
+    | moves.Score
+    | moves.Strike
+    | moves.Undo
+    | moves.Correct
+    | company.Join
+    | company.Leave
+    | company.Return
+    | company.MoveSeat
+    | company.Hand
+    | lobby.SetRules
+    | lobby.SetHints
+    | lobby.Agree
+    | lobby.Start
+    | lobby.Rematch,
+    Field(discriminator="type"),
+]
+
+
+class NewTable(Message):
+    players: list[Text | NewPlayer] = Field(max_length=100, examples=[["Ida", "Mormor"]])
+    rules: Text = Field("classic", examples=["classic+forced"])
+    mode: Mode = "virtual"
+    lobby: bool = Field(False, description="Wait for phones and a `start` command.")
+
+
+class SeatRequest(Message):
+    name: Text = Field(description="A seat on offer, or in the lobby a new name.")
+
+
+class PlayerState(BaseModel):
+    name: str
+    boxes: dict[str, int] = Field(description="The points in each filled box.")
+    upper: int
+    bonus: int
+    extra: int = Field(description="What further Yahtzees have earned.")
+    total: int
+    active: bool = Field(description="False once the player has left.")
+    computer: Level | None
+    hints: bool
+    agreed: bool
+    on_offer: bool = Field(description="Whether another device may take this seat.")
+
+
+class State(BaseModel):
+    """Seats and places count from 0."""
+
+    id: str
+    game: str = Field(description="The game's id; a rematch gets a new one.")
+    version: int
+    status: Status
+    rules: str
+    mode: Mode
+    order: list[int]
+    current: int | None
+    round: int
+    dice: list[int]
+    held: list[int]
+    locked: list[int]
+    rolls_left: int
+    winners: list[int]
+    roll_off: list[list[tuple[int, int]]] = Field(description="Round by round, [seat, face].")
+    players: list[PlayerState]
+
+
+class StateWithToken(State):
+    token: str = Field(description="Send it as `Authorization: Bearer TOKEN`.")
+
+
+class Problem(BaseModel):
+    code: str
+    message: str
+
+
+class Refusal(BaseModel):
+    error: Problem
+    state: State | None = Field(None, description="The fresh state, with a 409.")
+
+
+def state_of(table: Table) -> State:
+    game = table.game
+    turn = game.in_turn()[1].turn if game and not game.is_over else Turn(rolls_left=0)
+    return State(
+        id=table.id,
+        game=table.game_id,
+        version=table.version,
+        status=table.status,
+        rules=str(table.rules),
+        mode=table.mode,
+        order=list(game.order if game else range(len(table.seats))),
+        current=game.current if game else None,
+        round=game.round if game else 0,
+        dice=list(turn.dice),
+        held=list(turn.held),
+        locked=list(turn.locked),
+        rolls_left=turn.rolls_left,
+        winners=list(game.winners if game else ()),
+        roll_off=[list(rolls) for rolls in table.roll_off],
+        players=[_player_state(table, number) for number in range(len(table.seats))],
+    )
+
+
+def _player_state(table: Table, number: int) -> PlayerState:
+    seat = table.seats[number]
+    player = table.game.players[number] if table.game else None
+    pad = player.pad if player else Pad(table.rules)
+    return PlayerState(
+        name=seat.who.name,
+        boxes=pad.boxes,
+        upper=pad.upper,
+        bonus=pad.bonus,
+        extra=pad.extra,
+        total=pad.total,
+        active=player.active if player else True,
+        computer=seat.who.computer,
+        hints=seat.who.hints_allowed,
+        agreed=seat.agreed or not seat.on_a_phone,
+        on_offer=is_on_offer(table, number),
+    )

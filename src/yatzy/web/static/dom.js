@@ -1,0 +1,27 @@
+// Small helpers that the other scripts share.
+
+export const one = (selector, within = document) => within.querySelector(selector);
+export const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+export const isShown = (element) => element.getClientRects().length > 0;
+
+// Listen for an event on whatever matches the selector, now or later.
+export function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const target = event.target.closest?.(selector);
+    if (target) handle(target, event);
+  });
+}
+
+const toast = one("#toast");
+let toastTimer;
+
+export function say(text) {
+  // Only what is inside an open dialog can be seen and heard.
+  (one("dialog[open]") ?? document.body).append(toast);
+  toast.textContent = text;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (toast.textContent = ""), 2500 + text.length * 50);
+}
+
+export const sayUnreachable = () => say(document.body.dataset.offline);
+export const queryOf = (form) => new URLSearchParams(new FormData(form));

@@ -1,0 +1,53 @@
+// Bring part of the page up to date in place, so that focus, typing and open parts survive.
+
+export function parse(html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  return template.content;
+}
+
+export function morph(node, wanted) {
+  if (node.nodeType !== Node.ELEMENT_NODE) {
+    if (node.nodeValue !== wanted.nodeValue) node.nodeValue = wanted.nodeValue;
+    return;
+  }
+  const isTheUsers = (name) => name === "open";
+  for (const { name } of [...node.attributes]) {
+    if (!wanted.hasAttribute(name) && !isTheUsers(name)) node.removeAttribute(name);
+  }
+  for (const { name, value } of wanted.attributes) {
+    if (node.getAttribute(name) !== value && !isTheUsers(name)) node.setAttribute(name, value);
+  }
+  morphChildren(node, wanted);
+}
+
+export function morphChildren(parent, wanted) {
+  const wantedIds = new Set([...wanted.children].map((child) => child.id));
+  let cursor = parent.firstChild;
+  for (const child of [...wanted.childNodes]) {
+    const twin = findTwin(cursor, child, wantedIds);
+    if (!twin) {
+      parent.insertBefore(child, cursor);
+      continue;
+    }
+    // Nodes are dropped rather than moved past, because moving a node blurs it.
+    while (cursor !== twin) cursor = drop(cursor);
+    morph(twin, child);
+    cursor = twin.nextSibling;
+  }
+  while (cursor) cursor = drop(cursor);
+}
+
+function findTwin(from, child, wantedIds) {
+  for (let node = from; node; node = node.nextSibling) {
+    if (node.nodeName === child.nodeName && node.id === child.id) return node;
+    if (!child.id && node.id && wantedIds.has(node.id)) return null;
+  }
+  return null;
+}
+
+function drop(node) {
+  const next = node.nextSibling;
+  node.remove();
+  return next;
+}

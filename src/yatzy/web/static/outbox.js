@@ -1,0 +1,71 @@
+// Commands on their way to the server. Each is sent until it is answered, across reloads too;
+// its id makes the server apply it once.
+
+const RETRY_MS = 1000;
+const PATIENCE_MS = 6000;
+
+// `crypto.randomUUID` is missing on a home network's plain http.
+const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+export class Outbox {
+  constructor(url, { onAnswer, onDelay }) {
+    Object.assign(this, { url, onAnswer, onDelay });
+    this.waiting = remembered(url);
+  }
+
+  send(route, command, version) {
+    const last = this.waiting.at(-1);
+    const body = { ...command, id: newId(), version: last ? last.body.version + 1 : version };
+    this.waiting.push({ route, body });
+    remember(this.url, this.waiting);
+    if (!last) this.drain();
+  }
+
+  async drain() {
+    while (this.waiting.length) {
+      const answer = await this.deliver(this.waiting[0]);
+      // What was queued behind a refused command counted on it.
+      const [sent] = this.waiting.splice(0, answer.error ? Infinity : 1);
+      remember(this.url, this.waiting);
+      const isLast = !this.waiting.length;
+      this.onAnswer(answer, sent.body);
+      if (isLast) return;
+    }
+  }
+
+  async deliver({ route, body }) {
+    for (;;) {
+      const patience = new AbortController();
+      const timers = [setTimeout(this.onDelay, RETRY_MS), setTimeout(() => patience.abort(), PATIENCE_MS)];
+      try {
+        const response = await fetch(`${this.url}/${route}`, {
+          method: "POST",
+          headers: { "Content-Type": "application/json" },
+          body: JSON.stringify(body),
+          signal: patience.signal,
+        });
+        return await response.json();
+      } catch {
+        this.onDelay();
+      } finally {
+        timers.forEach(clearTimeout);
+      }
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+}
+
+// A browser that forbids storage throws; the commands then last as long as the page.
+function remembered(key) {
+  try {
+    return JSON.parse(sessionStorage.getItem(key)) ?? [];
+  } catch {
+    return [];
+  }
+}
+
+function remember(key, waiting) {
+  try {
+    sessionStorage.setItem(key, JSON.stringify(waiting));
+  } catch {}
+}

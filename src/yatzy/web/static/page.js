@@ -1,0 +1,58 @@
+// What every page does: forms, keys and printing. No rule of the game lives in any script.
+
+import { all, isShown, on, one } from "./dom.js";
+import "./refresh.js";
+
+function change(input, value) {
+  input.value = value;
+  input.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+on("click", "[data-print]", () => print());
+on("click", "[data-sets]", (button) => change(button.form.elements[button.dataset.sets], button.value));
+
+on("click", "[data-tap]", (button) => {
+  const { dice } = button.form.elements;
+  const face = button.dataset.tap;
+  const soFar = dice.value.length < dice.dataset.length ? dice.value : "";
+  change(dice, face ? soFar + face : dice.value.slice(0, -1));
+});
+
+// There is always an empty field for one more name.
+on("input", "[data-grows]", (list) => {
+  const last = list.lastElementChild;
+  if (!one("input", last).value || list.children.length >= list.dataset.grows) return;
+  const input = one("input", list.appendChild(last.cloneNode(true)));
+  input.value = "";
+  input.setAttribute("aria-label", `${list.dataset.label} ${list.children.length}`);
+});
+
+on("keydown", "[data-grows]", (list, event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  const next = event.target.value && event.target.parentElement.nextElementSibling;
+  (next ? one("input", next) : one(".primary", list.closest("form"))).focus();
+});
+
+// A double tap must not post a form twice.
+let postedAt = -Infinity;
+on("submit", "form[method=post]", (form, event) => {
+  if (event.timeStamp - postedAt < 700) event.preventDefault();
+  else postedAt = event.timeStamp;
+});
+addEventListener("pageshow", () => (postedAt = -Infinity));
+
+export function isShortcut(event) {
+  const isTyping = event.target.matches("select, input:not([type=radio], [type=checkbox])");
+  return !(isTyping || event.ctrlKey || event.metaKey || event.altKey);
+}
+
+document.addEventListener("keydown", (event) => {
+  if (!isShortcut(event) || event.repeat) return;
+  const target = all("[data-key]", one("dialog[open]") ?? document).find(
+    (element) => element.dataset.key.toLowerCase() === event.key.toLowerCase() && isShown(element),
+  );
+  if (!target) return;
+  event.preventDefault();
+  target.click();
+});

@@ -1,0 +1,37 @@
+// Parts of a page that ask the server to draw them again: forms as they change, and the coach
+// while it thinks.
+
+import { all, on, queryOf, sayUnreachable } from "./dom.js";
+import { morph, parse } from "./morph.js";
+
+const THINKING_MS = 500;
+const latest = new WeakMap();
+
+export async function fetchPart(url, inPanel) {
+  const headers = { Accept: "text/html", ...(inPanel && { "X-Panel": "1" }) };
+  return (await fetch(url, { headers })).text();
+}
+
+export async function refresh(part) {
+  const panel = part.closest("dialog");
+  const { refresh: path } = part.dataset;
+  const url = path ? `${path}?${queryOf(part)}` : (panel?.dataset.url ?? location.href);
+  const request = fetchPart(url, panel);
+  latest.set(part, request);
+  const page = parse(await request);
+  if (latest.get(part) !== request) return;
+  const fresh = page.getElementById(part.id);
+  if (fresh) morph(part, fresh);
+  else part.replaceWith(...all(".alert", page));
+  if (path && !panel) history.replaceState(null, "", url);
+  document.dispatchEvent(new Event("drawn"));
+}
+
+export const refreshQuietly = (part) => refresh(part).catch(() => {});
+
+on("change", "form[data-refresh]", (form) => refresh(form).catch(sayUnreachable));
+
+(async function pollWhileThinking() {
+  await Promise.all(all("[data-thinking]").map(refreshQuietly));
+  setTimeout(pollWhileThinking, THINKING_MS);
+})();

@@ -1,0 +1,129 @@
+// The table's page: show what the server sends, and send what the players tap.
+
+import { ring, showCall } from "./call.js";
+import { all, on, one, say } from "./dom.js";
+import "./input.js";
+import { morphChildren, parse } from "./morph.js";
+import { Outbox } from "./outbox.js";
+import { closeDialogs } from "./panels.js";
+import { fetchPart, refreshQuietly } from "./refresh.js";
+import { follow } from "./stream.js";
+
+const live = one("#live");
+const { url } = live.dataset;
+const connection = one("#connection");
+const stage = () => ({ ...one("#top")?.dataset });
+
+let newest = { version: Number(live.dataset.version) };
+let isInTouch = true;
+let isDelayed = false;
+let advice = { ids: [] };
+
+function receive(state) {
+  if (state.html && state.version >= newest.version) newest = state;
+  // While our own taps are on their way, the page is ahead of the server.
+  if (newest.html && !outbox.waiting.length) draw(newest);
+}
+
+function draw({ version, html }) {
+  const before = stage();
+  const hadFocus = live.contains(document.activeElement);
+  morphChildren(live, parse(html));
+  live.dataset.version = version;
+  const now = stage();
+  showCall(now.call);
+  if (now.call && (now.turn !== before.turn || !before.call)) ring();
+  if (now.game !== before.game) {
+    document.body.classList.remove("pad-shown");
+    scrollTo(0, 0);
+  }
+  if (hadFocus && !live.contains(document.activeElement)) {
+    one("#roll, #result")?.focus({ preventScroll: true });
+  }
+  if (now.pickers && now.pickers !== one("#pickers").dataset.for) loadPickers(now.pickers);
+  all("dialog[open] [data-follows]").forEach(refreshQuietly);
+  markAdvice();
+}
+
+async function loadPickers(key) {
+  const pickers = one("#pickers");
+  pickers.replaceChildren(parse(await fetchPart(`${url}/pickers`)));
+  pickers.dataset.for = key;
+}
+
+// The coach's marks stay on the table until the dice change.
+const currentRoll = () => one("#rolled")?.dataset.roll ?? stage().turn;
+function markAdvice() {
+  const ids = advice.roll === currentRoll() ? advice.ids : [];
+  for (const element of all("[id]", live)) element.classList.toggle("advised", ids.includes(element.id));
+}
+document.addEventListener("drawn", () => {
+  const marks = one("#panel[open] [data-marks]");
+  if (marks) advice = { roll: currentRoll(), ids: marks.dataset.marks.split(" ") };
+  markAdvice();
+});
+
+function showConnection() {
+  const { waiting, lost } = connection.dataset;
+  connection.textContent = isDelayed ? waiting : isInTouch ? "" : lost;
+}
+
+const outbox = new Outbox(url, {
+  onDelay() {
+    isDelayed = true;
+    showConnection();
+  },
+  onAnswer(answer, command) {
+    isDelayed = false;
+    showConnection();
+    for (const element of all(".pending")) element.classList.remove("pending");
+    if (answer.error) say(answer.error.message);
+    else if (command.name) all("form[data-command]").forEach((form) => form.reset());
+    receive(answer);
+  },
+});
+
+// Dice may be tapped while others are on their way; anything else waits for its answer.
+const isBusy = () => outbox.waiting.some(({ body }) => body.type !== "hold");
+
+function send(source, command) {
+  if (isBusy()) return;
+  const dialog = source.closest("[data-follows]") ? null : source.closest("dialog");
+  outbox.send(source.dataset.to ?? "commands", command, Number((dialog ?? live).dataset.version));
+  if (dialog) closeDialogs();
+  if (command.type === "hold") return;
+  const box = command.type !== "correct" && one(`#box-${command.box}`);
+  (box || source).classList.add("pending");
+  if (box && "points" in command) one(".points", box).textContent = command.points;
+}
+
+on("click", "button[data-command]", (button, event) => {
+  event.preventDefault();
+  send(button, JSON.parse(button.dataset.command));
+});
+
+on("submit", "form[data-command]", (form, event) => {
+  event.preventDefault();
+  send(form, { ...JSON.parse(form.dataset.command), ...Object.fromEntries(new FormData(form)) });
+});
+
+on("click", "[data-hold]", (die) => {
+  if (isBusy()) return;
+  const isHeld = (each) => each.getAttribute("aria-pressed") === "true";
+  die.setAttribute("aria-pressed", !isHeld(die));
+  const places = all("#rolled button").flatMap((each, place) => (isHeld(each) ? [place] : []));
+  send(die, { type: "hold", places });
+});
+
+on("click", "[data-say]", (element) => say(element.dataset.say));
+on("click", "[data-pad]", () => document.body.classList.toggle("pad-shown"));
+
+follow(`${url}/live${location.search}`, {
+  onState: receive,
+  onTouch(state) {
+    isInTouch = state;
+    showConnection();
+  },
+});
+showCall(stage().call);
+outbox.drain();

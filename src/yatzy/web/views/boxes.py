@@ -1,0 +1,55 @@
+"""A player's boxes as the board shows them: filled, on offer, or barred and why."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from yatzy.engine import Box, Dice, HouseRule, IllegalMove, Pad, house_rule_behind
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`open` has no dice to go by; `offer` and `zero` preview them."""
+
+    box: Box
+    state: Literal["filled", "open", "offer", "zero", "barred"]
+    points: int = 0
+    extra: int = 0
+    rule: HouseRule | None = None
+    refusal: IllegalMove | None = None
+
+
+def cells(pad: Pad, dice: Dice = ()) -> list[Cell]:
+    rules = pad.rules
+    awards = pad.awards(dice) if dice else {}
+    allowed = awards or {box.id for box in rules.in_order(pad.open)}
+    entries = {entry.box: entry for entry in pad.entries}
+
+    def cell(box: Box) -> Cell:
+        if entry := entries.get(box.id):
+            rule = house_rule_behind(rules, box, entry.points, entry.dice)
+            return Cell(box, "filled", entry.points, rule=rule)
+        if box.id not in allowed:
+            return Cell(box, "barred", refusal=_refusal(pad, box, dice))
+        if not dice:
+            return Cell(box, "open")
+        points, extra = awards[box.id].points, awards[box.id].extra
+        rule = house_rule_behind(rules, box, points, dice)
+        return Cell(box, "offer" if points else "zero", points, extra, rule)
+
+    return [cell(box) for box in rules.boxes]
+
+
+def two_columns(all_cells: list[Cell]) -> tuple[list[Cell], list[Cell], list[Cell]]:
+    """Left above the bonus, left below it, and right. The bonus takes at least two rows."""
+    upper = [cell for cell in all_cells if cell.box.is_upper]
+    lower = all_cells[len(upper) :]
+    spill = max(0, (len(lower) - len(upper) - 2) // 2)
+    return upper, lower[:spill], lower[spill:]
+
+
+def _refusal(pad: Pad, box: Box, dice: Dice) -> IllegalMove | None:
+    try:
+        pad.entry_for(box.id, points=0, dice=dice or None)
+    except IllegalMove as refusal:
+        return refusal
+    return None

@@ -1,0 +1,61 @@
+"""The form in which house rules are chosen."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from yatzy.engine import HOUSE_RULES, PRESETS, HouseRule, Mode, Rules
+from yatzy.engine.house_rules import FORCED_BONUS_AT
+from yatzy.i18n import Words
+from yatzy.referee import Dispute, disputes
+
+
+def rules_from_form(fields: Mapping[str, str]) -> Rules:
+    """Each house rule has a field of its own name. Those left over from another game are idle."""
+    if "base" not in fields:
+        return Rules.parse(fields.get("rules", ""))
+    base = Rules.parse(fields["base"]).base
+    chosen = [
+        rule.spell(fields[rule.name].strip())
+        for rule in HOUSE_RULES.values()
+        if fields.get(rule.name, "").strip() and base in rule.bases
+    ]
+    return Rules.parse("+".join([base, *chosen]))
+
+
+@dataclass(frozen=True)
+class RulesForm:
+    """`mode` is None while the dice have yet to be chosen."""
+
+    rules: Rules
+    words: Words
+    mode: Mode | None = None
+
+    bases = tuple(PRESETS)
+    forced_bonus_at = FORCED_BONUS_AT
+
+    @property
+    def disputes(self) -> list[Dispute]:
+        classic = disputes(self.rules, self.words.language)
+        return [dispute for dispute in classic if self._suits(dispute.rule)]
+
+    @property
+    def others(self) -> list[HouseRule]:
+        return [rule for rule in HOUSE_RULES.values() if not rule.dispute and self._suits(rule)]
+
+    def choices(self, rule: HouseRule) -> list[tuple[str, str, bool]]:
+        """For a switch or a choice of words: each field value, its meaning, and if it is chosen."""
+        values = ["on"] if rule.values is None else [str(value) for value in rule.values]
+        variants = [Rules.parse(f"{self.rules.base}+{rule.spell(value)}") for value in values]
+        return [
+            (value, self.words.rule_text(rule, rules), rules.setting(rule) == self.setting(rule))
+            for value, rules in zip(values, variants, strict=True)
+        ]
+
+    def setting(self, rule: HouseRule) -> object:
+        """What the rule is set to, or nothing while it is official."""
+        return self.rules.setting(rule) if rule in self.rules.house_rules else ""
+
+    def _suits(self, rule: HouseRule) -> bool:
+        return self.rules.base in rule.bases and not (
+            rule.needs_real_dice and self.mode == "virtual"
+        )

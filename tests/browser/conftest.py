@@ -1,0 +1,46 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.chromium import system_chromium
+
+PHONE = {"width": 390, "height": 664}
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        # `yatzy.test` is plain http on a name other than localhost: not a secure context.
+        rules = "MAP yatzy.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        chromium = playwright.chromium.launch(
+            executable_path=system_chromium(), args=[f"--host-resolver-rules={rules}"]
+        )
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def device(browser):
+    """Makes phones with cookies of their own. A script error or a blocked resource fails."""
+    contexts, faults = [], []
+
+    def watch(page):
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda line: "Content Security" in line.text and faults.append(line))
+
+    def new(**options):
+        defaults = {"viewport": PHONE, "locale": "da-DK", "reduced_motion": "reduce"}
+        contexts.append(browser.new_context(**{**defaults, **options}))
+        contexts[-1].on("page", watch)
+        return contexts[-1].new_page()
+
+    yield new
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(device):
+    return device()
