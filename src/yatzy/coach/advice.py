@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from yatzy.engine import YATZY, Dice, InvalidInput, Rules, check_dice
@@ -113,21 +114,18 @@ def ranked(
     values: Mapping[Choice, float], chances: Mapping[Choice, float] | None = None
 ) -> tuple[Option, ...]:
     """Best first, by chance and then by value. Ties stay in the order of `values`."""
-    rounded = {choice: value + _ROUND_VALUE - _ROUND_VALUE for choice, value in values.items()}
-    order = sorted(rounded, key=rounded.__getitem__, reverse=True)
-    odds = {
-        choice: float(chance) + _ROUND_CHANCE - _ROUND_CHANCE
-        for choice, chance in (chances or {}).items()
-    }
-    if odds:
-        order.sort(key=odds.__getitem__, reverse=True)
-    options = [
-        Option(None, choice, rounded[choice], odds.get(choice))
-        if isinstance(choice, str)
-        else Option(choice, None, rounded[choice], odds.get(choice))
-        for choice in order
-    ]
-    return tuple(options)
+    options = []
+    for choice, exact in values.items():
+        value = exact + _ROUND_VALUE - _ROUND_VALUE
+        chance = None if chances is None else float(chances[choice]) + _ROUND_CHANCE - _ROUND_CHANCE
+        fields = (
+            (None, choice, value, chance)
+            if isinstance(choice, str)
+            else (choice, None, value, chance)
+        )
+        options.append(Option._make(fields))
+    order = attrgetter("value") if chances is None else attrgetter("chance", "value")
+    return tuple(sorted(options, key=order, reverse=True))
 
 
 def position_from(

@@ -20,8 +20,8 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrap
 
 
 def part(function: Function) -> Function:
-    """Compile a function that only other compiled functions call, and that melts into them."""
-    return cast(Function, njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
+    """Mark a piece of a kernel. It is compiled as part of each one, which is quicker than alone."""
+    return cast(Function, njit(inline="always", **_OPTIONS)(function))
 
 
 def kernel(function: Callable[Arguments, None]) -> Callable[Arguments, None]:

@@ -34,7 +34,7 @@ def joker_rolls(rules: Rules) -> dict[int, Dice]:
     return {number: roll for number, roll in rolls if is_joker(rules, (), roll)}
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=16)
 def tabulate_jokers(layout: Layout) -> Jokers:
     rules, rolls = layout.rules, joker_rolls(layout.rules)
     rows = [

@@ -124,6 +124,6 @@ class Layout:
         return next_column.astype(np.int32, order="C"), gain.astype(np.float32, order="C")
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=16)
 def layout_of(rules: Rules) -> Layout:
     return Layout(rules)

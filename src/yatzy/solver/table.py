@@ -4,10 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from yatzy.engine import Dice, Rules, awards
-from yatzy.engine.scoring import is_joker
-from yatzy.solver.jokers import joker_rolls
-from yatzy.solver.keeps import Floats, keeps_of
+from yatzy.engine import Rules
+from yatzy.solver.jokers import BARRED, NO_JOKERS, tabulate_jokers
+from yatzy.solver.keeps import Floats
 from yatzy.solver.layout import NO_ROW, Layout, Singles
 from yatzy.solver.position import Position
 from yatzy.solver.turn import TurnValues
@@ -46,33 +45,26 @@ class Outlook(TurnValues):
     """A turn whose payoff is the points to come after writing in the best box."""
 
     def __init__(self, table: ValueTable, position: Position) -> None:
-        self._layout = layout = table.layout
-        self._position = position
-        self._after_move = after_move = _values_after_moves(table, *layout.locate(position))
-        payoff = (layout.points + after_move.take(layout.move_of)).max(axis=0)
-        for number, roll in joker_rolls(layout.rules).items():
-            if position.open and is_joker(layout.rules, position.open, roll):
-                payoff[number] = max(self.box_values(roll).values())
-        super().__init__(layout.rules, payoff)
+        self._box_ids = table.rules.box_ids
+        self._entries = _entry_values(table, *table.layout.locate(position))
+        super().__init__(table.rules, self._entries.max(axis=0))
 
     def box_values(self, dice: Iterable[int]) -> dict[str, float]:
         """The points to come, this entry included, for each box that `dice` may go in."""
-        layout, position, roll = self._layout, self._position, tuple(dice)
-        number = keeps_of(layout.rules.dice).roll_number(roll)
-        later = self._after_move.take(layout.move_of[:, number])
-        if is_joker(layout.rules, position.open, roll):
-            return self._joker_values(roll, later.tolist())
-        values = (later + layout.points[:, number]).tolist()
-        boxes = zip(layout.rules.box_ids, values, strict=True)
-        return {box_id: value for box_id, value in boxes if value > -np.inf}
+        values = self._entries[:, self.keeps.roll_number(dice)].tolist()
+        return {box: value for box, value in zip(self._box_ids, values, strict=True) if value >= 0}
 
-    def _joker_values(self, roll: Dice, later: list[float]) -> dict[str, float]:
-        rules, position = self._layout.rules, self._position
-        allowed = awards(rules, position.open, roll, yatzy_scored=position.yatzy_scored)
-        return {
-            box_id: award.points + award.extra + later[rules.box_ids.index(box_id)]
-            for box_id, award in allowed.items()
-        }
+
+def _entry_values(table: ValueTable, row: int, column: int) -> Floats:
+    """By box and roll: the points and all that follows them; minus infinity if not allowed."""
+    layout, jokers = table.layout, tabulate_jokers(table.layout)
+    after = _values_after_moves(table, row, column)
+    entries: Floats = layout.points + after.take(layout.move_of)
+    if jokers.row_place[row] != NO_JOKERS:
+        points = jokers.points[jokers.row_place[row], jokers.column_place[column]]
+        earned = np.where(points == BARRED, -np.inf, points + after.take(jokers.moves))
+        entries[:, jokers.rolls] = earned.T
+    return entries
 
 
 def _values_after_moves(table: ValueTable, row: int, column: int) -> Floats:

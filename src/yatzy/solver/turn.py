@@ -75,18 +75,21 @@ def legal_keeps(keeps: Keeps, dice: Iterable[int], locked: Iterable[int] = ()) -
 
 
 def _mean(chances: Floats, values: Floats) -> Floats:
-    return chances @ values if values.ndim <= 2 else np.tensordot(chances, values, 1)
+    mean: Floats = chances @ values if values.ndim <= 2 else np.tensordot(chances, values, 1)
+    return mean
 
 
 def _largest(values: Floats, columns: Indices) -> Floats:
     """For each column of indices, the largest of those values."""
+    largest: Floats
     if values.ndim == 1:
-        largest: Floats = values.take(columns).max(axis=0)
-        return largest
-    # Row by row, since gathering many payoffs at once would not fit in the processor's cache.
-    largest = values[columns[0]]
-    for indices in columns[1:]:
-        np.maximum(largest, values[indices], out=largest)
+        # No index needs wrapping, but that mode skips the check of each.
+        largest = values.take(columns, mode="wrap").max(axis=0)
+    else:
+        # Row by row, since gathering many payoffs at once would not fit in the processor's cache.
+        largest = values[columns[0]]
+        for indices in columns[1:]:
+            np.maximum(largest, values[indices], out=largest)
     return largest
 
 

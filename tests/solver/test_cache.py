@@ -1,0 +1,148 @@
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from yatzy import Rules, YatzyError
+from yatzy.solver import cache, cached_table, solve, table_file, value_table
+
+FORCED = Rules.parse("forced")
+MEAN = pytest.approx(122.5585, abs=1e-3)
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty folder of tables, and none kept in memory."""
+    monkeypatch.setenv("YATZY_HOME", str(tmp_path))
+    monkeypatch.setattr(cache, "_in_memory", {})
+    return tmp_path / "value-tables"
+
+
+@pytest.fixture
+def solved(monkeypatch):
+    """The rules that have really been solved."""
+    seen, real = [], solve.solve
+    monkeypatch.setattr(
+        solve, "solve", lambda rules, *rest: seen.append(rules) or real(rules, *rest)
+    )
+    return seen
+
+
+def restart():
+    cache._in_memory.clear()
+
+
+def tables_in(folder):
+    return {path.name for path in folder.glob("*.table*")}
+
+
+def test_a_table_is_solved_once(folder, solved):
+    assert cached_table(FORCED) is None
+    first = value_table(FORCED)
+    assert value_table(FORCED) is first
+    restart()
+    again = cached_table(Rules.parse("forced+floor=counts"))
+    assert (again.values == first.values).all()
+    assert again.seconds == first.seconds
+    assert solved == [FORCED]
+    value_table(FORCED, fresh=True)
+    assert solved == [FORCED] * 2
+
+
+def test_those_who_want_the_same_table_at_once_share_one_solve(folder, solved):
+    with ThreadPoolExecutor(4) as pool:
+        assert [table.expected for table in pool.map(value_table, [FORCED] * 4)] == [MEAN] * 4
+    assert solved == [FORCED]
+
+
+def test_progress_rises_from_nothing_to_all(folder):
+    shares = []
+    value_table(FORCED, progress=shares.append)
+    assert shares == sorted(set(shares))
+    assert (shares[0], shares[-1], len(shares) > 5) == (0, 1, True)
+
+
+def test_an_interrupted_solve_leaves_nothing_and_blocks_nobody(folder):
+    def interrupt(share):
+        if share > 0.4:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        value_table(FORCED, progress=interrupt)
+    assert tables_in(folder) == set()
+    assert value_table(FORCED).expected == MEAN
+
+
+@given(at=st.integers(0, 700), remove=st.integers(0, 700), insert=st.binary(max_size=8))
+def test_a_damaged_table_is_solved_again(folder, at, remove, insert):
+    value_table(FORCED)
+    (path,) = folder.glob("*.table")
+    whole = path.read_bytes()
+    damaged = whole[:at] + insert + whole[at + (remove if remove % 2 else len(insert)) :]
+    path.write_bytes(damaged)
+    restart()
+    assert (cached_table(FORCED) is None) == (damaged != whole)
+    assert value_table(FORCED).expected == MEAN
+
+
+def test_a_table_from_another_version_or_for_other_rules_is_not_used(folder, monkeypatch):
+    other = Rules.parse("forced+bonus=49")
+    value_table(FORCED)
+    (path,) = folder.glob("*.table")
+    path.with_name(f"{other}.table").write_bytes(path.read_bytes())
+    assert cached_table(other) is None
+    restart()
+    monkeypatch.setattr(table_file, "VERSION", table_file.VERSION + 1)
+    assert cached_table(FORCED) is None
+
+
+def test_the_tables_unused_the_longest_make_room(folder, monkeypatch):
+    first, second, third = (Rules.parse(f"forced+bonus={bonus}") for bonus in (1, 2, 3))
+    value_table(first), value_table(second)
+    (folder / "classic.table.123.partial").write_bytes(b"left by a killed solver" * 20)
+    for age, name in enumerate(sorted(tables_in(folder)), start=1):
+        os.utime(folder / name, (age, age))
+    monkeypatch.setattr(cache, "MAX_DISK_BYTES", 2 * (folder / f"{first}.table").stat().st_size)
+    cached_table(first)
+    value_table(third)
+    assert tables_in(folder) == {f"{first}.table", f"{third}.table"}
+
+
+def test_only_a_few_tables_stay_in_memory(folder, monkeypatch):
+    monkeypatch.setattr(cache, "MAX_TABLES_IN_MEMORY", 2)
+    tables = [value_table(Rules.parse(f"forced+bonus={bonus}")) for bonus in (1, 2, 3)]
+    assert list(cache._in_memory.values()) == tables[1:]
+
+
+def test_a_folder_that_cannot_be_written_costs_only_the_cache(folder):
+    folder.write_text("a file where the folder should be")
+    assert value_table(FORCED).expected == MEAN
+
+
+def test_running_out_of_memory_is_a_clear_error(folder, monkeypatch):
+    def no_room(*_):
+        raise MemoryError
+
+    monkeypatch.setattr(solve, "new_machine", no_room)
+    with pytest.raises(YatzyError, match="ran out of memory"):
+        value_table(FORCED)
+
+
+def test_numba_loads_only_to_solve_and_numpy_only_with_a_table(home):
+    value_table(Rules.parse("yahtzee"))
+    script = """
+import sys
+from yatzy import Rules
+from yatzy.solver import Position, check_solvable, table_key
+check_solvable(Rules.parse("maxi")), table_key(Rules()), Position.start(Rules()).check(Rules())
+print("numpy" in sys.modules)
+from yatzy import Coach
+Coach(Rules.parse("yahtzee")).advise([1, 2, 3, 4, 6], 2)
+print("numpy" in sys.modules, "numba" in sys.modules)
+"""
+    output = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert output.split() == ["False", "True", "False"]
