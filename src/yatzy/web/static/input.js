@@ -23,7 +23,7 @@ addEventListener(
       event.preventDefault();
       event.stopPropagation();
     } else {
-      lastTap = event.target.closest("[data-command]:is(button), [data-opens], [data-panel]") && event;
+      lastTap = event.target.closest("[data-command]:is(button), [data-opens], [data-corrects], [data-panel]") && event;
     }
   },
   true,

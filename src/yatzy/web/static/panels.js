@@ -33,6 +33,12 @@ on("click", "a[data-panel]", (link, event) => {
   openPanel(link.href).catch(sayUnreachable);
 });
 
+on("click", "[data-corrects]", (box) => {
+  const { dataset } = one("#play");
+  const query = new URLSearchParams({ seat: dataset.seat, box: box.dataset.corrects });
+  openPanel(`${one("#live").dataset.url}/correct?${query}`).catch(sayUnreachable);
+});
+
 on("submit", "#panel form[action]", (form, event) => {
   event.preventDefault();
   openPanel(`${form.action}?${queryOf(form)}`).catch(sayUnreachable);

@@ -1,0 +1,94 @@
+"""What a person does on the pages, and what must hold for every page."""
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.servers import ApiTable
+
+
+def open_lobby(page, url, names, mode, query=""):
+    page.goto(f"{url}/{query}")
+    for number, name in enumerate(names):
+        page.locator("[name=name]").nth(number).fill(name)
+    page.click(f"[name=mode][value={mode}]")
+    page.wait_for_selector("#lobby")
+
+
+def sit_at(page, client, players=("Ida", "Bo"), **wish):
+    """A table made through the API, with this page as another of its hosts."""
+    table = ApiTable.new(client, players, **wish)
+    page.goto(str(client.base_url.join(f"/t/{table.id}")))
+    move(page, "[data-to=host]")
+    return table
+
+
+def version(page):
+    return int(page.get_attribute("#live", "data-version"))
+
+
+def move(page, target):
+    """Tap something that sends a command, and wait until the page shows the outcome."""
+    before = version(page)
+    (page.locator(target) if isinstance(target, str) else target).click()
+    expect(page.locator("#live")).not_to_have_attribute("data-version", str(before))
+
+
+def press(page, key):
+    before = version(page)
+    page.keyboard.press(key)
+    expect(page.locator("#live")).not_to_have_attribute("data-version", str(before))
+
+
+def caught_up(page, table):
+    expect(page.locator("#live")).to_have_attribute("data-version", str(table.state["version"]))
+
+
+def write(page, box, points):
+    """Real dice: the box, then the value."""
+    page.click(f"#box-{box}")
+    move(page, f'dialog[open] [data-value="{points}"]')
+
+
+def finish_turn(page):
+    """Virtual dice: use the first box that pays, or else strike the first that may be used."""
+    if page.locator("#boxes .offer").count():
+        move(page, page.locator("#boxes .offer").first)
+    else:
+        page.locator("#boxes .zero").first.click()
+        move(page, "dialog[open] .strike")
+
+
+def pad_row(page, label):
+    row = page.locator(".pad tr", has=page.locator(f'th:text-is("{label}")'))
+    return [text.strip() for text in row.locator("td").all_text_contents()]
+
+
+_LAYOUT_FAULTS = """() => {
+  const faults = [];
+  const top = document.querySelector("dialog[open]") ?? document.documentElement;
+  if (top.scrollWidth > top.clientWidth) faults.push(`scrolls sideways: ${top.scrollWidth}`);
+  const shown = (selector) => [...top.querySelectorAll(selector)].filter((element) =>
+    element.checkVisibility({ visibilityProperty: true }) && !element.closest(".unseen"));
+  const name = (element) => element.id || element.textContent.trim() || element.outerHTML;
+  for (const element of shown("a, button, input, select, summary")) {
+    const { width, height } = (element.closest("label") ?? element).getBoundingClientRect();
+    if (Math.min(width, height) < 43.5) faults.push(`${name(element)} is ${width} by ${height}`);
+  }
+  for (const element of shown("h1, h2, p, th, td, button, .name, .label")) {
+    const spills = element.clientWidth && element.scrollWidth > element.clientWidth + 2;
+    if (spills && !element.closest(".rolled")) faults.push(`${name(element)} is clipped`);
+  }
+  return faults;
+}"""
+
+
+def layout_faults(page):
+    """Sideways scrolling, tap targets under 44 px, and clipped text."""
+    return page.evaluate(_LAYOUT_FAULTS)
+
+
+def axe_faults(page):
+    return [
+        (violation["id"], [node["html"][:120] for node in violation["nodes"][:3]])
+        for violation in Axe().run(page).response["violations"]
+    ]
