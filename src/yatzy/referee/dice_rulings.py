@@ -1,10 +1,10 @@
 """A ruling on particular dice, scored by the engine."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from yatzy.engine import HOUSE_RULES, Box, Dice, Rules, distinct_rolls
-from yatzy.engine.patterns import Anything
+from yatzy.engine.patterns import Anything, Run
 from yatzy.referee.rulings import Ruling, Score, families, house_rules_behind, sentences, source
 from yatzy.referee.topics import Point, point, point_for_box
 from yatzy.referee.wording import CLASSIC, Wording, joined
@@ -36,9 +36,10 @@ def rule_on_box(dice: Dice, box: Box, text: Wording, also: Sequence[Box] = ()) -
     )
 
 
-def rule_on_roll(dice: Dice, text: Wording) -> Ruling:
-    """What a whole roll gives in each box that it fits."""
-    boxes = _scoring_boxes(dice, text.rules)
+def rule_on_roll(dice: Dice, text: Wording, taken: Collection[str] = ()) -> Ruling:
+    """What a whole roll gives in each box that it fits, leaving out those that are `taken`."""
+    scoring = _scoring_boxes(dice, text.rules)
+    boxes = [box for box in scoring if box.id not in taken] or scoring
     combinations = (box for box in boxes if not box.is_upper and box.pattern != Anything())
     best = next(combinations, boxes[0])
     behind = house_rules_behind(lambda text: text.rules.scores(dice), text)
@@ -61,6 +62,9 @@ def is_enough(dice: Dice, box: Box, rules: Rules) -> bool:
         return missing == 0
     if box.score(dice):
         return box.counts != "all" and box.pattern != Anything()
+    # Whoever asks about 1 2 3 4 as a straight wants to know whether four in a row will do.
+    if isinstance(box.pattern, Run):
+        return len(set(dice)) == len(dice) > 1
     return not any(box.score(dice + rest) for rest in distinct_rolls(missing))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from yatzy.i18n import LANGUAGES
 from yatzy.referee.datafiles import load
-from yatzy.referee.spelling import Speller, fold
+from yatzy.referee.spelling import Speller, Spelling, fold
 
 FILLER = "filler"
 UNKNOWN = "unknown"
@@ -32,28 +32,33 @@ class Lexicon:
         }
         self._words: dict[str, Concepts] = defaultdict(tuple)
         self._phrases: dict[tuple[str, ...], Concepts] = {}
-        meaningful: dict[str, list[str]] = {language: [] for language in LANGUAGES}
-        plain = list(self._digits)
+        listed: list[tuple[str, str | None]] = [(word, None) for word in self._digits]
+        core = list(self._digits)
         for heading, entry in data["concepts"].items():
             concepts = () if heading == FILLER else tuple(heading.split("+"))
-            for language in LANGUAGES:
-                words = entry.get(language, "").split()
-                (meaningful[language] if concepts else plain).extend(words)
-                for word in words:
-                    self._words[fold(word)] += concepts
+            words: list[tuple[str, str | None]] = [
+                (word, each) for each in LANGUAGES for word in entry.get(each, "").split()
+            ]
+            for word, _ in words:
+                self._words[fold(word)] += concepts
             for phrase in entry.get("phrases", ()):
                 choices = [part.split("|") for part in fold(phrase).split()]
                 self._phrases |= dict.fromkeys(product(*choices), concepts)
-                plain += re.findall(r"(?<![@\w])[^\W\d]+", phrase)
+                words += [(word, None) for word in re.findall(r"(?<![@\w])[^\W\d]+", phrase)]
+            listed += words
+            core += [] if entry.get("outside") else [word for word, _ in words]
         self._openings = {key[:end] for key in self._phrases for end in range(1, len(key) + 1)}
-        self._known = {*self._words, *map(fold, plain)}
-        self._speller = Speller(meaningful, plain)
+        self._known = {*self._words, *(fold(word) for word, language in listed if not language)}
+        self._speller = Speller(listed, core)
 
     def words(self, text: str) -> list[str]:
         """`text` as known words where possible, with number words as digits."""
-        typed = map(_written_out, _TOKEN.finditer(fold(text)))
-        read = (word for token in typed for word in self._speller.read(token))
+        read = (word for spelling in self._spellings(text) for word in spelling.words)
         return [self._digits.get(word, word) for word in read]
+
+    def guesses(self, text: str) -> int:
+        """How many words had to be corrected or split to be known."""
+        return sum(spelling.guessed for spelling in self._spellings(text))
 
     def meaning(self, word: str) -> Concepts:
         """What a word stands for on its own."""
@@ -71,6 +76,9 @@ class Lexicon:
             meant = self._phrases[phrase] if phrase else self.meaning(words[position])
             yield from ((position, concept) for concept in meant)
             position += len(phrase) if phrase else 1
+
+    def _spellings(self, text: str) -> Iterator[Spelling]:
+        return (self._speller.read(_written_out(token)) for token in _TOKEN.finditer(fold(text)))
 
     def _phrases_at(self, words: Sequence[str]) -> Iterator[tuple[str, ...]]:
         begun: list[tuple[str, ...]] = [()]

@@ -1,18 +1,20 @@
 """Which point a question is about, judged by cues and by likeness to example questions."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import cycle
 
 import numpy as np
 from numpy.typing import NDArray
 
+from yatzy.engine import FACES
+from yatzy.i18n import Words
 from yatzy.referee.datafiles import load
 from yatzy.referee.reading import Reading, read
 from yatzy.referee.topics import topic_of
 from yatzy.referee.wording import CLASSIC
-
-OFF_TOPIC = "off_topic"
 
 _CUE_STRENGTH = {"sure": 1.3, "likely": 0.6, "hint": 0.25}
 # Of two cues of one strength, the one that explains more of the question wins.
@@ -21,6 +23,7 @@ _ANCHOR_STRENGTH = {"plain": 4.0, "fair": 1.5, "faint": 0.75}
 # Past this, more strange words only mean a longer story.
 _STRANGEST = 3.5
 _RIDGE = 0.2
+_BOXES_AN_EXAMPLE = 3
 
 Matrix = NDArray[np.float64]
 
@@ -32,24 +35,24 @@ class Match:
 
 
 @dataclass(frozen=True)
-class Cue:
-    point: str
-    strength: float
+class Pattern:
+    """Concepts that meet in a question: one of each of `needs`, and none of `bars`."""
+
     needs: tuple[tuple[str, ...], ...]
     bars: tuple[str, ...]
 
     @classmethod
-    def parse(cls, point: str, level: str, text: str) -> "Cue":
+    def parse(cls, text: str) -> "Pattern":
         terms = text.split()
         needs = tuple(tuple(term.split("|")) for term in terms if not term.startswith("!"))
-        bars = tuple(term[1:] for term in terms if term.startswith("!"))
-        return cls(point, _CUE_STRENGTH[level] + _PER_TERM * (len(needs) - 1), needs, bars)
+        return cls(needs, tuple(term[1:] for term in terms if term.startswith("!")))
 
-    def score(self, weights: Mapping[str, float]) -> float:
+    def fit(self, weights: Mapping[str, float]) -> float:
+        """0 if the pattern is not there, else the mean weight of the concepts that make it."""
         if any(concept in weights for concept in self.bars):
             return 0
         found = [max(weights.get(concept, 0) for concept in term) for term in self.needs]
-        return self.strength * sum(found) / len(found) if all(found) else 0
+        return sum(found) / len(found) if all(found) else 0
 
 
 class Likeness:
@@ -71,7 +74,7 @@ class Likeness:
 
     def _kernel(self, vectors: Matrix) -> Matrix:
         # The square lets two concepts mean something together that neither does alone.
-        cosine = self._examples @ vectors
+        cosine: Matrix = self._examples @ vectors
         return (cosine + cosine**2) / 2
 
     def _vector(self, reading: Reading) -> Matrix:
@@ -84,30 +87,27 @@ class Likeness:
 class Matcher:
     def __init__(self) -> None:
         self._cues = [
-            Cue.parse(point, level, text)
+            (point, _CUE_STRENGTH[level], Pattern.parse(text))
             for point, levels in load("cues")["cues"].items()
             for level, texts in levels.items()
             for text in texts
         ]
+        anchors = load("cues")["anchors"]
+        self._joint_anchors = [Pattern.parse(text) for text in anchors["together"]]
         self._anchors = {
             concept: _ANCHOR_STRENGTH[level]
-            for level, concepts in load("cues")["anchors"].items()
+            for level, concepts in anchors["alone"].items()
             for concept in concepts.split()
         }
-        self._likeness = Likeness(
-            [
-                (point, read(question, CLASSIC.dice))
-                for point, questions in load("examples").items()
-                for question in questions.strip().splitlines()
-            ]
-        )
+        self._likeness = Likeness([(point, read(text, CLASSIC.dice)) for point, text in examples()])
 
     def rank(self, reading: Reading) -> list[Match]:
         """Every topic, best first, each by the point within it that fits best."""
         likeness = self._likeness.scores(reading)
         cued = dict.fromkeys(likeness, 0.0)
-        for cue in self._cues:
-            cued[cue.point] = max(cued[cue.point], cue.score(reading.weights))
+        for point, strength, pattern in self._cues:
+            full = strength + _PER_TERM * (len(pattern.needs) - 1)
+            cued[point] = max(cued[point], full * pattern.fit(reading.weights))
         topics: dict[str, list[str]] = {}
         for point in likeness:
             topics.setdefault(topic_of(point), []).append(point)
@@ -125,8 +125,19 @@ class Matcher:
         games = [concept for concept in reading.named if concept in ("other_game", "this_game")]
         if games[-1:] == ["other_game"]:
             return True
+        if any(pattern.fit(reading.weights) for pattern in self._joint_anchors):
+            return False
         familiar = sum(self._anchors.get(concept, 0) for concept in reading.weights)
         return familiar < min(reading.strangeness, _STRANGEST)
+
+
+def examples() -> Iterator[tuple[str, str]]:
+    """Each example question with its point. `{box}` stands for several boxes in turn."""
+    boxes = cycle(map(Words("en").box, CLASSIC.boxes[len(FACES) - 1 :]))
+    for point, questions in load("examples").items():
+        for question in questions.strip().splitlines():
+            for _ in range(_BOXES_AN_EXAMPLE if "{box}" in question else 1):
+                yield point, re.sub("{box}", lambda _: next(boxes), question)
 
 
 @cache

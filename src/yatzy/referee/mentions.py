@@ -20,7 +20,7 @@ _KINDS = {
 }
 # n: a digit. f: a face, such as sixes. d: a Danish face, before which "to" is a number.
 # r: a repeated digit, such as 444. w: a whole roll, such as 44442. c: something that is counted.
-_GROUP = "[an]?po?[fd]|nx?[fd]|td|nxn|ad"
+_GROUP = "(?<![tn])a?po?[fd]|nx?[fd]|td|nxn|ad"
 _SINGLE = "an(?![pc])"
 _GROUPS = re.compile(f"(?:{_GROUP})(?:&?(?:{_GROUP}|{_SINGLE}))*")
 _DIGITS = re.compile("w|[nr]{3,}(?:&a?n(?![pcofd]))?|[nr]{2,}&[nr]{2,}|r&?[nr]")
@@ -36,8 +36,8 @@ class Mention:
     end: int
 
 
-def find_dice(words: Sequence[str], lexicon: Lexicon, dice_count: int) -> Mention | None:
-    """The most dice that are mentioned in one breath; the later, of two such mentions."""
+def find_dice(words: Sequence[str], lexicon: Lexicon, dice_count: int) -> list[Mention]:
+    """Each stretch of words that gives dice, in order."""
     faces = [_face(word, lexicon) for word in words]
     kinds = "".join(_kind(word, face) for word, face in zip(words, faces, strict=True))
     listed = [_listed(words, kinds, found, dice_count) for found in _DIGITS.finditer(kinds)]
@@ -45,7 +45,14 @@ def find_dice(words: Sequence[str], lexicon: Lexicon, dice_count: int) -> Mentio
     for mention in mentions:
         kinds = kinds[: mention.start].ljust(mention.end) + kinds[mention.end :]
     mentions += [_grouped(words, faces, found) for found in _GROUPS.finditer(kinds)]
-    return max(mentions, key=lambda mention: (len(mention.dice), mention.start), default=None)
+    return sorted(mentions, key=lambda mention: mention.start)
+
+
+def roll_of(mentions: Sequence[Mention], dice_count: int) -> Dice:
+    """All the dice, if they make a roll together. Otherwise the last of the longest mentions."""
+    rolls = [mention.dice for mention in mentions]
+    together = sum(rolls, ())
+    return together if len(together) == dice_count else max(reversed(rolls), key=len, default=())
 
 
 def _face(word: str, lexicon: Lexicon) -> int | None:

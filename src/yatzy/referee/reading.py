@@ -7,16 +7,20 @@ from itertools import pairwise
 
 from yatzy.engine import PRESETS, YATZY, Dice
 from yatzy.referee.lexicon import FACE_NAMES, UNKNOWN, lexicon
-from yatzy.referee.mentions import find_dice
+from yatzy.referee.mentions import find_dice, roll_of
 
 # A story counts for less than the question it leads up to.
-STORY_WEIGHT = 0.8
+_STORY_WEIGHT = 0.8
+# Two sixes are less surely about Pairs than the word itself is.
+_SHAPE_WEIGHT = 0.75
+# How strange a word is that had to be corrected, where an unknown one is 1.
+_GUESSED_WORD = 0.4
 # "Who starts in Hanabi?" is about something else, however familiar the rest is.
 ELSEWHERE = "elsewhere"
 _PLACE_WORDS = ("i", "in", "til", "spiller", "spille", "play", "playing")
 
 _SENTENCE = re.compile(r"(?<=[^\W\d][.!])\s+|(?<=\?)\s+|(?<=\d[.!])\s+(?=[A-ZÆØÅ])|\n")
-_BOXES = {box.id: box for preset in reversed(PRESETS.values()) for box in preset.boxes}
+BOXES = {box.id: box for preset in reversed(PRESETS.values()) for box in preset.boxes}
 _FEWEST_DICE = min(preset.dice for preset in PRESETS.values())
 _MOST_DICE = max(preset.dice for preset in PRESETS.values())
 # What dice amount to, in a player's words: the first of these that they fit.
@@ -43,7 +47,18 @@ class Reading:
 
     @property
     def boxes(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(concept for concept in self.named if concept in _BOXES))
+        return tuple(dict.fromkeys(concept for concept in self.named if concept in BOXES))
+
+    @property
+    def taken(self) -> tuple[str, ...]:
+        """The boxes that the question says are no longer open."""
+        said = [concept for concept in self.named if concept not in ("box", "get", "fill", "put")]
+        spent = ("used", "struck", "already")
+        taken = []
+        for before, state, after in zip(["", *said], said, [*said[1:], ""], strict=False):
+            if state in spent:
+                taken += [box for box in (before, after) if box in BOXES][:1]
+        return tuple(taken)
 
     @property
     def stand_in(self) -> tuple[str, str] | None:
@@ -60,10 +75,13 @@ def read(question: str, dice_count: int) -> Reading:
         concepts, shown = _read_sentence(sentence, dice_count)
         named += concepts
         dice = max(shown, dice, key=len)
-        foreign = concepts.count(UNKNOWN) + 2 * concepts.count(ELSEWHERE)
+        foreign: float = concepts.count(UNKNOWN) + 2 * concepts.count(ELSEWHERE)
+        foreign += _GUESSED_WORD * lexicon().guesses(sentence)
         strangeness += foreign if asks else concepts.count(ELSEWHERE) / 2
-        for concept in (*concepts, *_implied(concepts), *_shape(shown)):
-            weights[concept] = max(1 if asks else STORY_WEIGHT, weights.get(concept, 0))
+        weight = 1 if asks else _STORY_WEIGHT
+        said = dict.fromkeys((*concepts, *_implied(concepts)), weight)
+        for concept, counts in (_shape(shown, weight) | said).items():
+            weights[concept] = max(counts, weights.get(concept, 0))
     for concept in (UNKNOWN, ELSEWHERE, *FACE_NAMES):
         weights.pop(concept, None)
     return Reading(tuple(named), weights, dice, strangeness)
@@ -78,11 +96,13 @@ def _sentences(question: str) -> Iterator[tuple[str, bool]]:
 
 def _read_sentence(sentence: str, dice_count: int) -> tuple[list[str], Dice]:
     words = lexicon().words(sentence)
-    mention = find_dice(words, lexicon(), dice_count)
-    if mention is None:
-        return list(_concepts(words)), ()
-    before, after = words[: mention.start], words[mention.end :]
-    return [*_concepts(before), *_concepts(after)], mention.dice
+    mentions = find_dice(words, lexicon(), dice_count)
+    starts = [0, *(mention.end for mention in mentions)]
+    ends = [*(mention.start for mention in mentions), len(words)]
+    between = (words[start:end] for start, end in zip(starts, ends, strict=True))
+    return [concept for part in between for concept in _concepts(part)], roll_of(
+        mentions, dice_count
+    )
 
 
 def _concepts(words: Sequence[str]) -> Iterator[str]:
@@ -95,7 +115,7 @@ def _concepts(words: Sequence[str]) -> Iterator[str]:
 
 def _implied(concepts: Sequence[str]) -> Iterator[str]:
     for concept in concepts:
-        if concept in _BOXES or concept == "straight":
+        if concept in BOXES or concept == "straight":
             yield from ("a_box", _FAMILY.get(concept, concept))
             if concept not in (*FACE_NAMES, YATZY, "five_of_a_kind"):
                 yield "a_lower_box"
@@ -104,16 +124,18 @@ def _implied(concepts: Sequence[str]) -> Iterator[str]:
 
 
 def _stand_in(concepts: Sequence[str]) -> tuple[str, str] | None:
-    boxes = [(place, concept) for place, concept in enumerate(concepts) if concept in _BOXES]
+    boxes = [(place, concept) for place, concept in enumerate(concepts) if concept in BOXES]
     for (_, rolled), (place, wanted) in pairwise(boxes):
-        if rolled != wanted and concepts[place - 1] == "as" and concepts[place - 2] != "alike":
+        stands_in = concepts[place - 1] == "as" and concepts[place - 2] != "alike"
+        if stands_in and rolled not in (wanted, *FACE_NAMES):
             return rolled, wanted
     return None
 
 
-def _shape(dice: Dice) -> Iterator[str]:
-    if len(dice) >= _FEWEST_DICE:
-        yield "roll_shown"
-    if dice:
-        shape = next((name for name in _SHAPES if _BOXES[name].score(dice[:_MOST_DICE])), "face")
-        yield _FAMILY.get(shape, shape)
+def _shape(dice: Dice, weight: float) -> dict[str, float]:
+    if not dice:
+        return {}
+    no_pair = "face" if len(dice) == 1 else "straight" if len(dice) < _FEWEST_DICE else "chance"
+    shape = next((name for name in _SHAPES if BOXES[name].score(dice[:_MOST_DICE])), no_pair)
+    extent = "roll_shown" if len(dice) >= _FEWEST_DICE else "some_dice"
+    return {extent: weight, _FAMILY.get(shape, shape): weight * _SHAPE_WEIGHT}

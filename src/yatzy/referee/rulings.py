@@ -7,7 +7,7 @@ from typing import NamedTuple
 from yatzy.engine import Dice, HouseRule, Rules
 from yatzy.i18n import Language
 from yatzy.referee.topics import Point, Verdict, point
-from yatzy.referee.wording import CLASSIC, Wording, joined, wording
+from yatzy.referee.wording import CLASSIC, Wording, home_of, joined, wording
 
 
 class Score(NamedTuple):
@@ -72,7 +72,7 @@ def rule(subject: Point, text: Wording, named_boxes: Sequence[str] = ()) -> Ruli
     return Ruling(
         topic=subject.topic,
         verdict=verdict,
-        question=topic_question(subject.id, text.rules, text.words.language),
+        question=_question(subject, text, named_boxes),
         verdict_text=text(f"referee.verdict.{verdict}") if verdict else "",
         reason=reason(text),
         source=source(behind, text, settled=verdict != "depends"),
@@ -108,17 +108,27 @@ def source(house_rules: Sequence[HouseRule], text: Wording, *, settled: bool = T
 
 def families(subject: Point, text: Wording) -> str:
     """How others play it: some families, or the official rules where this table departs."""
+    if not all(box_id in text.rules.box_ids for box_id in subject.disputed_boxes):
+        return ""
     changed = any(rule.dispute == subject.id for rule in text.rules.house_rules)
     key = f"referee.{'otherwise' if changed else 'families'}.{subject.id}"
     return text(key) if text.words.has(key) else ""
 
 
+def _question(subject: Point, text: Wording, named: Sequence[str]) -> str:
+    """The point's question, narrowed to the one of its several boxes that was named."""
+    asked = [box_id for box_id in subject.boxes if box_id in named]
+    if len(asked) == 1 and len(subject.boxes) > 1:
+        home = text.rules if asked[0] in text.rules.box_ids else home_of(asked[0])
+        return text("referee.box.question", box=home.box(asked[0]))
+    return topic_question(subject.id, text.rules, text.words.language)
+
+
 def _boxes(subject: Point, text: Wording, named: Sequence[str]) -> str:
-    rules = text.rules
-    present = [rules.box(box_id) for box_id in subject.boxes if box_id in rules.box_ids]
-    lacking = [box_id for box_id in subject.boxes if box_id not in rules.box_ids]
-    if present or named:
-        lacking = [box_id for box_id in lacking if box_id in named]
-    # The upper boxes all work alike, so one sentence covers them.
-    explained = (text.explain(box) for box in present if not box.is_upper)
-    return joined([*map(text.explain_absent, lacking), *explained])
+    """The point's boxes explained, the named ones first, or else that the pad lacks them."""
+    on_pad = [box_id for box_id in subject.boxes if box_id in text.rules.box_ids]
+    asked = [box_id for box_id in subject.boxes if box_id in named]
+    lower = [box_id for box_id in on_pad if not text.rules.box(box_id).is_upper]
+    # The upper boxes all work alike, so one of them will do.
+    explained = dict.fromkeys([*asked, *lower]) or on_pad[-1:] or subject.boxes
+    return joined(map(text.explain, explained))

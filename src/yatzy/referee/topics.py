@@ -30,6 +30,12 @@ class Point:
     def topic(self) -> str:
         return topic_of(self.id)
 
+    @property
+    def disputed_boxes(self) -> tuple[str, ...]:
+        """The boxes that a house rule on this point would change."""
+        rules = (rule for rule in HOUSE_RULES.values() if rule.dispute == self.id)
+        return tuple(box_id for rule in rules for box_id in rule.changes)
+
 
 def topic_of(point_id: str) -> str:
     return point_id.partition(".")[0]

@@ -7,6 +7,7 @@ from typing import Any
 
 from yatzy.engine import MAX_PLAYERS, PRESETS, YATZY, Box, Rules
 from yatzy.engine.examples import example
+from yatzy.engine.patterns import Anything
 from yatzy.i18n import Language, Words
 from yatzy.referee.datafiles import load
 
@@ -49,7 +50,6 @@ class Wording:
             "max_players": MAX_PLAYERS,
             "youngest": _YOUNGEST,
             "minutes": round(len(rules.boxes) * _MINUTES_A_BOX, -1),
-            **self._upper_example(),
             **self._other_games(),
             **{f"has_{box_id}": True for box_id in rules.box_ids},
             **{rule.name: True for rule in rules.house_rules},
@@ -70,49 +70,52 @@ class Wording:
         return self.rules.possible_points(box.id)[-1]
 
     def pays(self, box: Box) -> str:
-        """What a box gives: a number, where it is always the same."""
+        """What a box gives, as exactly as it can be said."""
         lowest, *others = self.rules.possible_points(box.id)
-        return self.words.pays(box) if others else self.words("format.points", count=lowest)
+        if not others:
+            return self.words("format.points", count=lowest)
+        if box.fixed or box.counts != "used":
+            return self.words.pays(box)
+        if box.is_upper:
+            return self("referee.box.pays_upper")
+        used, spare = example(box, self.rules.dice)
+        return self("referee.box.pays_some", used=len(used)) if spare else self("pays.all")
 
     def terms(self, box: Box) -> str:
         """What a box needs and gives, short enough for a table."""
+        if self._name_says_it(box):
+            return self.pays(box)
         return self("referee.box.terms", needs=self.words.needs(box), pays=self.pays(box))
 
     def requirement(self, box: Box) -> str:
         """What a box needs and gives, as a sentence."""
-        kind = "upper" if box.is_upper else box.pattern.key
-        key = (
-            f"referee.box.{kind}" if self.words.has(f"referee.box.{kind}") else "referee.box.needs"
-        )
-        return self(key, box=box, needs=self.words.needs(box), pays=self.pays(box))
+        kind = "evident" if self._name_says_it(box) else "needs"
+        kind = "upper" if box.is_upper else "anything" if box.pattern == Anything() else kind
+        values = {"box": box, "needs": self.words.needs(box), "pays": self.pays(box)}
+        return self(f"referee.box.{kind}", **values)
 
-    def explain(self, box: Box) -> str:
-        """What a box needs and gives, with an example where the points vary."""
-        if len(self.rules.possible_points(box.id)) == 1:
+    def explain(self, box_id: str) -> str:
+        """What a box needs and gives, with an example, or else which other game has it."""
+        if box_id not in self.rules.box_ids:
+            there = wording(home_of(box_id), self.words.language)
+            absent = self(
+                "referee.box.absent", box=there.rules.box(box_id), other=there.facts["game"]
+            )
+            return f"{absent} {there.requirement(there.rules.box(box_id))}"
+        box = self.rules.box(box_id)
+        if len(self.rules.possible_points(box_id)) == 1:
             return self.requirement(box)
         roll = sum(example(box, self.rules.dice), ())
-        shown = self(
-            "referee.box.example", roll=roll, points=box.score(roll), most=self.highest(box)
-        )
-        return f"{self.requirement(box)} {shown}"
+        values = {"roll": roll, "points": box.score(roll), "most": self.highest(box)}
+        return f"{self.requirement(box)} {self('referee.box.example', **values)}"
 
-    def explain_absent(self, box_id: str) -> str:
-        """That this game lacks a box, and how it works in a game that has it."""
-        home = next(game for game in BASE_GAMES if box_id in game.box_ids)
-        there, box = wording(home, self.words.language), home.box(box_id)
-        return self(
-            "referee.box.absent", box=box, other=there.facts["game"], terms=there.terms(box)
-        )
+    def _name_says_it(self, box: Box) -> bool:
+        return self.words.box(box).casefold() == self.words.needs(box)
 
     def _applies(self, sentence: str) -> bool:
         condition = load("topics")["conditions"].get(sentence, {})
         needed, barred = condition.get("when", ()), condition.get("unless", ())
         return all(map(self.holds, needed)) and not any(map(self.holds, barred))
-
-    def _upper_example(self) -> dict[str, Any]:
-        box = self.rules.box("fours")
-        roll = sum(example(box, self.rules.dice), ())
-        return {"upper_box": box, "upper_roll": roll, "upper_points": box.score(roll)}
 
     def _other_games(self) -> dict[str, Any]:
         ours, theirs = side_by_side(self.rules)
@@ -137,6 +140,11 @@ class Wording:
 @lru_cache(maxsize=128)
 def wording(rules: Rules, language: Language) -> Wording:
     return Wording(rules, Words(language))
+
+
+def home_of(box_id: str) -> Rules:
+    """The first base game that has a box."""
+    return next(game for game in BASE_GAMES if box_id in game.box_ids)
 
 
 def side_by_side(rules: Rules) -> tuple[Rules, Rules]:
