@@ -9,7 +9,7 @@ __all__ = ["computer_move", "rule_of_thumb_move"]
 
 _HABITS = {
     # A child: collects alike dice, takes the most points now and never thinks of the bonus.
-    "easy": Habits(patience=0, bonus_sense=0, collects=True, overlooks=0.14),
+    "easy": Habits(patience=0, bonus_sense=0, collects=True, overlooks=0.28),
     # An adult: looks one roll ahead, is a little greedy, and makes too little of the bonus.
     "good": Habits(patience=0.7, bonus_sense=0.38, overlooks=0.02),
 }

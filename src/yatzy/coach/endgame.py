@@ -8,11 +8,13 @@ backwards, many at a time.
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import reduce
 
 import numpy as np
 
-from yatzy.coach.endings import BARRED, Ending, Endings, endings_of, most_to_come
+from yatzy.coach.endings import BARRED, Ending, endings_of, most_to_come
 from yatzy.coach.moves import Choice
+from yatzy.coach.side_by_side import turn_worths
 from yatzy.engine import YATZY, Dice, Rules
 from yatzy.solver import Position
 from yatzy.solver.keeps import Floats, Indices
@@ -23,9 +25,6 @@ Stage = tuple[frozenset[str], bool]
 
 # More than any bonus's threshold.
 _GAINED = 256
-# States valued side by side; more would not fit in the processor's cache.
-_CHUNK = 96
-_CHUNK_WITH_LOCKS = 24
 
 
 class Endgame(TurnValues):
@@ -125,10 +124,10 @@ class _Search:
     def _before_turn(self, stage: Stage, states: Indices) -> Floats:
         if not stage[0]:
             return np.asarray(self._prize[states // _GAINED])
-        endings, after = endings_of(self._rules, *stage), self.after_endings(stage, states)
-        size = _CHUNK_WITH_LOCKS if self._rules.locked_dice else _CHUNK
-        chunks = (after[:, first : first + size] for first in range(0, len(states), size))
-        return np.concatenate([self._play(endings, chunk) for chunk in chunks])
-
-    def _play(self, endings: Endings, after: Floats) -> Floats:
-        return TurnValues(self._rules, after[endings.numbers].max(axis=0)).start(self._rules.rolls)
+        after = self.after_endings(stage, states)
+        # Many states face the very same prospects, above all when the prize is all or nothing.
+        rows = np.ascontiguousarray(after.T).view(f"V{after.itemsize * len(after)}").ravel()
+        _, distinct, places = np.unique(rows, return_index=True, return_inverse=True)
+        numbers = endings_of(self._rules, *stage).numbers
+        payoffs = reduce(np.maximum, map(after.take(distinct, axis=1).__getitem__, numbers))
+        return np.asarray(turn_worths(self._rules, payoffs)[places])

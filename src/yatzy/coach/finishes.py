@@ -5,49 +5,47 @@ from functools import lru_cache
 import numpy as np
 
 from yatzy.coach.endings import Ending, endings_of, final_rolls, first_best, most_to_come
+from yatzy.engine import Rules
 from yatzy.solver import Position, ValueTable
 from yatzy.solver.keeps import Floats
 from yatzy.solver.turn import TurnValues
 
 
-class Finishes:
-    """Remembers every position it has met. The work grows steeply with the open boxes."""
-
-    def __init__(self, table: ValueTable) -> None:
-        self._table = table
-        self._rules = table.rules
-        self._known: dict[tuple[int, int], Floats] = {}
-
-    def spread(self, position: Position) -> Floats:
-        """The chance of exactly 0, 1, 2, … more points."""
-        if not position.open:
-            return np.ones(1)
-        place = self._table.layout.locate(position)
-        if place not in self._known:
-            self._known[place] = self._work_out(position)
-        return self._known[place]
-
-    def _work_out(self, position: Position) -> Floats:
-        rules = self._rules
-        endings = endings_of(rules, position.open, position.yatzy_scored)
-        later = [position.after(rules, ending.box, ending.points) for ending in endings.all]
-        values = {after: self._table.value(after) for after in set(later)}
-        gains = [self._gain(position, *step) for step in zip(endings.all, later, strict=True)]
-        worth = np.append(np.add(gains, [values[after] for after in later]), -np.inf)
-        by_roll = endings.numbers.T
-        chosen = by_roll[np.arange(len(by_roll)), first_best(worth[by_roll])]
-        rolls = final_rolls(rules, TurnValues(rules, worth[chosen]), (), rules.rolls)
-        chances = np.bincount(chosen, rolls)
-
-        spread = np.zeros(most_to_come(rules, position.open) + rules.bonus + 1)
-        for number in np.flatnonzero(chances).tolist():
-            rest, gain = self.spread(later[number]), gains[number]
-            spread[gain : gain + len(rest)] += chances[number] * rest
-        return spread[: np.flatnonzero(spread)[-1] + 1]
-
-    def _gain(self, before: Position, ending: Ending, after: Position) -> int:
-        earns_bonus = before.upper < self._rules.bonus_at <= after.upper
-        return ending.points + ending.extra + self._rules.bonus * earns_bonus
+def exact_spread(table: ValueTable, position: Position) -> Floats:
+    """The chance of exactly 0, 1, 2, … more points. The work grows steeply with the open boxes."""
+    if not position.open:
+        return np.ones(1)
+    known, place = _known(table.rules), table.layout.locate(position)
+    if place not in known:
+        known[place] = _work_out(table, position)
+    return known[place]
 
 
-finishes_of = lru_cache(maxsize=4)(Finishes)
+@lru_cache(maxsize=4)
+def _known(rules: Rules) -> dict[tuple[int, int], Floats]:
+    """Spreads by their place in the table, which positions with the same prospects share."""
+    return {}
+
+
+def _work_out(table: ValueTable, position: Position) -> Floats:
+    rules = table.rules
+    endings = endings_of(rules, position.open, position.yatzy_scored)
+    later = [position.after(rules, ending.box, ending.points) for ending in endings.all]
+    values = {after: table.value(after) for after in set(later)}
+    gains = [_gain(rules, position, *step) for step in zip(endings.all, later, strict=True)]
+    worth = np.append(np.add(gains, [values[after] for after in later]), -np.inf)
+    by_roll = endings.numbers.T
+    chosen = by_roll[np.arange(len(by_roll)), first_best(worth[by_roll])]
+    rolls = final_rolls(rules, TurnValues(rules, worth[chosen]), (), rules.rolls)
+    chances = np.bincount(chosen, rolls)
+
+    spread = np.zeros(most_to_come(rules, position.open) + rules.bonus + 1)
+    for number in np.flatnonzero(chances).tolist():
+        rest, gain = exact_spread(table, later[number]), gains[number]
+        spread[gain : gain + len(rest)] += chances[number] * rest
+    return spread[: np.flatnonzero(spread)[-1] + 1]
+
+
+def _gain(rules: Rules, before: Position, ending: Ending, after: Position) -> int:
+    earns_bonus = before.upper < rules.bonus_at <= after.upper
+    return ending.points + ending.extra + rules.bonus * earns_bonus

@@ -30,7 +30,7 @@ def hint(
     check_turn(rules, position, roll, rolls, fixed)
     table = value_table(rules)
     opponents = [game.players[other].pad for other in game.active if other != seat]
-    endgame = for_winning(table, player.pad, opponents)
+    endgame = for_winning(player.pad, opponents)
     return _hint(rules, table, position, (roll, rolls, fixed), endgame)
 
 
@@ -120,7 +120,7 @@ def _order(
     """Best first. Among the moves whose chance is within `slack` of the best, the mean decides."""
     top = max(chances.values(), default=0)
     evened = {choice: top if top - chance < slack else chance for choice, chance in chances.items()}
-    return [option.box or option.keep or () for option in ranked(values, evened)]
+    return [option.box or option.keep or () for option in ranked(values, evened or None)]
 
 
 def _bonus_open(rules: Rules, position: Position, box_id: str | None, points: int) -> bool:

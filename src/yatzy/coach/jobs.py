@@ -9,8 +9,8 @@ from yatzy.engine import IllegalMove, Rules, distinct_rolls
 from yatzy.solver import Position, cached_table, check_solvable, simulate, value_table
 
 
-def solve(rules: Rules, progress: Callable[[float], None]) -> None:
-    value_table(rules, progress=progress)
+def solve(rules: Rules, fresh: bool, progress: Callable[[float], None]) -> None:
+    value_table(rules, fresh=fresh, progress=progress)
 
 
 def compile_review(rules: Rules) -> None:
@@ -19,11 +19,13 @@ def compile_review(rules: Rules) -> None:
 
 
 def warm(rules: Rules) -> bool:
-    """Load the table and give one hint, if there is a table. Refuses rules that can have none."""
+    """Load the table, if there is one, and try a hint. Refuses rules that can have no table."""
     if cached_table(rules) is None:
         check_solvable(rules)
         return False
-    position_hint(rules, Position.start(rules), distinct_rolls(rules.dice)[1], rules.rolls - 1)
+    dice, last_boxes = distinct_rolls(rules.dice)[1], frozenset(rules.box_ids[-2:])
+    position_hint(rules, Position.start(rules), dice, rules.rolls - 1)
+    position_hint(rules, Position(last_boxes, 0), dice, rules.rolls - 1, target=1)
     return True
 
 

@@ -43,18 +43,18 @@ def legal_keeps(dice: Dice, locked: Dice = ()) -> list[Dice]:
 @cache
 def outcomes(keep: Dice, dice_count: int) -> tuple[tuple[int, float], ...]:
     """What rolling all but `keep` can give: (index in `distinct_rolls`, chance)."""
-    index = roll_index(dice_count)
-    rolled = _chances(dice_count - len(keep))
+    index = _roll_index(dice_count)
+    rolled = roll_chances(dice_count - len(keep))
     return tuple((index[tuple(sorted(keep + faces))], chance) for faces, chance in rolled)
 
 
 @cache
-def roll_index(dice_count: int) -> dict[Dice, int]:
+def _roll_index(dice_count: int) -> dict[Dice, int]:
     return {roll: index for index, roll in enumerate(distinct_rolls(dice_count))}
 
 
 @cache
-def _chances(count: int) -> list[tuple[Dice, float]]:
+def roll_chances(count: int) -> list[tuple[Dice, float]]:
     def orders(roll: Dice) -> int:
         return factorial(count) // prod(map(factorial, Counter(roll).values()))
 

@@ -46,7 +46,7 @@ def _player_review(table: ValueTable, game: Game, seat: int) -> PlayerReview:
             if mistake.cost < UNSEEN:
                 continue
             opponents = [other for at, other in pads_before(game, event).items() if at != seat]
-            if _best_for_winning(table, before, opponents, in_play, mistake):
+            if _best_for_winning(before, opponents, in_play, mistake):
                 cost_to_win += mistake.cost
             else:
                 mistakes.append(mistake)
@@ -111,11 +111,9 @@ def _written(
     return value
 
 
-def _best_for_winning(
-    table: ValueTable, pad: Pad, opponents: list[Pad], in_play: InPlay, mistake: Mistake
-) -> bool:
+def _best_for_winning(pad: Pad, opponents: list[Pad], in_play: InPlay, mistake: Mistake) -> bool:
     """Whether the move gave the best chance of winning, which the highest mean did not."""
-    endgame = for_winning(table, pad, opponents)
+    endgame = for_winning(pad, opponents)
     box = mistake.played.box
     if endgame is None or (box and mistake.played_points != pad.awards(mistake.dice)[box].points):
         return False

@@ -1,5 +1,6 @@
 """The coach as a server holds it: nothing here blocks, and the work is done in other processes."""
 
+import atexit
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
@@ -12,7 +13,7 @@ from yatzy.coach.computer import computer_move, rule_of_thumb_move
 from yatzy.coach.moves import Move
 from yatzy.coach.results import Hint, Review, RuleWorth, Status
 from yatzy.coach.workers import Worker
-from yatzy.engine import Game, IllegalMove, Rules, YatzyError
+from yatzy.engine import PRESETS, Game, IllegalMove, Rules, YatzyError
 from yatzy.records.model import Level
 from yatzy.solver.position import Position
 
@@ -28,8 +29,8 @@ class _Preparation:
     """One attempt at getting ready for some rules."""
 
     rules: Rules
-    status: Status = field(default_factory=lambda: Status("thinking"))
-    changed: float = 0.0
+    status: Status
+    changed: float = field(default_factory=monotonic)
 
     def set(self, status: Status) -> None:
         self.changed, self.status = monotonic(), status
@@ -46,15 +47,20 @@ class CoachService:
     """
 
     def __init__(self) -> None:
-        # One process for each kind of wait, so that none queues behind a longer kind.
-        self._hints = Worker("hints", queue_limit=1000)
+        # One process for each kind of wait, so that none queues behind a longer kind. Six
+        # dice take far longer than five, to solve and to load.
+        counts = {preset.dice for preset in PRESETS.values()}
+        self._hints = {dice: Worker(f"hints-{dice}", queue_limit=1000) for dice in counts}
+        self._solvers = {
+            dice: Worker(f"solver-{dice}", queue_limit=32, idle=5, low_priority=True)
+            for dice in counts
+        }
         self._reviews = Worker("reviews", queue_limit=32, idle=300)
         self._worth = Worker("worth", queue_limit=16, idle=60, low_priority=True)
-        self._five_dice = Worker("five-dice", queue_limit=64, idle=10, low_priority=True)
-        self._six_dice = Worker("six-dice", queue_limit=8, idle=1, low_priority=True)
         self._lock = threading.RLock()
         self._preparations: dict[Rules, _Preparation] = {}
         self._worths: dict[Rules, Future[RuleWorth]] = {}
+        atexit.register(self.close)
 
     def __enter__(self) -> Self:
         return self
@@ -64,7 +70,8 @@ class CoachService:
 
     def close(self) -> None:
         """End the workers without waiting for them. Open futures fail with `coach_stopped`."""
-        for worker in (self._hints, self._reviews, self._worth, self._five_dice, self._six_dice):
+        atexit.unregister(self.close)
+        for worker in (*self._hints.values(), *self._solvers.values(), self._reviews, self._worth):
             worker.close()
 
     def status(self, rules: Rules) -> Status:
@@ -72,7 +79,9 @@ class CoachService:
         with self._lock:
             preparation = self._preparations.get(rules)
             if preparation is None or preparation.is_stale:
-                preparation = _Preparation(rules)
+                # A coach that was absent stays so until the new attempt has news.
+                status = preparation.status if preparation else Status("thinking")
+                preparation = _Preparation(rules, status)
                 self._warm(preparation, solved=False)
             _remember(self._preparations, rules, preparation)
             return preparation.status
@@ -85,7 +94,8 @@ class CoachService:
         rolls_left: int | None = None,
         locked: Iterable[int] = (),
     ) -> Future[Hint]:
-        ask = partial(self._ask, self._hints, game.rules, "yatzy.coach.hints:hint", game)
+        worker = self._hints[game.rules.dice]
+        ask = partial(self._ask, worker, game.rules, "yatzy.coach.hints:hint", game)
         faces = None if dice is None else tuple(dice)
         return ask(dice=faces, rolls_left=rolls_left, locked=tuple(locked))
 
@@ -98,8 +108,8 @@ class CoachService:
         locked: Iterable[int] = (),
         target: int | None = None,
     ) -> Future[Hint]:
-        # A target can take ten times as long as a hint may.
-        worker = self._hints if target is None else self._reviews
+        # A target can take longer than a hint may.
+        worker = self._hints[rules.dice] if target is None else self._reviews
         arguments = (rules, position, tuple(dice), rolls_left, tuple(locked), target)
         return self._ask(worker, rules, "yatzy.coach.hints:position_hint", *arguments)
 
@@ -113,8 +123,8 @@ class CoachService:
         def move_from(asked: Future[Move]) -> Move:
             return rule_of_thumb_move(game) if asked.exception() else asked.result()
 
-        function = "yatzy.coach.computer:computer_move"
-        return _then(self._ask(self._hints, game.rules, function, game, level, seed), move_from)
+        worker, function = self._hints[game.rules.dice], "yatzy.coach.computer:computer_move"
+        return _then(self._ask(worker, game.rules, function, game, level, seed), move_from)
 
     def review(self, game: Game) -> Future[Review]:
         return self._ask(self._reviews, game.rules, "yatzy.coach.review:review", game)
@@ -143,8 +153,10 @@ class CoachService:
         error = None if done.cancelled() else done.exception()
         if isinstance(error, YatzyError) and error.code == "coach_thinking":
             with self._lock:
-                self._preparations.pop(rules, None)
-            self.status(rules)
+                preparation = self._preparations.get(rules)
+                if preparation and preparation.status.state == "ready":
+                    preparation.set(Status("thinking"))
+                    self._solve(preparation, fresh=True)
 
     def _warm(self, preparation: _Preparation, *, solved: bool) -> None:
         def warmed(has_table: bool) -> None:
@@ -155,11 +167,12 @@ class CoachService:
             else:
                 self._solve(preparation)
 
-        _step(preparation, self._hints.submit("yatzy.coach.jobs:warm", preparation.rules), warmed)
-
-    def _solve(self, preparation: _Preparation) -> None:
         rules = preparation.rules
-        worker = self._five_dice if rules.dice == 5 else self._six_dice
+        _step(preparation, self._hints[rules.dice].submit("yatzy.coach.jobs:warm", rules), warmed)
+
+    def _solve(self, preparation: _Preparation, *, fresh: bool = False) -> None:
+        rules = preparation.rules
+        worker = self._solvers[rules.dice]
 
         def solved(_: None) -> None:
             self._warm(preparation, solved=True)
@@ -168,7 +181,8 @@ class CoachService:
         def report(done: float) -> None:
             preparation.set(Status("thinking", done))
 
-        _step(preparation, worker.submit("yatzy.coach.jobs:solve", rules, progress=report), solved)
+        job = worker.submit("yatzy.coach.jobs:solve", rules, fresh, progress=report)
+        _step(preparation, job, solved)
 
 
 def _step(preparation: _Preparation, job: Future[Any], go_on: Callable[[Any], None]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from yatzy.coach.finishes import finishes_of
+from yatzy.coach.finishes import exact_spread
 from yatzy.coach.playouts import estimated_spreads
 from yatzy.coach.results import ENDGAME_BOXES, Standing
 from yatzy.engine import MAX_PLAYERS, Game, Pad
@@ -63,7 +63,7 @@ def _spreads(table: ValueTable, positions: list[Position]) -> dict[Position, Flo
     early = [position for position in positions if len(position.open) > ENDGAME_BOXES]
     spreads = dict(zip(early, estimated_spreads(table, early), strict=True))
     late = (position for position in positions if position not in spreads)
-    return spreads | {position: finishes_of(table).spread(position) for position in late}
+    return spreads | {position: exact_spread(table, position) for position in late}
 
 
 def _chances(pads: Mapping[int, Pad], spreads: Mapping[Position, Floats]) -> dict[int, float]:

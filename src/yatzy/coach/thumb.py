@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from yatzy.coach.moves import Choice, Move, legal_keeps, outcomes
-from yatzy.engine import FACES, Box, Dice, Game, Pad, Turn, distinct_rolls
+from yatzy.engine import FACES, YATZY, Box, Dice, Game, Pad, Turn, distinct_rolls
 from yatzy.engine.patterns import Run
 
 # A box's par is its usual points times its chance in one roll to this power: hard boxes are
@@ -59,8 +59,13 @@ def habit_move(game: Game, habits: Habits, seed: int | str) -> Move:
 
 def _noticed(pad: Pad, habits: Habits, rng: random.Random) -> list[Box]:
     allowed = pad.rules.in_order(pad.open)
-    seen = [box for box in allowed if box.is_upper or rng.random() >= habits.overlooks]
+    seen = [box for box in allowed if rng.random() >= habits.overlooks * _easy_to_miss(box)]
     return seen or list(allowed)
+
+
+def _easy_to_miss(box: Box) -> bool:
+    """Nobody forgets the Yatzy, or the box of the face they are looking at."""
+    return not box.is_upper and box.id != YATZY
 
 
 def _keeps_appeal(pad: Pad, turn: Turn, boxes: list[Box], habits: Habits) -> dict[Choice, float]:

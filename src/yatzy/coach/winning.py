@@ -9,29 +9,28 @@ from functools import lru_cache
 import numpy as np
 
 from yatzy.coach.endgame import Endgame
-from yatzy.coach.finishes import finishes_of
+from yatzy.coach.finishes import exact_spread
 from yatzy.coach.results import ENDGAME_BOXES
-from yatzy.engine import Pad
-from yatzy.solver import Position, ValueTable
+from yatzy.engine import Pad, Rules
+from yatzy.solver import Position, value_table
 
 
-def for_winning(table: ValueTable, pad: Pad, opponents: Sequence[Pad]) -> Endgame | None:
+def for_winning(pad: Pad, opponents: Sequence[Pad]) -> Endgame | None:
     """The next turn on `pad`, valued as chances of winning. None until the end is near."""
     if not opponents or any(len(each.open) > ENDGAME_BOXES for each in (pad, *opponents)):
         return None
     rivals = tuple((other.total - pad.total, Position.of(other)) for other in opponents)
-    return _against(table, Position.of(pad), rivals)
+    return _against(pad.rules, Position.of(pad), rivals)
 
 
 @lru_cache(maxsize=64)
-def _against(
-    table: ValueTable, position: Position, rivals: tuple[tuple[int, Position], ...]
-) -> Endgame:
+def _against(rules: Rules, position: Position, rivals: tuple[tuple[int, Position], ...]) -> Endgame:
     """`rivals` are each opponent's lead and position. Every roll of a turn asks the same."""
-    spreads = [(lead, finishes_of(table).spread(theirs)) for lead, theirs in rivals]
+    table = value_table(rules)
+    spreads = [(lead, exact_spread(table, theirs)) for lead, theirs in rivals]
     gains = np.arange(max(1, *(lead + len(spread) for lead, spread in spreads)))
     prize = np.ones(len(gains))
     for lead, spread in spreads:
         at_most = np.concatenate([[0], spread.cumsum()])
         prize *= at_most.take(gains - lead + 1, mode="clip") / at_most[-1]
-    return Endgame(table.rules, position, prize)
+    return Endgame(rules, position, prize)

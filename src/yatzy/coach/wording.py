@@ -103,7 +103,8 @@ def _box_reason(hint: Hint, words: Words) -> str:
             return words("coach.why.helps_bonus", missing=missing, **figures)
     if (richest.points or 0) > points:
         other = rules.box(richest.move.box or "")
-        return words("coach.why.saves", other=other, count=richest.points, **figures)
+        key = "coach.why.saves" if points else "coach.why.strike_to_save"
+        return words(key, other=other, count=richest.points, **figures)
     rolling = [option.cost - hint.best.cost for option in hint.alternatives if not option.move.box]
     if points and rolling and min(rolling) >= UNSEEN:
         return words("coach.why.stop", cost=min(rolling), **figures)

@@ -1,0 +1,144 @@
+import pickle
+import random
+import re
+
+import pytest
+
+from tests.games import loaded, played, seeded
+from yatzy import Coach, Game, Rules, Words, YatzyError
+from yatzy.coach.hints import hint, position_hint
+from yatzy.coach.moves import Move
+from yatzy.coach.wording import cost_text, headline, move_text, reason, worth_text
+from yatzy.coach.worth import rule_worth
+from yatzy.solver import Position
+
+CLASSIC = Rules()
+DA, EN = Words("da"), Words("en")
+ALL = " ".join(CLASSIC.box_ids)
+
+
+def ask(boxes, dice, rolls_left, upper=0, **more):
+    position = Position(frozenset(boxes.split()), upper)
+    return position_hint(CLASSIC, position, map(int, dice), rolls_left, **more)
+
+
+def test_four_sixes_are_kept_for_the_yatzy_in_either_language():
+    advice = ask("yatzy", "66661", 2)
+    assert advice.aim.chance == pytest.approx(11 / 36)
+    assert (headline(advice, DA), headline(advice, EN)) == ("Behold 6 6 6 6", "Keep 6 6 6 6")
+    assert reason(advice, DA) == (
+        "Du går efter Yatzy, og chancen er 31 % på de 2 slag, du har tilbage."
+    )
+
+
+@pytest.mark.parametrize(
+    ("position", "head", "why"),
+    [
+        (("large_straight", "23451", 1), "Keep 2 3 4 5", "Large straight, and the chance is 17%"),
+        ((ALL, "66123", 2), "Keep 6 6", "at least three sixes, and the chance is 67%"),
+        (("sixes yatzy", "66123", 1, 45), "Keep 6 6", "42% on the last roll, which would win the"),
+        (("sixes", "66661", 1), "Keep 6 6 6 6", "going for five sixes, and the chance is 17%"),
+        (("sixes", "12345", 1), "Roll all the dice", "Nothing here is worth keeping"),
+        (("sixes chance", "66612", 0, 45), "Write 18 in Sixes", "wins the bonus of 50"),
+        ((ALL, "44441", 0), "Write 16 in Fours", "leaves you 47 short of the bonus"),
+        ((ALL, "12456", 0), "Strike Small straight", "Chance gives 18 right now but"),
+        (("ones chance yatzy", "11246", 0), "Write 2 in Ones", "worth more saved for later"),
+        (("large_straight", "23456", 2), "Write 20 in Large straight", "again loses 13.9 on"),
+        (("full_house ones", "66655", 0), "Write 28 in Full house", "no other box gives more"),
+        (("yatzy full_house", "12346", 0), "Strike Yatzy", "the box you will miss least"),
+        (("yatzy", "12246", 0), "Strike Yatzy", "the only box you can use"),
+    ],
+)
+def test_the_reason_fits_the_position(position, head, why):
+    advice = ask(*position)
+    assert headline(advice, EN) == head
+    assert why in reason(advice, EN)
+
+
+def test_a_bonus_that_is_lost_is_no_reason():
+    assert "bonus" not in reason(ask("sixes ones", "66612", 0, upper=10), EN)
+
+
+def test_alternatives_cost_what_the_advice_says():
+    advice = ask(ALL, "11346", 2)
+    options = Coach(CLASSIC).advise((1, 1, 3, 4, 6), 2).options
+    ranked = (advice.best, *advice.alternatives)
+    assert [each.move for each in ranked] == [Move(o.keep or (), o.box) for o in options]
+    costs = [options[0].value - option.value for option in options]
+    assert [each.cost for each in ranked] == pytest.approx(costs, abs=1e-6)
+
+
+def test_a_target_is_named_and_so_is_one_out_of_reach():
+    assert reason(ask("chance", "44555", 1, target=26), EN).startswith(
+        "This way the chance of 26 more points is 8%"
+    )
+    assert reason(ask("chance", "44555", 1, target=31), EN).startswith("31 more points are out of")
+
+
+@pytest.mark.parametrize("ruleset", ["classic", "yahtzee", "locked-dice", "maxi+forced"])
+def test_every_hint_in_a_game_is_legal_and_one_sentence(ruleset):
+    game, roller, rng = Game.new(Rules.parse(ruleset), 2), seeded(3), random.Random(3)
+    while not game.is_over:
+        if not game.in_turn()[1].turn.dice:
+            game = game.roll(roller)
+        advice = hint(game)
+        assert pickle.loads(pickle.dumps(advice)) == advice
+        assert advice.approximate == game.rules.saves_rolls
+        other = rng.choice([advice.best, *advice.alternatives])
+        for words, estimate in ((DA, "skøn"), (EN, "approximate")):
+            sentence = reason(advice, words)
+            assert re.fullmatch(r"[A-Z]([^.{}]|\.\d)+\.", sentence)
+            assert (estimate in sentence) == advice.approximate
+            assert "{" not in move_text(other.move, game.rules, words) + cost_text(
+                other, advice, words
+            )
+        game = (other if rng.random() < 0.2 else advice.best).move.play(game, roller)
+
+
+def test_locked_dice_stay_in_every_keep():
+    game = Game.new(Rules.parse("locked-dice"), 1).roll(loaded(1, 2, 3, 4, 6))
+    advice = hint(game.roll(loaded(6, 6, 6, 6), keep=[1]))
+    moves = [each.move for each in (advice.best, *advice.alternatives)]
+    assert {move.keep[0] for move in moves if move.box is None} == {1}
+
+
+def test_real_dice_are_tapped_in():
+    advice = hint(Game.new(CLASSIC, 2, "real"), dice=[5, 5, 5, 5, 5], rolls_left=2)
+    assert headline(advice, DA) == "Skriv 50 i Yatzy"
+
+
+@pytest.mark.parametrize(
+    ("game", "given", "code"),
+    [
+        (Game.new(CLASSIC, 1), {}, "roll_first"),
+        (Game.new(CLASSIC, 1), {"dice": [1] * 5, "rolls_left": 1}, "real_dice_only"),
+        (Game.new(CLASSIC, 1, "real"), {"dice": [1] * 5}, "hint_needs_dice"),
+        (Game.new(CLASSIC, 1, "real"), {"dice": [1] * 4, "rolls_left": 1}, "dice_count"),
+        (Game.new(CLASSIC, 1, "real"), {"dice": [1] * 5, "rolls_left": 3}, "rolls_left_range"),
+        (played(players=1), {}, "game_over"),
+    ],
+)
+def test_a_hint_that_makes_no_sense_is_refused(game, given, code):
+    with pytest.raises(YatzyError) as refusal:
+        hint(game, **given)
+    assert refusal.value.code == code
+    assert DA.error(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "text"),
+    [
+        ("locked-dice", "Låste terninger: 1,6 point sværere"),
+        ("five-as-house", "Fem ens som hus: under 0,1 point lettere"),
+        ("forced", "Tvungen Yatzy: 125,9 point sværere"),
+        ("floor=counts", "Terning på gulvet tæller: hverken lettere eller sværere"),
+        ("yahtzee", "En perfekt spiller får i snit 254,6 point"),
+    ],
+)
+def test_what_a_house_rule_is_worth(ruleset, text):
+    assert worth_text(rule_worth(Rules.parse(ruleset)), DA) == text
+
+
+def test_six_dice_rules_are_not_priced():
+    with pytest.raises(YatzyError, match="five dice"):
+        rule_worth(Rules.parse("six-dice+forced"))

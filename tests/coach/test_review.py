@@ -1,0 +1,166 @@
+import json
+from functools import cache
+
+import pytest
+from rich.cells import cell_len
+
+from tests.coach.matches import match, play_on
+from tests.games import loaded, played
+from yatzy import Game, IllegalMove, Rules, Words
+from yatzy.cli.review_text import print_review, review_json, review_text
+from yatzy.coach.moves import Move
+from yatzy.coach.review import review
+from yatzy.coach.wording import mistake_text
+from yatzy.solver import Position, value_table
+
+CLASSIC = Rules()
+DA, EN = Words("da"), Words("en")
+NAMES = ["Åse", "[red]Bo\x1b[2J", "Dorthe-Marie Kristensen", "小明小明小明小明", "Eva", "Finn"]
+
+
+@cache
+def six_players():
+    game = match("classic", *["perfect", "good", "easy"] * 2, seed=5)
+    return game, review(game)
+
+
+def luck_roll_by_roll(pad):
+    """How far each roll moved the outlook, summed."""
+    table, luck = value_table(pad.rules), 0
+    for entry in pad.entries:
+        outlook = table.outlook(Position.of(pad.before(entry.box)))
+        for number, roll in enumerate(entry.turn.rolls):
+            keep, rolls = tuple(sorted(roll.dice[at] for at in roll.kept)), pad.rules.rolls - number
+            landed = outlook.roll_values(rolls - 1, keep if pad.rules.locked_dice else ())
+            luck += landed[outlook.keeps.roll_number(roll.dice)]
+            luck -= outlook.keep_values(rolls)[outlook.keeps.number[keep]]
+    return luck
+
+
+@pytest.mark.parametrize("ruleset", ["classic", "yahtzee", "locked-dice", "forced"])
+def test_the_luck_is_the_sum_of_what_each_roll_did(ruleset):
+    game = played(ruleset, players=1, seed=4)
+    player = review(game).players[0]
+    split = player.split
+    assert split.expected == value_table(game.rules).expected
+    assert split.luck == pytest.approx(luck_roll_by_roll(game.players[0].pad), abs=1e-3)
+    assert split.expected + split.luck - split.cost == pytest.approx(player.total, abs=1e-9)
+
+
+def test_the_figures_add_up_as_they_are_shown():
+    for player in six_players()[1].players:
+        tenths = [round(10 * figure) for figure in vars(player.shown).values()]
+        assert tenths[0] + tenths[1] - tenths[2] == 10 * player.total
+        assert player.shown.luck == pytest.approx(player.split.luck, abs=0.11)
+
+
+def test_playing_to_win_is_no_mistake():
+    perfect = six_players()[1].players[::3]
+    assert [player.mistakes for player in perfect] == [(), ()]
+    assert sum(player.cost_to_win for player in perfect) > 0.05
+    for player in perfect:
+        assert player.split.cost == pytest.approx(player.cost_to_win, abs=0.1)
+
+
+def test_the_three_costliest_choices_come_worst_first():
+    costs = [mistake.cost for mistake in six_players()[1].players[2].mistakes]
+    assert len(costs) == 3
+    assert costs == sorted(costs, reverse=True)
+
+
+def test_striking_a_box_that_fits_is_shown_with_the_dice_and_the_better_move():
+    game = Game.new(CLASSIC, 1).roll(loaded(6, 6, 6, 6, 6)).strike("yatzy")
+    (mistake,) = review(play_on(game, ["perfect"])).players[0].mistakes
+    assert (mistake.better, mistake.cost) == (Move(box="yatzy"), pytest.approx(50))
+    assert mistake_text(mistake, CLASSIC, DA) == (
+        "Runde 1, 6 6 6 6 6 og 2 slag tilbage: »Streg Yatzy« kostede 50,0 point. "
+        "»Skriv 50 i Yatzy« var bedre."
+    )
+
+
+def test_an_entry_that_was_undone_costs_nothing():
+    game = Game.new(CLASSIC, 1).roll(loaded(6, 6, 6, 6, 6)).score("ones").undo()
+    result = review(play_on(game, ["perfect"]))
+    assert result.players[0].split.cost == pytest.approx(0, abs=1e-3)
+    assert len(result.standings) == 16
+
+
+def test_the_percentile_rises_with_the_total_and_is_near_half_at_the_mean():
+    players = sorted(six_players()[1].players, key=lambda player: player.total)
+    assert [each.percentile for each in players] == sorted(each.percentile for each in players)
+    game = Game.new(CLASSIC, 1, "real")
+    for box, points in zip(
+        CLASSIC.box_ids, [3, 6, 9, 12, 15, 18, 12, 22, 18, 24, 15, 20, 0, 24, 0], strict=True
+    ):
+        game = game.score(box, points=points)
+    (player,) = review(game).players
+    assert (player.total, player.percentile) == (248, pytest.approx(50, abs=3))
+
+
+def test_the_chances_start_even_and_end_on_the_winner():
+    game, result = six_players()
+    assert len(result.standings) == 91
+    assert result.standings[0].chances == pytest.approx([1 / 6] * 6)
+    assert result.standings[-1].chances == pytest.approx([int(s in game.winners) for s in range(6)])
+    assert all(sum(standing.chances) == pytest.approx(1) for standing in result.standings)
+    assert review(game) == result
+
+
+def test_points_alone_give_exact_chances_at_the_end_and_a_tie_is_shared():
+    game = Game.new(CLASSIC, 2, "real")
+    for box in CLASSIC.box_ids:
+        game = game.strike(box).strike(box)
+    result = review(game)
+    assert [player.split for player in result.players] == [None, None]
+    # The second player wins with a Yatzy, and shares the win without one.
+    assert result.standings[-2].chances[1] == pytest.approx(0.5 + 0.046029 / 2, abs=1e-6)
+    assert result.standings[-1].chances == pytest.approx((0.5, 0.5))
+
+
+def test_a_leaver_and_a_latecomer_are_in_the_race_only_while_they_play():
+    levels = ["good"] * 3
+    game = play_on(match("classic", "good", "good", turns=6).join(), levels, turns=9).leave(0)
+    result = review(play_on(game, levels))
+    assert [chance is None for chance in result.standings[6].chances] == [False, False, True]
+    assert None not in result.standings[7].chances
+    assert result.standings[-1].chances[0] is None
+    leaver = result.players[0]
+    assert (leaver.turns, leaver.percentile) == (5, None)
+    assert leaver.split.luck == pytest.approx(luck_roll_by_roll(game.players[0].pad), abs=1e-3)
+    assert "Left after 5 turns." in review_text(result, NAMES[:3], EN)
+
+
+def test_a_game_that_ends_by_someone_leaving_ends_on_the_winner():
+    result = review(match("classic", "easy", "perfect", turns=29).leave(1))
+    assert result.standings[-1].chances == (1, None)
+
+
+def test_saved_rolls_are_reviewed_and_called_approximate():
+    result = review(match("maxi+forced", "good", "perfect"))
+    assert result.approximate
+    assert all(player.split.cost >= 0 for player in result.players)
+    assert "approximate" in review_text(result, NAMES[:2], EN)
+
+
+def test_a_game_in_progress_is_refused():
+    with pytest.raises(IllegalMove, match="not over"):
+        review(played(turns=29))
+
+
+@pytest.mark.parametrize("words", [DA, EN])
+def test_the_text_fits_80_columns_and_names_stay_text(words, capsys):
+    print_review(six_players()[1], NAMES, words)
+    text = capsys.readouterr().out
+    assert max(map(cell_len, text.splitlines())) <= 80
+    assert "[red]Bo" in text
+    assert "\x1b" not in text
+
+
+def test_the_json_holds_the_whole_review():
+    answer = json.loads(json.dumps(review_json(six_players()[1], NAMES, EN)))
+    easy = answer["players"][2]
+    assert easy["name"] == NAMES[2]
+    assert easy["expected"] + easy["luck"] - easy["cost"] == pytest.approx(easy["total"])
+    assert len(easy["mistakes"][0]["dice"]) == 5
+    assert answer["win_chances"][1]["seat"] == 0
+    assert "perfectly" in answer["assumes"]

@@ -1,0 +1,98 @@
+import numpy as np
+import pytest
+
+from tests.coach.matches import game_with
+from tests.coach.slow import pad_with, slow_chances
+from tests.games import loaded
+from yatzy import Rules, Words
+from yatzy.coach.computer import computer_move
+from yatzy.coach.finishes import exact_spread
+from yatzy.coach.hints import hint
+from yatzy.coach.moves import Move
+from yatzy.coach.playouts import estimated_spreads, play_out
+from yatzy.coach.wording import cost_text, reason
+from yatzy.solver import Position, value_table
+
+CLASSIC = Rules()
+# The best chance of five alike in three rolls, as it is widely published.
+ONE_YATZY = 2783176 / 6**10
+
+
+def test_the_last_box_turns_out_as_the_known_odds_say():
+    spread = exact_spread(value_table(CLASSIC), Position(frozenset(["yatzy"]), 0))
+    assert spread[[0, 50]] == pytest.approx([1 - ONE_YATZY, ONE_YATZY])
+
+
+@pytest.mark.parametrize("ruleset", ["classic", "classic+locked-dice", "yahtzee"])
+def test_exact_spreads_agree_with_the_table_and_with_play(ruleset):
+    table = value_table(Rules.parse(ruleset))
+    position = Position(frozenset(["fives", "sixes", "large_straight"]), 30, yatzy_scored=True)
+    spread = exact_spread(table, position)
+    assert spread.sum() == pytest.approx(1)
+    assert spread @ np.arange(len(spread)) == pytest.approx(table.value(position), abs=1e-3)
+    gains = play_out(table, [position], 40_000)[0]
+    played = np.bincount(gains, minlength=len(spread)) / len(gains)
+    assert played.cumsum() == pytest.approx(spread.cumsum(), abs=0.01)
+
+
+def test_estimated_spreads_have_the_exact_mean_and_rule_nothing_out():
+    table = value_table(CLASSIC)
+    positions = [Position.start(CLASSIC), Position(frozenset(CLASSIC.box_ids[4:9]), 27)]
+    for position, spread in zip(positions, estimated_spreads(table, positions), strict=True):
+        assert spread @ np.arange(len(spread)) == pytest.approx(table.value(position), abs=0.01)
+        assert spread.min() > 0
+
+
+def needing_26_in_chance(mode="real"):
+    """Level with the other player's finished pad takes 26."""
+    return game_with(pad_with(CLASSIC, ["chance"]), pad_with(CLASSIC, [], chance=26), mode=mode)
+
+
+def test_the_coach_gives_up_points_for_the_only_chance_and_says_so():
+    advice = hint(needing_26_in_chance(), dice=(4, 4, 5, 5, 5), rolls_left=1)
+    assert (advice.move, advice.to_win) == (Move((5, 5, 5)), True)
+    assert (advice.best.chance, advice.best.cost) == pytest.approx((3 / 36, 1))
+    assert reason(advice, Words("en")) == (
+        "You are now playing to win (8% chance): you are going for at least 26 in Chance, "
+        "and the chance is 8% on the last roll."
+    )
+    assert (
+        cost_text(advice.best, advice, Words("da")) == "8 % chance for at vinde, koster 1,0 point"
+    )
+
+
+def test_the_perfect_computer_plays_to_win():
+    game = needing_26_in_chance("virtual").roll(loaded(4, 4, 5, 5, 5)).roll(loaded(4), (4, 5, 5, 5))
+    assert computer_move(game, "perfect", 0) == Move((5, 5, 5))
+
+
+def test_chances_against_two_opponents_match_the_slow_endgame():
+    mine = pad_with(CLASSIC, ["large_straight", "twos"], chance=20)
+    chasing = pad_with(CLASSIC, ["yatzy"], chance=10)
+    done = pad_with(CLASSIC, [], chance=26)
+
+    def prize(gain):
+        return (20 + gain >= 26) * (1 if 20 + gain >= 60 else 1 - ONE_YATZY)
+
+    dice = (2, 2, 3, 4, 6)
+    advice = hint(game_with(mine, chasing, done), dice=dice, rolls_left=2)
+    chances = {each.move.choice: each.chance for each in (advice.best, *advice.alternatives)}
+    assert chances == pytest.approx(slow_chances(CLASSIC, Position.of(mine), dice, 2, (), prize))
+    assert advice.best.chance == max(chances.values())
+
+
+@pytest.mark.parametrize("lead", [{}, {"yatzy": 50}])
+def test_a_settled_game_is_played_for_the_points(lead):
+    game = game_with(pad_with(CLASSIC, ["chance"]), pad_with(CLASSIC, [], **lead))
+    advice = hint(game, dice=(4, 4, 5, 5, 5), rolls_left=1)
+    assert (advice.move, advice.to_win, advice.best.chance) == (Move(box="chance"), False, None)
+
+
+def test_a_player_who_left_is_nobody_to_beat():
+    assert not hint(needing_26_in_chance().leave(1), dice=(4, 4, 5, 5, 5), rolls_left=1).to_win
+
+
+@pytest.mark.parametrize(("boxes", "to_win"), [(3, True), (4, False)])
+def test_playing_to_win_starts_with_three_boxes_left(boxes, to_win):
+    pad = pad_with(CLASSIC, CLASSIC.box_ids[-boxes:])
+    assert hint(game_with(pad, pad), dice=(1, 2, 3, 5, 5), rolls_left=2).to_win == to_win
