@@ -4,41 +4,48 @@ import hashlib
 import json
 from collections.abc import Iterable
 
-from yatzy.engine import Game
-from yatzy.records.codec import encode_event, encode_rules
+from yatzy.engine import Game, Pad
+from yatzy.records.codec import encode_rules
 from yatzy.records.model import GameRecord
 from yatzy.records.names import name_key
+from yatzy.records.packed import PackedGame, pack
 
 # No id from `new_id` begins so, for those are hexadecimal.
 _PAD_PREFIX = "pad"
 
 
-def fingerprint(record: GameRecord) -> str:
+def fingerprint(record: GameRecord | PackedGame) -> str:
     """Equal for copies of one game, whatever its players have been renamed to or merged with."""
-    game = record.game
-    seats = [
-        (player.computer, player.hints_allowed, player.hints_used, seat.virtual)
-        for player, seat in zip(record.players, game.players, strict=True)
-    ]
-    events = [encode_event(event) for event in game.events]
-    return _digest([game.mode, encode_rules(game.rules), game.order, seats, events, _times(record)])
+    game = pack(record) if isinstance(record, GameRecord) else record
+    seats = [(who.computer, who.hints_allowed, who.hints_used) for who in game.players]
+    setup = [game.mode, encode_rules(game.rules), game.first, seats, game.virtual]
+    return _digest([setup, json.loads(game.events), _times(game)])
 
 
 def pad_id(names: Iterable[str], game: Game) -> str:
     """The id that this game's pad gets on import: it follows from the names and the scores."""
     columns = sorted(
-        (name_key(name), sorted(player.pad.boxes.items()), player.pad.extra)
+        (name_key(name), *_scores(player.pad))
         for name, player in zip(names, game.players, strict=True)
     )
     return f"{_PAD_PREFIX}{_digest(columns)}"[:24]
 
 
-def _times(record: GameRecord) -> list[int]:
+def scores_key(game: Game) -> str:
+    """Equal for games with the same points in the same boxes, whoever played them."""
+    return _digest(sorted(_scores(player.pad) for player in game.players))[:24]
+
+
+def _scores(pad: Pad) -> tuple[list[tuple[str, int]], int]:
+    return sorted(pad.boxes.items()), pad.extra
+
+
+def _times(game: PackedGame) -> list[int]:
     # A pad with no date is dated when it is imported, and is still the same pad next week.
-    if record.id.startswith(_PAD_PREFIX):
+    if game.id.startswith(_PAD_PREFIX):
         return []
-    times = filter(None, (record.started, record.finished))
-    return [int(max(time, record.started).timestamp()) for time in times]
+    times = filter(None, (game.started, game.finished))
+    return [int(max(time, game.started).timestamp()) for time in times]
 
 
 def _digest(value: object) -> str:

@@ -2,8 +2,8 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
@@ -11,15 +11,16 @@ from pydantic import ValidationError
 
 from yatzy.engine import Game, InvalidInput, YatzyError
 from yatzy.engine.events import Joined
-from yatzy.records.codec import decode_event, decode_rules, encode_event, encode_rules
+from yatzy.records.codec import decode_event, decode_rules, encode_rules
 from yatzy.records.identity import fingerprint
 from yatzy.records.json_shapes import GameShape, PlayerShape
 from yatzy.records.model import GameRecord, Participant
 from yatzy.records.names import clean_name, clean_names
+from yatzy.records.packed import PackedGame, pack
 from yatzy.records.replay import after_checked
 from yatzy.records.text import MEGABYTE, check_size, decode
 
-__all__ = ["MAX_RECORD_BYTES", "fingerprint", "read_record", "write_record"]
+__all__ = ["MAX_RECORD_BYTES", "fingerprint", "read_record", "record_pieces", "write_record"]
 
 FORMAT = "yatzy-record"
 VERSION = 1
@@ -41,11 +42,15 @@ class _Unread:
 
 def write_record(records: Iterable[GameRecord]) -> bytes:
     """UTF-8, with one game on each line."""
-    games = b",\n".join(
-        json.dumps(_encode(record), ensure_ascii=False, separators=(",", ":")).encode()
-        for record in records
-    )
-    return b'{"format":"%b","version":%d,"games":[\n%b\n]}\n' % (FORMAT.encode(), VERSION, games)
+    return b"".join(record_pieces(map(pack, records)))
+
+
+def record_pieces(games: Iterable[PackedGame]) -> Iterator[bytes]:
+    """A record a game at a time, so that a whole history need not be in memory."""
+    yield b'{"format":"%b","version":%d,"games":[\n' % (FORMAT.encode(), VERSION)
+    for number, game in enumerate(games):
+        yield (b",\n" if number else b"") + _encode(game).encode()
+    yield b"\n]}\n"
 
 
 def read_record(data: bytes) -> list[GameRecord]:
@@ -62,22 +67,22 @@ def read_record(data: bytes) -> list[GameRecord]:
     return list(records.values())
 
 
-def _encode(record: GameRecord) -> dict[str, Any]:
-    game = record.game
-    return {
-        "id": record.id,
-        "started": _encode_time(record.started),
+def _encode(game: PackedGame) -> str:
+    fields = {
+        "id": game.id,
+        "started": _encode_time(game.started),
         # A clock that was set back in mid-game must not make the history unreadable.
-        "finished": record.finished and _encode_time(max(record.finished, record.started)),
+        "finished": game.finished and _encode_time(max(game.finished, game.started)),
         "mode": game.mode,
         "rules": encode_rules(game.rules),
         "players": [
-            {**asdict(player), "virtual": seat.virtual}
-            for player, seat in zip(record.players, game.players, strict=True)
+            {**vars(player), "virtual": virtual}
+            for player, virtual in zip(game.players, game.virtual, strict=True)
         ],
-        "first": game.order[0],
-        "events": [encode_event(event) for event in game.events],
+        "first": game.first,
     }
+    text = json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
+    return f'{text.removesuffix("}")},"events":{game.events}}}'
 
 
 def _encode_time(time: datetime) -> str:
@@ -171,6 +176,8 @@ def _replay(shape: GameShape, players: tuple[Participant, ...]) -> Game:
             name = players[event.seat].name
             raise InvalidInput("record_event", number=number, name=name, cause=cause) from cause
     for seat, player in enumerate(game.players):
-        if player.virtual != (seat in virtual):
+        # An old pad has no dice for its computer, but one that plays on must be able to roll.
+        cannot_roll = players[seat].computer and not player.virtual and not game.is_over
+        if cannot_roll or player.virtual != (seat in virtual):
             raise InvalidInput("record_field_wrong", field=f"players.{seat}.virtual")
     return game

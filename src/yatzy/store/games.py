@@ -5,13 +5,15 @@ from dataclasses import replace
 from datetime import datetime
 from sqlite3 import Connection, Row
 
-from yatzy.engine import YATZY, Game, Pad
+from yatzy.engine import Game
 from yatzy.engine.events import Joined
 from yatzy.records.codec import decode_event, decode_rules, encode_event, encode_rules
+from yatzy.records.identity import scores_key
 from yatzy.records.model import Participant, new_id
 from yatzy.records.names import name_key
 from yatzy.store.errors import NotFound
 from yatzy.store.model import Seat, Table
+from yatzy.store.results import Result, results_of
 
 _TABLE = """
     SELECT games.*, tables.id AS table_id, version, hosts
@@ -22,9 +24,10 @@ _TABLE = """
 def save_table(db: Connection, before: Table | None, table: Table) -> None:
     """Write what differs from `before`: for most moves, one event and the version."""
     same_game = before if before and before.game_id == table.game_id else None
-    if not same_game or _heading(same_game) != _heading(table):
+    if not same_game or _heading(same_game) != _heading(table) or table.finished:
         _save_game(db, table)
-    if not same_game or same_game.seats != table.seats or same_game.finished or table.finished:
+        _save_seats(db, table)
+    elif same_game.seats != table.seats:
         _save_seats(db, table)
     if table.game:
         stored = len(same_game.game.events) if same_game and same_game.game else 0
@@ -41,7 +44,13 @@ def save_table(db: Connection, before: Table | None, table: Table) -> None:
     db.execute(
         """INSERT INTO tables VALUES (?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
            SET game_id = excluded.game_id, version = excluded.version, hosts = excluded.hosts""",
-        (table.id, table.game_id, table.version, json.dumps(table.hosts), _time(table.started)),
+        (
+            table.id,
+            table.game_id,
+            table.version,
+            json.dumps(table.hosts),
+            stored_time(table.started),
+        ),
     )
 
 
@@ -54,7 +63,8 @@ def load_table(db: Connection, table_id: str) -> Table:
 
 def load_game(db: Connection, game_id: str) -> Table:
     """A game at its table. The table's id is empty once a rematch has taken its place."""
-    row = db.execute(_TABLE.format(join="LEFT") + "WHERE games.id = ?", (game_id,)).fetchone()
+    query = _TABLE.format(join="LEFT") + "WHERE games.id = ? AND status != 'arriving'"
+    row = db.execute(query, (game_id,)).fetchone()
     if row is None:
         raise NotFound("no_such_game")
     return _read_table(db, row)
@@ -84,7 +94,7 @@ def latest_table(db: Connection) -> str | None:
 
 def tables_opened_since(db: Connection, time: datetime) -> int:
     query = "SELECT count(*) FROM tables WHERE opened > ? AND hosts != '[]'"
-    return int(db.execute(query, (_time(time),)).fetchone()[0])
+    return int(db.execute(query, (stored_time(time),)).fetchone()[0])
 
 
 def knows_command(db: Connection, table_id: str, command_id: str) -> bool:
@@ -100,7 +110,7 @@ def _heading(table: Table) -> tuple[object, ...]:
     return table.rules, table.mode, table.status, table.finished
 
 
-def _time(time: datetime | None) -> str | None:
+def stored_time(time: datetime | None) -> str | None:
     return time.isoformat(timespec="microseconds") if time else None
 
 
@@ -113,8 +123,9 @@ def _save_game(db: Connection, table: Table) -> None:
         "status": table.status,
         "first_seat": table.game.order[0] if table.game else None,
         "roll_off": json.dumps(table.roll_off),
-        "started": _time(table.started),
-        "finished": _time(table.finished),
+        "started": stored_time(table.started),
+        "finished": stored_time(table.finished),
+        "scores": scores_key(table.game) if table.game and table.game.is_over else None,
     }
     db.execute(
         f"""INSERT INTO games ({", ".join(columns)}) VALUES (:{", :".join(columns)})
@@ -126,14 +137,22 @@ def _save_game(db: Connection, table: Table) -> None:
 
 def _save_seats(db: Connection, table: Table) -> None:
     db.execute("DELETE FROM seats WHERE game_id = ?", (table.game_id,))
-    for number, seat in enumerate(table.seats):
+    results = results_of(table.game, [seat.who for seat in table.seats])
+    for number, (seat, result) in enumerate(zip(table.seats, results, strict=True)):
         who = seat.who
         person = _person(db, who) if table.game and not who.computer else None
-        settings = (who.computer, who.hints_allowed, who.hints_used, seat.holder, seat.agreed)
-        db.execute(
-            "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (table.game_id, number, who.name, person, *settings, *_result(table.game, number)),
-        )
+        virtual = table.game is not None and table.game.players[number].virtual
+        stored = replace(seat, who=replace(who, person=person))
+        insert_seat(db, table.game_id, number, stored, virtual, result)
+
+
+def insert_seat(
+    db: Connection, game_id: str, number: int, seat: Seat, virtual: bool, result: Result
+) -> None:
+    who = seat.who
+    settings = (who.computer, who.hints_allowed, who.hints_used, seat.holder, seat.agreed, virtual)
+    row = (game_id, number, who.name, who.person, *settings, *result)
+    db.execute(f"INSERT INTO seats VALUES ({', '.join('?' * len(row))})", row)
 
 
 def _person(db: Connection, who: Participant) -> str:
@@ -150,18 +169,6 @@ def _person(db: Connection, who: Participant) -> str:
     return person
 
 
-def _result(game: Game | None, seat: int) -> tuple[int | None, ...]:
-    if game is None or not game.is_over:
-        return None, None, None, None
-    pad = game.players[seat].pad
-    place = next((place for place, ranked in game.ranking if ranked == seat), None)
-    return pad.total, pad.bonus_status == "won", _yatzys(pad), place
-
-
-def _yatzys(pad: Pad) -> int:
-    return sum(bool(entry.extra or (entry.box == YATZY and entry.points)) for entry in pad.entries)
-
-
 def _read_table(db: Connection, row: Row) -> Table:
     rows = db.execute("SELECT * FROM seats WHERE game_id = ? ORDER BY seat", (row["id"],))
     rounds = json.loads(row["roll_off"])
@@ -171,7 +178,7 @@ def _read_table(db: Connection, row: Row) -> Table:
         hosts=tuple(json.loads(row["hosts"] or "[]")),
         rules=decode_rules(json.loads(row["rules"])),
         mode=row["mode"],
-        seats=tuple(map(_read_seat, rows)),
+        seats=tuple(map(read_seat, rows)),
         started=datetime.fromisoformat(row["started"]),
         finished=datetime.fromisoformat(row["finished"]) if row["finished"] else None,
         roll_off=tuple(tuple((seat, face) for seat, face in rolls) for rolls in rounds),
@@ -182,7 +189,7 @@ def _read_table(db: Connection, row: Row) -> Table:
     return replace(table, game=_replay(db, table, row["first_seat"]))
 
 
-def _read_seat(row: Row) -> Seat:
+def read_seat(row: Row) -> Seat:
     who = Participant(
         row["name"],
         row["person_id"],
@@ -199,7 +206,7 @@ def _replay(db: Connection, table: Table, first: int) -> Game:
     )
     events = [decode_event(json.loads(row["event"])) for row in rows]
     starters = len(table.seats) - sum(isinstance(event, Joined) for event in events)
-    computers = [number for number, seat in enumerate(table.seats) if seat.who.computer]
-    return Game.new(table.rules, starters, table.mode, first=first, virtual_seats=computers).replay(
-        events
-    )
+    rows = db.execute("SELECT seat FROM seats WHERE game_id = ? AND virtual", (table.game_id,))
+    virtual = [row["seat"] for row in rows]
+    opening = Game.new(table.rules, starters, table.mode, first=first, virtual_seats=virtual)
+    return opening.replay(events)

@@ -9,13 +9,16 @@ CREATE TABLE games (
     rules TEXT NOT NULL,     -- JSON, every setting spelled out
     ruleset TEXT NOT NULL,   -- the canonical spelling, to group games by
     mode TEXT NOT NULL,
-    status TEXT NOT NULL,    -- lobby, playing or finished
+    status TEXT NOT NULL,    -- lobby, playing or finished; arriving, and unseen, during an import
     first_seat INTEGER,      -- NULL in the lobby
     roll_off TEXT NOT NULL,  -- JSON
     started TEXT NOT NULL,   -- ISO 8601, UTC
-    finished TEXT
+    finished TEXT,
+    scores TEXT              -- a digest of the finished pad, to know it again in a spreadsheet
 );
 CREATE INDEX games_by_status ON games (status, finished, started);
+CREATE INDEX games_by_ruleset ON games (status, ruleset, finished, id);
+CREATE INDEX games_by_scores ON games (scores);
 
 CREATE TABLE seats (
     game_id TEXT NOT NULL REFERENCES games ON DELETE CASCADE,
@@ -27,14 +30,22 @@ CREATE TABLE seats (
     hints_used INTEGER NOT NULL,
     holder TEXT,                       -- 'host', a token's hash, or NULL when free
     agreed INTEGER NOT NULL,
+    virtual INTEGER NOT NULL,          -- whether the program rolls for this seat
     -- The result, repeated from the events for the history. NULL until the game is over.
     total INTEGER,
     got_bonus INTEGER,
     yatzys INTEGER,
     place INTEGER,                     -- NULL also for a player who left
+    won INTEGER,                       -- among people; NULL also unless two of them finished
     PRIMARY KEY (game_id, seat)
 ) WITHOUT ROWID;
 CREATE INDEX seats_by_person ON seats (person_id);
+
+-- What statistics count: the pads that people, not computers, played to the end.
+CREATE VIEW results AS
+SELECT game_id, ruleset, finished, person_id, total, got_bonus, yatzys, won
+FROM games JOIN seats ON seats.game_id = games.id
+WHERE status = 'finished' AND person_id IS NOT NULL AND place IS NOT NULL;
 
 CREATE TABLE events (
     game_id TEXT NOT NULL REFERENCES games ON DELETE CASCADE,

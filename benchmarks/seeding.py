@@ -1,0 +1,73 @@
+"""A data folder with a long history in it: `python benchmarks/seeding.py FOLDER GAMES`."""
+
+import random
+import sys
+from contextlib import closing
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from yatzy import Game, Rules
+from yatzy.engine import Mode
+from yatzy.records.model import GameRecord, Participant
+from yatzy.store import arrivals
+from yatzy.store.arrivals import Arrival
+from yatzy.store.database import Database
+from yatzy.store.writer import sole_writer
+
+FAMILY = ("Mormor", "Søren", "Åse", "Ida", "Bo", "Morfar", "Karla", "Aksel")
+# Most games share one ruleset, which is the hard case for statistics.
+RULESETS = (*["classic"] * 16, "classic+forced", "yahtzee", "six-dice", "maxi")
+DISTINCT_GAMES = 60
+FIRST_DAY = datetime(2010, 1, 1, tzinfo=UTC)
+SPAN = timedelta(days=15 * 365)
+
+
+def seed_history(home: Path, games: int, *, seed: int = 0, mode: Mode = "virtual") -> None:
+    """Add finished games of two to four players. Mormor is in all of them.
+
+    A few are really played, and stored again and again with other ids, dates and names.
+    """
+    rng = random.Random(seed)
+    played = [_play(rng, number, mode) for number in range(min(games, DISTINCT_GAMES))]
+    copies = [_copy(rng.choice(played), FIRST_DAY + SPAN * n / games, rng) for n in range(games)]
+    copies.sort(key=lambda arrival: arrival.game.id)
+    with sole_writer(home), closing(Database(home)) as database, database.writing() as db:
+        arrivals.stage(db, copies)
+        arrivals.reveal(db, copies)
+
+
+def _play(rng: random.Random, number: int, mode: Mode) -> Arrival:
+    def roller(count: int) -> list[int]:
+        return [rng.randint(1, 6) for _ in range(count)]
+
+    game = Game.new(Rules.parse(RULESETS[number % len(RULESETS)]), 2 + number % 3, mode)
+    while not game.is_over:
+        if mode == "real":
+            dice = tuple(roller(game.rules.dice))
+        else:
+            game = game.roll(roller)
+            while (turn := game.in_turn()[1].turn).rolls_left and len(set(turn.dice)) > 1:
+                commonest = max(turn.dice, key=turn.dice.count)
+                game = game.roll(roller, [face for face in turn.dice if face == commonest])
+            dice = turn.dice
+        awards = game.in_turn()[1].pad.awards(dice)
+        game = game.score(max(awards, key=lambda box: awards[box].points), dice=dice)
+    players = tuple(map(Participant, FAMILY[: len(game.players)]))
+    return Arrival.of(GameRecord("", players, game, FIRST_DAY, FIRST_DAY))
+
+
+def _copy(arrival: Arrival, started: datetime, rng: random.Random) -> Arrival:
+    names = [FAMILY[0], *rng.sample(FAMILY[1:], len(arrival.results) - 1)]
+    game = replace(
+        arrival.game,
+        id=rng.randbytes(12).hex(),
+        players=tuple(map(Participant, names)),
+        started=started,
+        finished=started + timedelta(minutes=30),
+    )
+    return replace(arrival, game=game)
+
+
+if __name__ == "__main__":
+    seed_history(Path(sys.argv[1]), int(sys.argv[2]))

@@ -1,0 +1,106 @@
+"""Adding games from outside: staged unseen, a few at a time, and then revealed all at once."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from sqlite3 import Connection
+
+from yatzy.records.codec import encode_rules
+from yatzy.records.identity import pad_id, scores_key
+from yatzy.records.model import GameRecord, Participant, new_id
+from yatzy.records.names import name_key
+from yatzy.records.packed import PackedGame, pack
+from yatzy.store.games import insert_seat, stored_time
+from yatzy.store.model import Seat
+from yatzy.store.results import Result, results_of
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A game, with all that the store needs worked out. An unfinished one has no pad to know."""
+
+    game: PackedGame
+    results: tuple[Result, ...]
+    scores: str | None = None
+    pad_id: str | None = None
+
+    @classmethod
+    def of(cls, record: GameRecord) -> "Arrival":
+        game, names = record.game, (who.name for who in record.players)
+        pad = (scores_key(game), pad_id(names, game)) if game.is_over else ()
+        return cls(pack(record), results_of(game, record.players), *pad)
+
+
+def stage(db: Connection, arrivals: Iterable[Arrival]) -> None:
+    """Write the events, which are nearly all of the work. Nothing reads a staged game."""
+    for arrival in arrivals:
+        game = arrival.game
+        rules = (json.dumps(encode_rules(game.rules)), str(game.rules))
+        times = (stored_time(game.started), stored_time(game.finished))
+        db.execute(
+            "INSERT INTO games VALUES (?, ?, ?, ?, 'arriving', ?, '[]', ?, ?, ?)",
+            (game.id, *rules, game.mode, game.first, *times, arrival.scores),
+        )
+        db.execute(
+            "INSERT INTO events SELECT ?, key, value FROM json_each(?)", (game.id, game.events)
+        )
+
+
+def reveal(db: Connection, arrivals: Iterable[Arrival]) -> None:
+    """Give the staged games their people, and each a table that has no host yet."""
+    people = _People(db)
+    for arrival in arrivals:
+        game = arrival.game
+        seats = zip(people.seat(game.players), game.virtual, arrival.results, strict=True)
+        for number, (who, virtual, result) in enumerate(seats):
+            insert_seat(db, game.id, number, Seat(who), virtual, result)
+        db.execute(
+            "INSERT INTO tables VALUES (?, ?, 0, '[]', ?)",
+            (new_id(), game.id, stored_time(game.started)),
+        )
+    db.execute(
+        """UPDATE games SET status = CASE WHEN finished IS NULL THEN 'playing' ELSE 'finished' END
+           WHERE status = 'arriving'"""
+    )
+
+
+def unstage(db: Connection, limit: int) -> int:
+    """Remove some of what an import that failed left behind, and say how many games that was."""
+    return db.execute(
+        "DELETE FROM games WHERE id IN (SELECT id FROM games WHERE status = 'arriving' LIMIT ?)",
+        (limit,),
+    ).rowcount
+
+
+class _People:
+    """Finds each player by id, so that an old name finds a renamed person, or else by name."""
+
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+        rows = db.execute("SELECT * FROM people").fetchall()
+        self._names: dict[str, str] = {row["id"]: row["name"] for row in rows}
+        self._ids: dict[str, str] = {row["name_key"]: row["id"] for row in rows}
+        self._keys: dict[str, str] = {}
+
+    def seat(self, players: Sequence[Participant]) -> list[Participant]:
+        named = [
+            replace(who, name=self._names[who.person]) if who.person in self._names else who
+            for who in players
+        ]
+        keys = [self._key(who.name) for who in named if not who.computer]
+        # One may have been renamed to what another is called in the file. Then its names stand.
+        seated = named if len(set(keys)) == len(keys) else players
+        return [who if who.computer else replace(who, person=self._id(who)) for who in seated]
+
+    def _key(self, name: str) -> str:
+        if name not in self._keys:
+            self._keys[name] = name_key(name)
+        return self._keys[name]
+
+    def _id(self, who: Participant) -> str:
+        key = self._key(who.name)
+        if key not in self._ids:
+            person = who.person if who.person and who.person not in self._names else new_id()
+            self._db.execute("INSERT INTO people VALUES (?, ?, ?)", (person, who.name, key))
+            self._ids[key], self._names[person] = person, who.name
+        return self._ids[key]
