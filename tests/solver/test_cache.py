@@ -137,6 +137,8 @@ def test_numba_loads_only_to_solve_and_numpy_only_with_a_table(home):
     script = """
 import sys
 from yatzy import Rules
+from yatzy.cli.app import build_app
+build_app()
 from yatzy.solver import Position, check_solvable, table_key
 check_solvable(Rules.parse("maxi")), table_key(Rules()), Position.start(Rules()).check(Rules())
 print("numpy" in sys.modules)

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import repeat
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -32,6 +33,10 @@ class Option(NamedTuple):
     def as_json(self) -> dict[str, Any]:
         choice = {"box": self.box} if self.keep is None else {"keep": list(self.keep)}
         return {**choice, "value": self.value, **_chance_as_json(self.chance)}
+
+
+# Like `Option._make`, without a call into Python for each of some fifty options.
+_option = partial(tuple.__new__, Option)
 
 
 @dataclass(frozen=True)
@@ -106,7 +111,7 @@ class Coach:
             chances = target_chances(self.rules, position, roll, rolls_left, locked, target)
         outlook = self.table.outlook(position)
         boxes, keeps = outlook.box_values(roll), outlook.options(roll, rolls_left, locked)
-        options = ranked(dict([*boxes.items(), *keeps.items()]), chances)
+        options = ranked(boxes | keeps, chances)
         return Advice(options[0].value, options, options[0].chance, self.rules.saves_rolls)
 
 
@@ -114,16 +119,13 @@ def ranked(
     values: Mapping[Choice, float], chances: Mapping[Choice, float] | None = None
 ) -> tuple[Option, ...]:
     """Best first, by chance and then by value. Ties stay in the order of `values`."""
-    options = []
-    for choice, exact in values.items():
-        value = exact + _ROUND_VALUE - _ROUND_VALUE
-        chance = None if chances is None else float(chances[choice]) + _ROUND_CHANCE - _ROUND_CHANCE
-        fields = (
-            (None, choice, value, chance)
-            if isinstance(choice, str)
-            else (choice, None, value, chance)
-        )
-        options.append(Option._make(fields))
+    keeps = [None if type(choice) is str else choice for choice in values]
+    boxes = [choice if type(choice) is str else None for choice in values]
+    points = [value + _ROUND_VALUE - _ROUND_VALUE for value in values.values()]
+    odds: Iterable[float | None] = repeat(None)
+    if chances is not None:
+        odds = [float(chances[choice]) + _ROUND_CHANCE - _ROUND_CHANCE for choice in values]
+    options = map(_option, zip(keeps, boxes, points, odds, strict=False))
     order = attrgetter("value") if chances is None else attrgetter("chance", "value")
     return tuple(sorted(options, key=order, reverse=True))
 
@@ -132,7 +134,9 @@ def position_from(
     rules: Rules, open: Iterable[str] | None, upper: int, yahtzee_box: int | None
 ) -> Position:
     """The position that someone described, or an error if it cannot occur."""
-    open_ids = frozenset(rules.box_ids if open is None else [open] if type(open) is str else open)
+    open_ids = frozenset(
+        rules.box_ids if open is None else [open] if isinstance(open, str) else open
+    )
     if yahtzee_box is not None:
         box, possible = rules.box(YATZY), (0, *rules.possible_points(YATZY))
         if YATZY in open_ids:

@@ -53,7 +53,8 @@ def tabulate_jokers(layout: Layout) -> Jokers:
             for alike in _alike_to_joker(layout, row, roll, masks):
                 points[place, alike, joker] = _earnings(layout, row, alike[0], roll)
     numbers = np.array(list(rolls), np.int32)
-    return Jokers(numbers, row_place, upper_masks, points, layout.move_of[:, numbers].T.copy())
+    moves = layout.move_of[:, numbers].T.astype(np.int32, order="C")
+    return Jokers(numbers, row_place, upper_masks, points, moves)
 
 
 def _alike_to_joker(layout: Layout, row: int, roll: Dice, masks: set[int]) -> list[list[int]]:

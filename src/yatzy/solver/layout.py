@@ -49,11 +49,11 @@ class Layout:
         scores = [[box.score(roll) for roll in distinct_rolls(rules.dice)] for box in rules.boxes]
         upper_moves, lower_moves = self._moves_in(self.upper), self._moves_in(self.lower)
         self.moves = {move: number for number, move in enumerate(upper_moves + lower_moves)}
-        # By box and roll, jokers aside.
-        self.points: Ints = np.array(scores, np.int32)
-        self.move_of: Ints = np.array(
+        # By box and roll, jokers aside. In the types that NumPy adds and looks up quickest.
+        self.points = np.array(scores, np.float64)
+        self.move_of = np.array(
             [self._moves_for(box, points) for box, points in zip(rules.boxes, scores, strict=True)],
-            np.int32,
+            np.intp,
         )
         lower_columns = 1 if lower_waits(rules) else len(self.columns)
         # Only the last row, where no lower box is filled, is sure to need every column.

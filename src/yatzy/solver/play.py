@@ -52,7 +52,7 @@ def tabulate_choices(layout: Layout, jokers: Jokers) -> Choices:
         parts=padded(keeps.within[keeps.first_roll :]).T.astype(np.uint16, order="C"),
         allowed=keeps.holds.T.copy(),
         points=layout.points.T.astype(np.int16, order="C"),
-        move_of=layout.move_of.T.copy(),
+        move_of=layout.move_of.T.astype(np.int32, order="C"),
         joker=joker,
     )
 

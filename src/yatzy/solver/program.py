@@ -77,7 +77,8 @@ def _payoff(layout: Layout, keeps: Keeps, first_move: int) -> Iterator[Step]:
     entries: dict[tuple[int, int], int] = {}
     rolls = []
     for roll, (moves, scores) in enumerate(
-        zip(layout.move_of.T.tolist(), layout.points.T.tolist(), strict=True), keeps.first_roll
+        zip(layout.move_of.T.tolist(), layout.points.T.astype(int).tolist(), strict=True),
+        keeps.first_roll,
     ):
         scoring = [entry for entry in zip(moves, scores, strict=True) if entry[1]]
         registers = [entries.setdefault(entry, len(entries) + 1) for entry in scoring]

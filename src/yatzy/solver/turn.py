@@ -56,15 +56,21 @@ class TurnValues:
         if not rolls_left:
             return {}
         numbers = legal_keeps(self.keeps, dice, locked)
-        values = self.keep_values(rolls_left).take(numbers).tolist()
-        return {self.keeps.all[keep]: value for keep, value in zip(numbers, values, strict=True)}
+        if self._locked_dice and rolls_left > 1:
+            values = self.keep_values(rolls_left).take(numbers)
+        else:
+            # Only a few keeps are wanted, and the chances of them all would crowd the cache.
+            values = self.keeps.chances.take(numbers, axis=0) @ self._landed(rolls_left - 1)
+        return dict(zip(map(self.keeps.all.__getitem__, numbers), values.tolist(), strict=True))
 
     def _before_roll(self, rolls_after: int) -> Floats:
         """The worth of each keep that leaves dice to roll."""
         if self._locked_dice and rolls_after:
             return _locks(self.keeps).before_roll(self.keep_values(rolls_after))
-        landed = self.roll_values(rolls_after) if rolls_after else self.payoff
-        return _mean(self.keeps.chances[: self.keeps.first_roll], landed)
+        return _mean(self.keeps.chances[: self.keeps.first_roll], self._landed(rolls_after))
+
+    def _landed(self, rolls_after: int) -> Floats:
+        return self.roll_values(rolls_after) if rolls_after else self.payoff
 
 
 def legal_keeps(keeps: Keeps, dice: Iterable[int], locked: Iterable[int] = ()) -> list[int]:
@@ -81,15 +87,13 @@ def _mean(chances: Floats, values: Floats) -> Floats:
 
 def _largest(values: Floats, columns: Indices) -> Floats:
     """For each column of indices, the largest of those values."""
-    largest: Floats
     if values.ndim == 1:
         # No index needs wrapping, but that mode skips the check of each.
-        largest = values.take(columns, mode="wrap").max(axis=0)
-    else:
-        # Row by row, since gathering many payoffs at once would not fit in the processor's cache.
-        largest = values[columns[0]]
-        for indices in columns[1:]:
-            np.maximum(largest, values[indices], out=largest)
+        return np.asarray(np.maximum.reduce(values.take(columns, mode="wrap")))
+    # Row by row, since gathering many payoffs at once would not fit in the processor's cache.
+    largest: Floats = values.take(columns[0], axis=0)
+    for indices in columns[1:]:
+        np.maximum(largest, values[indices], out=largest)
     return largest
 
 
