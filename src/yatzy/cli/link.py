@@ -20,6 +20,7 @@ class ServerLink:
     """Talks to the server that is running, or to one of its own for as long as it is open.
 
     If the server goes away, the link finds or starts another and sends the request again.
+    If it asks us to slow down, the link waits.
     """
 
     def __init__(self, words: Words, **own_settings: Any) -> None:
@@ -44,6 +45,9 @@ class ServerLink:
             except httpx.TransportError:
                 self._stack.close()
                 self._client = None
+            except Refused as refusal:
+                if refusal.reason != "too_many_requests":
+                    raise
             time.sleep(_PAUSE_SECONDS)
         raise YatzyError("server_silent")
 

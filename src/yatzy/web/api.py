@@ -2,13 +2,14 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Depends, Query, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from yatzy.engine import Rules
 from yatzy.records.model import Participant
 from yatzy.store.model import Table
 from yatzy.tables.access import Forbidden, device_of, new_token
+from yatzy.tables.hints import check_hint
 from yatzy.tables.seating import new_table, sit_down, start_game, with_host
 from yatzy.tables.service import StaleVersion
 from yatzy.web.errors import refusal
@@ -22,6 +23,7 @@ from yatzy.web.schemas import (
     state_of,
 )
 from yatzy.web.site import ATable, AVisit
+from yatzy.web.table_schemas import HintAnswer, HintRequest, Replay, TableList, TableSummary
 
 REFUSALS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Refusal, "description": "Refused; nothing has changed."},
@@ -59,10 +61,42 @@ def create_table(wish: NewTable, visit: AVisit) -> StateWithToken:
     return _with_token(table, token)
 
 
+@router.get("")
+def list_unfinished(
+    visit: AVisit,
+    limit: Annotated[int, Query(ge=1, le=100)] = 50,
+    offset: Annotated[int, Query(ge=0, le=1_000_000)] = 0,
+) -> TableList:
+    """The unfinished tables, newest first. From another device this needs the household's key."""
+    if not visit.is_household:
+        raise Forbidden("key_needed")
+    found = visit.site.tables.unfinished(limit, offset)
+    return TableList(tables=[TableSummary.of(table) for table in found])
+
+
 @router.get("/{table_id}")
 async def read_table(table: ATable) -> State:
     """The state of a table."""
     return state_of(table)
+
+
+@router.get("/{table_id}/replay")
+async def read_replay(table: ATable) -> Replay:
+    """The state of a table, with every event of its game."""
+    return Replay.of(table)
+
+
+@router.post("/{table_id}/hint")
+def ask_for_hint(
+    table: ATable, device: ADevice, visit: AVisit, asked: HintRequest | None = None
+) -> HintAnswer:
+    """The coach's advice for the seat in turn, if the table allows that seat hints."""
+    check_hint(table, device)
+    status = visit.site.coach.status(table.rules)
+    if status.state != "ready":
+        return HintAnswer.without_coach(status, visit.words)
+    hint = visit.site.hints.give(table, device, asked.roll() if asked else None)
+    return HintAnswer.of(hint, visit.words)
 
 
 @router.post("/{table_id}/commands", response_model=State)

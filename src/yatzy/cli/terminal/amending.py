@@ -1,0 +1,97 @@
+"""The typed commands that put something right, or change who plays."""
+
+from dataclasses import replace
+
+from yatzy.cli.terminal.moves import real_entry
+from yatzy.cli.terminal.sitting import Sitting
+from yatzy.cli.terminal.typed import Typed, read_entry, read_level, read_seat, split_name
+from yatzy.engine import Entry, IllegalMove, InvalidInput
+from yatzy.records.names import clean_name
+from yatzy.tables.seating import computer_for
+
+
+def undo(sitting: Sitting, typed: Typed) -> None:
+    seat = read_seat(typed.text, sitting.table.names) if typed.text else None
+    sitting.remote.send("undo", seat=seat)
+
+
+def correct(sitting: Sitting, typed: Typed) -> None:
+    """`ret Ida hus 23`. Whatever is left out is asked for."""
+    game, names = sitting.game, sitting.table.names
+    if game.mode != "real":
+        raise IllegalMove("correct_needs_real_dice")
+    named, rest = split_name(typed.text, names)
+    seat = _ask_who(sitting, "play.ask.whose") if named is None else named
+    if sitting.table.seats[seat].who.computer:
+        raise IllegalMove("computer_seat", name=names[seat])
+    wrong, value = _wrong_entry(sitting, seat, rest)
+
+    def corrected(wish: Typed) -> Entry:
+        box = wish.box or wrong.box
+
+        def entry_for(full: Typed) -> Entry:
+            pad = game.players[seat].pad
+            return pad.correction_for(wrong.box, box, points=full.points, dice=full.dice)
+
+        moved_as_it_is = box != wrong.box and wish.points is None and wish.dice is None
+        wish = replace(wish, dice=wrong.dice) if moved_as_it_is else wish
+        return real_entry(sitting, box, wish, entry_for)
+
+    if value.points is None and value.dice is None:
+        question = sitting.words(
+            "play.ask.correction",
+            name=names[seat],
+            points=wrong.points,
+            box=game.rules.box(wrong.box),
+        )
+        right = sitting.screen.ask(question, lambda line: corrected(read_entry(line, game.rules)))
+    else:
+        right = corrected(value)
+    sitting.remote.send(
+        "correct", seat=seat, box=wrong.box, to=right.box, points=right.points, dice=right.dice
+    )
+
+
+def _wrong_entry(sitting: Sitting, seat: int, text: str) -> tuple[Entry, Typed]:
+    """The entry that the text names, and what else the text says."""
+    pad = sitting.game.players[seat].pad
+    if not pad.entries:
+        raise IllegalMove("nothing_to_correct", name=sitting.table.names[seat])
+
+    def read(line: str) -> tuple[Entry, Typed]:
+        typed = read_entry(line, pad.rules, pad.boxes)
+        if typed.box is None:
+            raise InvalidInput("box_needed")
+        if typed.box not in pad.boxes:
+            raise IllegalMove("box_empty", box=pad.rules.box(typed.box))
+        return next(entry for entry in pad.entries if entry.box == typed.box), typed
+
+    return read(text) if text else sitting.screen.ask(sitting.words("play.ask.wrong_box"), read)
+
+
+def _ask_who(sitting: Sitting, question: str) -> int:
+    names, humans = sitting.table.names, sitting.humans
+    if len(humans) == 1:
+        return humans[0]
+    asked = sitting.words(question, names=[names[seat] for seat in humans])
+    return sitting.screen.ask(asked, lambda line: read_seat(line, names))
+
+
+def leave(sitting: Sitting, typed: Typed) -> None:
+    names = sitting.table.names
+    seat = read_seat(typed.text, names) if typed.text else _ask_who(sitting, "play.ask.leaver")
+    sitting.remote.send("leave", seat=seat)
+
+
+def join(sitting: Sitting, typed: Typed) -> None:
+    """A leaver's name brings that player back."""
+    ask, question = sitting.screen.ask, sitting.words("play.ask.joiner")
+    name = clean_name(typed.text) if typed.text else ask(question, clean_name)
+    sitting.remote.send("join", name=name)
+
+
+def add_computer(sitting: Sitting, typed: Typed) -> None:
+    ask, question = sitting.screen.ask, sitting.words("play.ask.level")
+    level = read_level(typed.text) if typed.text else ask(question, read_level)
+    computer = computer_for(level, sitting.table.names, sitting.words)
+    sitting.remote.send("join", name=computer.name, computer=level)

@@ -1,0 +1,132 @@
+"""The typed commands that only ask: the coach, the referee, the rules, the pad and help."""
+
+import re
+import time
+from collections.abc import Iterable
+from typing import Any
+
+from rich.padding import Padding
+from rich.table import Table
+
+from yatzy import referee
+from yatzy.cli.terminal.pad import draw_pad, pace_legend
+from yatzy.cli.terminal.screen import Screen, styled
+from yatzy.cli.terminal.sitting import Sitting
+from yatzy.cli.terminal.typed import Typed, read_keep
+from yatzy.engine import Dice, IllegalMove, InvalidInput, Rules, check_dice, parse_dice
+from yatzy.engine.dice import places_of
+from yatzy.web.table_schemas import HintAnswer
+
+COACH_PATIENCE_SECONDS = 15.0
+_ALTERNATIVES_SHOWN = 3
+_HELP_BY_MODE = {
+    "virtual": ("enter", "keep", "keep_more", "roll", "roll_some", "box", "strike", "undo"),
+    "real": ("points", "dice", "box_dice", "strike", "undo", "correct"),
+}
+_HELP_FOR_ALL = ("hint", "referee", "pad", "rules", "join", "computer", "leave", "quit")
+
+
+def hint(sitting: Sitting, typed: Typed) -> None:
+    screen, words = sitting.screen, sitting.words
+    seat, player = sitting.game.in_turn()
+    if not sitting.table.seats[seat].who.hints_allowed:
+        raise IllegalMove("hints_not_chosen", name=sitting.table.names[seat])
+    if player.virtual and not player.turn.dice:
+        raise IllegalMove("roll_first")
+    answer = _await_coach(sitting, {} if player.virtual else _real_roll(sitting, typed))
+    if not answer.options:
+        return screen.say(answer.message, "yellow")
+    best, *others = answer.options
+    screen.say(words("play.coach_says", move=best.text), "bold cyan")
+    screen.say(answer.message)
+    if others:
+        screen.say(f"{words('coach_page.alternatives')}:", "dim")
+        rows = [(option.text, option.cost_text) for option in others[:_ALTERNATIVES_SHOWN]]
+        screen.show(_two_columns(rows, "dim", "dim"))
+    return None
+
+
+def _await_coach(sitting: Sitting, roll: dict[str, Any]) -> HintAnswer:
+    """The coach is often only seconds from ready, so it gets a little time."""
+    answer = sitting.remote.hint(**roll)
+    if answer.coach == "thinking":
+        sitting.screen.say(sitting.words("play.coach_wait"), "dim")
+    deadline = time.monotonic() + COACH_PATIENCE_SECONDS
+    while answer.coach == "thinking" and time.monotonic() < deadline:
+        time.sleep(0.2)
+        answer = sitting.remote.hint(**roll)
+    return answer
+
+
+def _real_roll(sitting: Sitting, typed: Typed) -> dict[str, Any]:
+    """What the coach cannot see of real dice."""
+    rules, words, ask = sitting.game.rules, sitting.words, sitting.screen.ask
+    dice = typed.dice or sitting.real_dice
+    dice = dice or ask(words("play.ask.dice"), lambda line: _whole_roll(line, rules))
+    sitting.real_dice = dice = check_dice(dice, rules.dice)
+    rolls_left = ask(words("play.ask.rolls_left"), _count)
+    locked: Dice = ()
+    if rules.locked_dice and rolls_left and (rules.saves_rolls or rolls_left < rules.rolls - 1):
+        locked = ask(words("play.ask.locked"), lambda line: _among(line, dice))
+    return {"dice": dice, "rolls_left": rolls_left, "locked": locked}
+
+
+def _whole_roll(line: str, rules: Rules) -> Dice:
+    return check_dice(parse_dice(line), rules.dice)
+
+
+def _count(line: str) -> int:
+    if not re.fullmatch("[0-9]{1,2}", line):
+        raise InvalidInput("number_needed")
+    return int(line)
+
+
+def _among(line: str, dice: Dice) -> Dice:
+    return tuple(dice[place] for place in places_of(read_keep(line), dice))
+
+
+def ask_referee(sitting: Sitting, typed: Typed) -> None:
+    screen, words = sitting.screen, sitting.words
+    question = typed.text or screen.ask(words("play.ask.question"), str)
+    ruling = referee.ask(question, sitting.game.rules, words.language)
+    screen.say(words("play.referee_says", question=ruling.question or "").strip(), "bold cyan")
+    screen.say(ruling.answer.removeprefix(ruling.question or "").strip())
+
+
+def show_rules(sitting: Sitting, _: Typed) -> None:
+    show_sheet(sitting.screen, sitting.table.rules, sitting.table.mode)
+
+
+def show_sheet(screen: Screen, rules: Rules, mode: str) -> None:
+    sheet = referee.sheet(rules, screen.words.language)
+    screen.say(f"{sheet.game} · {screen.words(f'mode.{mode}')}", "bold")
+    if sheet.house_rules:
+        screen.show(_two_columns(sheet.house_rules, "yellow"))
+    screen.say(sheet.rest)
+    if sheet.values:
+        screen.say(sheet.values_title)
+        screen.show(_two_columns(sheet.values))
+
+
+def show_pad(sitting: Sitting, _: Typed | None = None) -> None:
+    screen, game = sitting.screen, sitting.game
+    screen.show()
+    for drawing in draw_pad(game, sitting.table.names, sitting.words, screen.width):
+        screen.show(drawing)
+    screen.say(pace_legend(game, sitting.words), "dim")
+
+
+def show_help(sitting: Sitting, _: Typed) -> None:
+    words = sitting.words
+    topics = (*_HELP_BY_MODE[sitting.table.mode], *_HELP_FOR_ALL)
+    rows = [(words(f"play.help.{topic}.type"), words(f"play.help.{topic}")) for topic in topics]
+    sitting.screen.show(_two_columns(rows, "bold cyan"))
+    sitting.screen.say(words("play.help"), "dim")
+
+
+def _two_columns(rows: Iterable[tuple[str, str]], left: str = "", right: str = "") -> Padding:
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column(max_width=28)
+    for label, text in rows:
+        grid.add_row(styled(label, left), styled(text, right))
+    return Padding(grid, (0, 0, 0, 2), expand=False)

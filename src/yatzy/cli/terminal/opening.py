@@ -1,0 +1,156 @@
+"""Getting a game going: a new one, a rematch, or one that was left unfinished."""
+
+import re
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from yatzy.cli.link import ServerLink
+from yatzy.cli.terminal import story
+from yatzy.cli.terminal.asking import show_sheet
+from yatzy.cli.terminal.remote import RemoteTable, unfinished
+from yatzy.cli.terminal.screen import Cancelled, Screen
+from yatzy.cli.terminal.sitting import Sitting
+from yatzy.cli.terminal.typed import Typed, read_level, read_seat
+from yatzy.engine import InvalidInput, Mode, Rules
+from yatzy.engine.game import check_table
+from yatzy.i18n import Words
+from yatzy.records.names import clean_names, name_key
+from yatzy.tables.command import NewPlayer
+from yatzy.tables.seating import computer_for
+from yatzy.web.table_schemas import TableSummary
+
+_EVERYONE = {"all", "alle"}
+# An id by itself, or at the end of a table's link.
+_TABLE_ID = re.compile(r"(?:.*/t/)?([0-9a-f]{24})/?")
+_SHORTEST_ID = 4
+
+
+@dataclass(frozen=True)
+class Wish:
+    """A new game, checked before any server is started. `first` is left to a roll if None."""
+
+    players: tuple[NewPlayer, ...]
+    rules: Rules
+    mode: Mode
+    first: int | None
+
+
+def seat_players(
+    typed_names: Sequence[str], levels: Sequence[str], hinted: Sequence[str], words: Words
+) -> tuple[NewPlayer, ...]:
+    names = clean_names(typed_names)
+    if not names:
+        raise InvalidInput("names_needed")
+    with_hints = {seat for name in hinted for seat in _seats_called(name, names)}
+    players = [NewPlayer(name=name, hints=seat in with_hints) for seat, name in enumerate(names)]
+    for level in map(read_level, levels):
+        computer = computer_for(level, (player.name for player in players), words)
+        players.append(NewPlayer(name=computer.name, computer=level))
+    return tuple(players)
+
+
+def _seats_called(name: str, names: Sequence[str]) -> Collection[int]:
+    means_everyone = name_key(name) in _EVERYONE - set(map(name_key, names))
+    return range(len(names)) if means_everyone else [read_seat(name, names)]
+
+
+def wish_for(players: tuple[NewPlayer, ...], rules: Rules, mode: Mode, first: str | None) -> Wish:
+    check_table(rules, len(players), mode)
+    names = [player.name for player in players]
+    return Wish(players, rules, mode, None if first is None else read_seat(first, names))
+
+
+def new_game(link: ServerLink, screen: Screen, wish: Wish) -> RemoteTable:
+    humans = [player.name for player in wish.players if not player.computer]
+    if waiting := _played_by(humans, unfinished(link)):
+        screen.say(_unfinished_note(waiting, screen.words), "yellow")
+        screen.say(f"  {resume_command(waiting.id)}\n")
+    players = [player.model_dump() for player in wish.players]
+    remote = RemoteTable.create(link, players=players, rules=str(wish.rules), mode=wish.mode)
+    _start(remote, screen, wish.first)
+    return remote
+
+
+def rematch(sitting: Sitting, _: Typed) -> None:
+    sitting.remote.send("rematch")
+    start_waiting(sitting.remote, sitting.screen)
+
+
+def start_waiting(remote: RemoteTable, screen: Screen) -> None:
+    screen.show()
+    _start(remote, screen, None)
+
+
+def _start(remote: RemoteTable, screen: Screen, first: int | None) -> None:
+    table = remote.table
+    show_sheet(screen, table.rules, table.mode)
+    if hinted := [seat.who.name for seat in table.seats if seat.who.hints_allowed]:
+        screen.say(screen.words("play.hints_for", names=hinted))
+    remote.send("start", first=_who_begins(remote, screen) if first is None else first)
+    for line in story.roll_off(remote.table, screen.words):
+        screen.say(line)
+
+
+def _who_begins(remote: RemoteTable, screen: Screen) -> int | None:
+    """None leaves it to the server's dice."""
+    table, words = remote.table, screen.words
+    has_company = sum(not seat.who.computer for seat in table.seats) > 1
+    if not screen.is_interactive:
+        # Piped entries were made in some order, and the names' is the only one that is known.
+        return 0 if table.mode == "real" else None
+    with suppress(Cancelled):
+        if has_company and table.mode == "real":
+            return screen.ask(words("play.ask.first"), lambda line: read_seat(line, table.names))
+        if has_company and table.rules.house_rules:
+            screen.ask(words("play.ask.agreed"), str)
+    return None
+
+
+def resumed_game(link: ServerLink, screen: Screen, which: Sequence[str]) -> RemoteTable:
+    """`which` is an id or its beginning, a table's link, the players' names, or nothing."""
+    remote = RemoteTable.take_over(link, _table_id(link, which))
+    table = remote.table
+    if table.game is None:
+        _start(remote, screen, None)
+    else:
+        day = table.started.astimezone().date()
+        screen.say(screen.words("play.resuming", names=table.names, day=day), "bold")
+        show_sheet(screen, table.rules, table.mode)
+    return remote
+
+
+def _table_id(link: ServerLink, which: Sequence[str]) -> str:
+    tables, text = unfinished(link), " ".join(which)
+    if not which:
+        if not tables:
+            raise InvalidInput("nothing_to_resume")
+        return tables[0].id
+    if table := _played_by(which, tables) or _with_id(text.lower(), tables):
+        return table.id
+    if whole := _TABLE_ID.fullmatch(text.lower()):
+        return whole[1]
+    raise InvalidInput("no_such_unfinished", text=text)
+
+
+def _with_id(beginning: str, tables: Sequence[TableSummary]) -> TableSummary | None:
+    """History knows a game by its own id, so that will do as well as its table's."""
+    found = (t for t in tables if t.id.startswith(beginning) or t.game.startswith(beginning))
+    return next(found, None) if len(beginning) >= _SHORTEST_ID else None
+
+
+def _played_by(names: Sequence[str], tables: Sequence[TableSummary]) -> TableSummary | None:
+    def humans(table: TableSummary) -> set[str]:
+        return {name_key(player.name) for player in table.players if not player.computer}
+
+    return next((table for table in tables if humans(table) == set(map(name_key, names))), None)
+
+
+def _unfinished_note(table: TableSummary, words: Words) -> str:
+    names = [player.name for player in table.players]
+    day = table.started.astimezone().date()
+    return words("play.unfinished", names=names, day=day, round=table.round)
+
+
+def resume_command(table_id: str) -> str:
+    return f"yatzy play --resume {table_id}"

@@ -1,0 +1,66 @@
+"""Telling what has happened at a table, whoever did it and wherever."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rich.text import Text
+
+from yatzy.cli.terminal.pad import SEAT_COLOURS
+from yatzy.cli.terminal.screen import styled
+from yatzy.engine import Game
+from yatzy.engine.events import Corrected, Event, Joined, Left, Returned, Rolled, Scored, Undone
+from yatzy.i18n import Words
+from yatzy.store.model import Table
+from yatzy.tables.command import game_at
+from yatzy.web.views.table import TableView, Viewer
+
+
+def view_of(table: Table, game: Game, words: Words) -> TableView:
+    """The browser's view of the table with that game on it, for the notes that both show."""
+    return TableView(replace(table, game=game), Viewer(words, "", False, None))
+
+
+def news(table: Table, told: Game, words: Words) -> Iterator[Text]:
+    """A line for each event since `told`, which is an earlier state of the table's game."""
+    for event in game_at(table).events[len(told.events) :]:
+        if line := _sentence(event, table, told, words):
+            style = SEAT_COLOURS[event.seat]
+            yield styled(line, style if isinstance(event, Rolled) else f"bold {style}")
+        told = told.apply(event)
+
+
+def _sentence(event: Event, table: Table, before: Game, words: Words) -> str:
+    """People's rolls are drawn instead, and what is held shows in the roll after it."""
+    who, box = table.seats[event.seat].who, table.rules.box
+    match event:
+        case Rolled(dice=dice, kept=kept) if who.computer:
+            keep = sorted(dice[place] for place in kept)
+            again = "rolled_all" if before.players[event.seat].turn.dice else "rolled"
+            key = f"play.news.{'kept' if kept else again}"
+            return words(key, name=who.name, keep=keep, dice=sorted(dice))
+        case Scored():
+            return view_of(table, before.apply(event), words).last_entry
+        case Corrected():
+            return words(
+                "play.news.corrected",
+                name=who.name,
+                old=before.players[event.seat].pad.boxes[event.wrong],
+                wrong=box(event.wrong),
+                points=event.points,
+                box=box(event.box),
+            )
+        case Undone():
+            entry = before.players[event.seat].pad.entries[-1]
+            return words("play.news.undone", name=who.name, points=entry.points, box=box(entry.box))
+        case Joined() | Left() | Returned():
+            return words(f"play.news.{type(event).__name__.lower()}", name=who.name)
+    return ""
+
+
+def roll_off(table: Table, words: Words) -> Iterator[str]:
+    """Round by round, what each player rolled to begin."""
+    for number, rolls in enumerate(table.roll_off):
+        faces = ", ".join(f"{table.names[seat]} {face}" for seat, face in rolls)
+        yield words("play.roll_off.again" if number else "play.roll_off", faces=faces)
+    if table.roll_off:
+        yield words("table.begins", name=table.names[game_at(table).order[0]])

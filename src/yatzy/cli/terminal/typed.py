@@ -1,0 +1,183 @@
+"""From a typed line to what the player wants. Both languages work whichever one is shown."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+
+from yatzy.cli.terminal.box_names import find_box, fold, names_of
+from yatzy.engine import Dice, InvalidInput, Rules, check_dice, parse_dice
+from yatzy.i18n import LANGUAGES, Words
+from yatzy.records.model import LEVELS, Level
+from yatzy.records.names import name_key
+
+MAX_LINE_LENGTH = 600
+
+VERBS = {
+    "roll": "slå kast omslag roll reroll r",
+    "keep": "behold keep hold b k",
+    "score": "skriv score write",
+    "strike": "streg strege strike x",
+    "undo": "fortryd undo u",
+    "correct": "ret correct fix",
+    "hint": "tip træner træneren hint coach",
+    "referee": "dommer dommeren spørg referee ask",
+    "pad": "blok blokken pad p",
+    "rules": "regler husregler rules",
+    "join": "tilføj kom join add",
+    "computer": "computer",
+    "leave": "forlad gå leave",
+    "rematch": "revanche rematch",
+    "help": "hjælp help h",
+    "quit": "stop slut afslut gem quit exit save q",
+}
+_VERB_BY_WORD = {fold(word): verb for verb, words in VERBS.items() for word in words.split()}
+_TAKE_NOTHING = ("pad", "rules", "rematch", "quit")
+_FILLERS = {"i", "in", "point", "points", "om", "igen", "again", "med", "og", "and", "the"}
+_ALL_DICE = {"alle", "all", "terninger", "terningerne", "dice"}
+_NO_DICE = {"0", "ingen", "none"}
+_STRIKE_MARKS = {"-", "–", "x"}
+_YES = {"j", "ja", "jo", "y", "yes", "ok"}
+_LONGEST_POINTS = 3
+
+
+@dataclass(frozen=True)
+class Typed:
+    """`verb` is one of `VERBS`, or else `enter`, `numbers` or `keep_more`. `text` follows it.
+
+    To `keep`, `dice` are those to keep; to `roll`, those to roll.
+    """
+
+    verb: str
+    box: str | None = None
+    points: int | None = None
+    dice: Dice | None = None
+    text: str = ""
+
+
+def read_line(line: str, rules: Rules, likely: Collection[str] = ()) -> Typed:
+    """What the line asks for, or an error. `likely` are the boxes that may be filled now."""
+    if len(line) > MAX_LINE_LENGTH:
+        raise InvalidInput("line_too_long", limit=MAX_LINE_LENGTH)
+    line = line.strip()
+    if line in ("", "?"):
+        return Typed("help" if line else "enter")
+    if re.fullmatch(r"[0-9\s,;]+", line):
+        return Typed("numbers", text=line)
+    if re.fullmatch(r"\+[0-9\s,;]+", line):
+        return Typed("keep_more", dice=_some_dice(line[1:]))
+    first = re.split(r"[\s0-9:]", line)[0]
+    verb, rest = _VERB_BY_WORD.get(fold(first)), line[len(first) :].lstrip(": \t")
+    if line.endswith("?") and " " in line and verb != "referee":
+        return Typed("referee", text=line)
+    return _with_verb(verb, rest, rules, likely) if verb else read_entry(line, rules, likely)
+
+
+def _with_verb(verb: str, rest: str, rules: Rules, likely: Collection[str]) -> Typed:
+    words = _words(rest)
+    if verb == "roll" and words and set(words) <= _ALL_DICE:
+        return Typed("keep", dice=()) if {"alle", "all"} & set(words) else Typed("roll")
+    if verb in ("roll", "hint"):
+        return Typed(verb, dice=_some_dice(" ".join(words)) if words else None)
+    if verb == "keep":
+        return Typed(verb, dice=read_keep(" ".join(words)))
+    if verb == "score":
+        return read_entry(rest, rules, likely)
+    if verb == "strike":
+        return replace(read_entry(rest, rules, likely), points=0)
+    if rest and verb in _TAKE_NOTHING:
+        raise InvalidInput("not_understood", text=rest)
+    return Typed(verb, text=rest)
+
+
+def read_keep(text: str) -> Dice:
+    return () if text.casefold() in _NO_DICE else _some_dice(text)
+
+
+def read_entry(text: str, rules: Rules, likely: Collection[str] = ()) -> Typed:
+    """A box, points or dice, or a box with either before or after it: `hus 23`, `33555 hus`."""
+    words = _words(text)
+    if text and not words:
+        raise InvalidInput("not_understood", text=text)
+    if all(map(_is_number, words)):
+        return _entry(None, words, rules)
+    for name, numbers in _splits(words):
+        if box := find_box(" ".join(name), rules, likely):
+            return _entry(box, numbers, rules)
+    raise _not_understood(text, words, rules)
+
+
+def _words(text: str) -> list[str]:
+    """`hus23` is two words, but `2x3` is one."""
+    spaced = re.sub(r"(?<=[^\W\dx])(?=[0-9])|(?<=\d)-(?=\d)|[,;:=()]", " ", text.casefold())
+    return [word for word in spaced.split() if word not in _FILLERS]
+
+
+def _is_number(word: str) -> bool:
+    return word in _STRIKE_MARKS or re.fullmatch("[0-9]+", word) is not None
+
+
+def _splits(words: list[str]) -> Iterator[tuple[list[str], list[str]]]:
+    """(name, numbers) in every way, since a digit may be part of the name: `18 2 par`."""
+    named = [place for place, word in enumerate(words) if not _is_number(word)]
+    start, end = named[0], named[-1] + 1
+    yield words[:end], words[end:]
+    if end == len(words):
+        yield from ((words[cut:], words[:cut]) for cut in (start - 1, start) if cut > 0)
+
+
+def _entry(box: str | None, numbers: Sequence[str], rules: Rules) -> Typed:
+    if not numbers:
+        return Typed("score", box)
+    if len(numbers) == 1 and len(numbers[0]) <= _LONGEST_POINTS:
+        return Typed("score", box, points=0 if numbers[0] in _STRIKE_MARKS else int(numbers[0]))
+    return Typed("score", box, dice=check_dice(parse_dice(" ".join(numbers)), rules.dice))
+
+
+def _some_dice(text: str) -> Dice:
+    if not (dice := parse_dice(text)):
+        raise InvalidInput("which_dice")
+    return dice
+
+
+def _not_understood(text: str, words: list[str], rules: Rules) -> InvalidInput:
+    """A near miss is only suggested: a guess could spend a roll or a box."""
+    known = [name for box in rules.boxes for name in names_of(box)]
+    known += [word for words in VERBS.values() for word in words.split()]
+    by_form = {fold(name): name for name in known}
+    letters = fold("".join(word for word in words if not _is_number(word)))
+    if near := get_close_matches(letters, by_form, n=1, cutoff=0.65):
+        return InvalidInput("did_you_mean", text=text, nearest=by_form[near[0]])
+    return InvalidInput("not_understood", text=text)
+
+
+def is_yes(answer: str) -> bool:
+    return fold(answer) in _YES
+
+
+def read_seat(text: str, names: Sequence[str]) -> int:
+    """The seat with that name, or the only one whose name begins so."""
+    key, keys = name_key(text), [name_key(name) for name in names]
+    if key in keys:
+        return keys.index(key)
+    seats = [seat for seat, name in enumerate(keys) if key and name.startswith(key)]
+    if len(seats) != 1:
+        raise InvalidInput("which_player", name=text, names=[names[s] for s in seats] or names)
+    return seats[0]
+
+
+def split_name(text: str, names: Sequence[str]) -> tuple[int | None, str]:
+    """The seat whose whole name the text begins with, if any, and the rest of the text."""
+    words, keys = text.split(), [name_key(name) for name in names]
+    for count in range(len(words), 0, -1):
+        if (key := name_key(" ".join(words[:count]))) in keys:
+            return keys.index(key), " ".join(words[count:])
+    return None, text
+
+
+def read_level(text: str) -> Level:
+    """A computer player's level, by its name in either language."""
+    for level in LEVELS:
+        if fold(text) in (fold(Words(language)(f"level.{level}")) for language in LANGUAGES):
+            return level
+    raise InvalidInput("unknown_level", name=text)

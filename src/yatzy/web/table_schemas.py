@@ -1,0 +1,119 @@
+"""The JSON for picking a game up elsewhere: unfinished tables, a game's events, and hints."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, StrictInt
+
+from yatzy.coach import wording
+from yatzy.coach.results import Alternative, Hint, Status
+from yatzy.engine import Game, Rules
+from yatzy.engine.events import Joined
+from yatzy.i18n import Words
+from yatzy.records.codec import decode_event, encode_event
+from yatzy.records.model import Participant
+from yatzy.store.model import Seat, Table
+from yatzy.tables.command import Message, Numbers
+from yatzy.tables.hints import RealRoll
+from yatzy.web.schemas import State, state_of
+
+
+class TableSummary(State):
+    started: datetime
+
+    @classmethod
+    def of(cls, table: Table) -> "TableSummary":
+        return cls(**dict(state_of(table)), started=table.started)
+
+
+class TableList(BaseModel):
+    tables: list[TableSummary]
+
+
+class Replay(TableSummary):
+    events: list[dict[str, Any]] = Field(description="All that has happened, as in a game record.")
+
+    @classmethod
+    def of(cls, table: Table) -> "Replay":
+        events = [encode_event(event) for event in table.game.events] if table.game else []
+        return cls(**dict(TableSummary.of(table)), events=events)
+
+    def table(self) -> Table:
+        """The table again, less what is known of its devices."""
+        rules = Rules.parse(self.rules)
+        seats = tuple(
+            Seat(Participant(player.name, computer=player.computer, hints_allowed=player.hints))
+            for player in self.players
+        )
+        return Table(
+            self.id,
+            self.game,
+            hosts=(),
+            rules=rules,
+            mode=self.mode,
+            seats=seats,
+            started=self.started,
+            game=None if self.status == "lobby" else self._game(rules),
+            roll_off=tuple(map(tuple, self.roll_off)),
+            version=self.version,
+        )
+
+    def _game(self, rules: Rules) -> Game:
+        events = [decode_event(event) for event in self.events]
+        seats = len(self.players) - sum(isinstance(event, Joined) for event in events)
+        computers = [seat for seat, player in enumerate(self.players) if player.computer]
+        opening = Game.new(rules, seats, self.mode, first=self.order[0], virtual_seats=computers)
+        return opening.replay(events)
+
+
+class HintRequest(Message):
+    """Only real dice need any of this."""
+
+    dice: Numbers | None = None
+    rolls_left: StrictInt | None = Field(None, ge=0, le=99)
+    locked: Numbers = Field([], description="The faces that are locked.")
+
+    def roll(self) -> RealRoll | None:
+        if self.dice is None or self.rolls_left is None:
+            return None
+        return RealRoll(tuple(self.dice), self.rolls_left, tuple(self.locked))
+
+
+class HintOption(BaseModel):
+    keep: list[int] | None = Field(description="The faces to keep, unless the move is a box.")
+    box: str | None
+    points: int | None = Field(description="What the box would get.")
+    cost: float = Field(description="Points lost on average, against the highest mean.")
+    chance: float | None = Field(description="Of winning, when the options are ranked by it.")
+    text: str
+    cost_text: str
+
+    @classmethod
+    def of(cls, option: Alternative, hint: Hint, words: Words) -> "HintOption":
+        move = option.move
+        return cls(
+            keep=None if move.box else list(move.keep),
+            box=move.box,
+            points=option.points,
+            cost=option.cost,
+            chance=option.chance,
+            text=wording.move_text(move, hint.rules, words, option.points),
+            cost_text=wording.cost_text(option, hint, words),
+        )
+
+
+class HintAnswer(BaseModel):
+    coach: Literal["ready", "thinking", "absent"]
+    progress: float = Field(description="From 0 to 1, while the coach is thinking.")
+    message: str = Field(description="Why the best move is best, or why there is no hint.")
+    options: list[HintOption] = Field(description="Best first; empty unless the coach is ready.")
+
+    @classmethod
+    def of(cls, hint: Hint, words: Words) -> "HintAnswer":
+        options = [HintOption.of(option, hint, words) for option in (hint.best, *hint.alternatives)]
+        return cls(coach="ready", progress=1, message=wording.reason(hint, words), options=options)
+
+    @classmethod
+    def without_coach(cls, status: Status, words: Words) -> "HintAnswer":
+        message = wording.status_text(status, words)
+        return cls(coach=status.state, progress=status.progress, message=message, options=[])
