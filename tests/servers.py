@@ -1,12 +1,16 @@
 """A real server for tests, and a program's view of a table on it."""
 
 import itertools
+import json
 import random
 import time
 from contextlib import contextmanager
+from unittest import mock
 
 import httpx
 
+from yatzy import Rules
+from yatzy.web import network
 from yatzy.web.server import running
 from yatzy.web.settings import Settings
 
@@ -29,14 +33,43 @@ class LoadedDice:
 
 @contextmanager
 def serving(home, **settings):
-    """The site; its dice are `site.settings.roller`."""
+    """The site; its dice are `site.settings.roller`. With `lan` too, it listens on loopback."""
     defaults = {"port": 0, "roller": LoadedDice(), "computer_seconds": 0}
-    with running(Settings(home=home, **{**defaults, **settings})) as site:
+    with (
+        mock.patch.object(network, "LAN_INTERFACE", "127.0.0.1"),
+        running(Settings(home=home, **{**defaults, **settings})) as site,
+    ):
         yield site
 
 
 def client_for(site, **options):
-    return httpx.Client(base_url=site.local_url, timeout=60, trust_env=False, **options)
+    # There is no TLS here, and loading the certificates is most of what a client costs.
+    return httpx.Client(
+        base_url=site.local_url, timeout=60, trust_env=False, verify=False, **options
+    )
+
+
+def phone_for(site, address="127.0.0.2", **options):
+    """Another device on the home network: its own address, and ours in the Host header."""
+    transport = httpx.HTTPTransport(local_address=address, verify=False)
+    headers = {"Host": "192.168.1.20:8374", **options.pop("headers", {})}
+    return client_for(site, transport=transport, headers=headers, **options)
+
+
+def refusal_of(answer):
+    """The status and code of a refusal, which always comes with words."""
+    assert answer.json()["error"].keys() == {"code", "message"}
+    assert answer.json()["error"]["message"]
+    return answer.status_code, answer.json()["error"]["code"]
+
+
+@contextmanager
+def following(client, url):
+    """The states in a stream of server-sent events, heartbeats aside."""
+    with client.stream("GET", url) as answer:
+        assert answer.status_code == 200
+        lines = (line for line in answer.iter_lines() if line.startswith("data: "))
+        yield filter(None, (json.loads(line.removeprefix("data: ")) for line in lines))
 
 
 def eventually(check, seconds=90):
@@ -86,5 +119,21 @@ class ApiTable:
         before = self.state
         answer = self.send(type, **fields)
         assert self.state == before
-        assert answer.json()["error"]["message"]
-        return answer.status_code, answer.json()["error"]["code"]
+        return refusal_of(answer)
+
+    def play_out(self, last_turns=0):
+        """Take each player's first open box until so many turns are left."""
+        state = self.state
+        boxes = Rules.parse(state["rules"]).box_ids
+        while _turns_left(state, boxes) > last_turns:
+            filled = state["players"][state["current"]]["boxes"]
+            box = next(box for box in boxes if box not in filled)
+            if state["mode"] == "virtual" and not state["dice"]:
+                state = self.do("roll", version=state["version"])
+            dice = state["dice"] or [1, 2, 3, 4, 6]
+            state = self.do("score", box=box, dice=dice, version=state["version"])
+        return state
+
+
+def _turns_left(state, boxes):
+    return sum(len(boxes) - len(player["boxes"]) for player in state["players"] if player["active"])

@@ -66,10 +66,11 @@ class Database:
         version = self._connection.execute("PRAGMA user_version").fetchone()[0]
         if version > len(scripts):
             raise StorageError("data_too_new", path=str(self.path))
-        if version == 0 and self._connection.execute("SELECT 1 FROM sqlite_master").fetchone():
+        if version <= 0 and self._connection.execute("SELECT 1 FROM sqlite_master").fetchone():
             raise StorageError("data_damaged", path=str(self.path))
         for done, script in enumerate(scripts[version:], start=version):
             if done:
+                self.check()
                 self._back_up(done)
             with self._connection:
                 self._connection.executescript(
@@ -77,5 +78,12 @@ class Database:
                 )
 
     def _back_up(self, version: int) -> None:
-        with closing(sqlite3.connect(self.path.with_suffix(f".v{version}.backup.db"))) as backup:
-            self._connection.backup(backup)
+        """A backup that exists is whole: it gets its name only once it is."""
+        partial = self.path.with_suffix(".partial")
+        partial.unlink(missing_ok=True)
+        try:
+            with closing(sqlite3.connect(partial)) as backup:
+                self._connection.backup(backup)
+            partial.replace(self.path.with_suffix(f".v{version}.backup.db"))
+        finally:
+            partial.unlink(missing_ok=True)

@@ -20,6 +20,7 @@ _SQLITE_CAUSES = {
 }
 _OS_CAUSES = {
     errno.ENOSPC: "disk_full",
+    errno.EDQUOT: "disk_full",
     errno.EROFS: "data_read_only",
     errno.EACCES: "data_read_only",
     errno.EPERM: "data_read_only",

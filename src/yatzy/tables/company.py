@@ -9,7 +9,7 @@ from yatzy.engine import IllegalMove, InvalidInput, Roller
 from yatzy.store.model import HOST, Table
 from yatzy.tables.access import require_host, require_seat
 from yatzy.tables.command import Command, NewPlayer, game_at, require_lobby
-from yatzy.tables.seating import add_seat, holder_for, seat_named
+from yatzy.tables.seating import add_seat, holder_for, seat_named, unagreed
 
 
 class Join(Command, NewPlayer):
@@ -23,7 +23,9 @@ class Join(Command, NewPlayer):
             return _come_back(table, device, known)
         if self.computer or self.hints:
             require_host(table, device)
-        return add_seat(table, self.participant(), holder_for(table, device))
+        who = self.participant()
+        table = add_seat(table, who, holder_for(table, device))
+        return unagreed(table) if who.hints_allowed and table.game is None else table
 
 
 class Leave(Command):

@@ -44,7 +44,7 @@ class ComputerPlayers:
     def _notice(self, table_id: str, table: Table | None) -> None:
         if table is None or table.status == "finished":
             return
-        if any(seat.who.computer or seat.who.hints_allowed for seat in table.seats):
+        if any(seat.who.computer == "perfect" or seat.who.hints_allowed for seat in table.seats):
             # Asking starts the solve, so the coach is ready before the first roll.
             self._coach.status(table.rules)
         if _level_in_turn(table):

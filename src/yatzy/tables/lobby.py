@@ -12,7 +12,7 @@ from yatzy.records.model import new_id
 from yatzy.store.model import Table
 from yatzy.tables.access import require_host, seats_of
 from yatzy.tables.command import Command, Text, game_at, require_lobby
-from yatzy.tables.seating import roll_for_first, start_game
+from yatzy.tables.seating import roll_for_first, start_game, unagreed
 
 
 def with_rules(table: Table, device: str, rules: Rules, mode: Mode) -> Table:
@@ -21,11 +21,7 @@ def with_rules(table: Table, device: str, rules: Rules, mode: Mode) -> Table:
     check_table(rules, len(table.seats), mode)
     if (rules, mode) == (table.rules, table.mode):
         return table
-    return _unagreed(replace(table, rules=rules, mode=mode))
-
-
-def _unagreed(table: Table) -> Table:
-    return replace(table, seats=tuple(replace(seat, agreed=False) for seat in table.seats))
+    return unagreed(replace(table, rules=rules, mode=mode))
 
 
 class SetRules(Command):
@@ -52,7 +48,7 @@ class SetHints(Command):
         seat = table.seat(self.seat)
         who = replace(seat.who, hints_allowed=self.allowed and not seat.who.computer)
         table = table.with_seat(self.seat, replace(seat, who=who))
-        return _unagreed(table) if who.hints_allowed else table
+        return unagreed(table) if who.hints_allowed else table
 
 
 class Agree(Command):

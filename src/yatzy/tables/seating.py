@@ -68,6 +68,10 @@ def waiting_for(table: Table) -> tuple[str, ...]:
     return tuple(seat.who.name for seat in table.seats if seat.on_a_phone and not seat.agreed)
 
 
+def unagreed(table: Table) -> Table:
+    return replace(table, seats=tuple(replace(seat, agreed=False) for seat in table.seats))
+
+
 def start_game(table: Table, first: int, roll_off: RollOff = ()) -> Table:
     if waiting_for(table):
         raise IllegalMove("not_agreed", names=waiting_for(table))

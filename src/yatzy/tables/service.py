@@ -11,9 +11,11 @@ from sqlite3 import Connection
 from yatzy.engine import FACES, Roller, YatzyError
 from yatzy.store import games
 from yatzy.store.database import Database
+from yatzy.store.errors import StorageError
 from yatzy.store.model import Table
 from yatzy.tables.access import Forbidden, is_at_table
 from yatzy.tables.command import Command
+from yatzy.tables.commits import Change, Commits
 
 MAX_NEW_TABLES_A_DAY = 5000
 MAX_EVENTS_IN_A_GAME = 20_000
@@ -50,26 +52,24 @@ class Tables:
         self._new_tables_a_day = new_tables_a_day
         self._recent: dict[str, Table] = {}
         self._lock = threading.RLock()
+        self._commits = Commits(self._lock, self._store)
 
     def peek(self, table_id: str) -> Table | None:
         """The table, if it is in memory."""
         return self._recent.get(table_id)
 
     def get(self, table_id: str) -> Table:
-        with self._lock:
-            if table := self.peek(table_id):
-                return table
-            with self.database.reading() as db:
-                return self._publish(games.load_table(db, table_id))
+        return self.peek(table_id) or self._load(table_id)
 
     def unfinished(self, limit: int, offset: int = 0) -> list[Table]:
         with self._lock, self.database.reading() as db:
-            return [self.get(found) for found in games.unfinished_tables(db, limit, offset)]
+            found = map(self._unless_damaged, games.unfinished_tables(db, limit, offset))
+            return [table for table in found if table]
 
     def latest(self) -> Table | None:
         with self._lock, self.database.reading() as db:
             found = games.latest_table(db)
-            return self.get(found) if found else None
+            return self._unless_damaged(found) if found else None
 
     def add(self, table: Table) -> Table:
         with self._lock:
@@ -82,31 +82,28 @@ class Tables:
 
     def execute(self, table_id: str, device: str, command: Command) -> Table:
         """Apply a command once, however often it is sent."""
-        with self._lock:
-            table = self.get(table_id)
-            if not is_at_table(table, device):
-                raise Forbidden("not_at_table")
-            with self.database.reading() as db:
-                if games.knows_command(db, table_id, command.id):
-                    return table
-            if command.version != table.version:
-                raise StaleVersion("stale_version")
-            return self._commit(table, command.apply(table, device, self.roller), command.id)
+        return self._commits.make(table_id, lambda: self._obey(self.get(table_id), device, command))
 
     def change(self, table_id: str, step: Callable[[Table], Table]) -> Table:
         """Apply a step to the table as it stands; returning it unchanged stores nothing."""
-        with self._lock:
+
+        def decide() -> Change:
             table = self.get(table_id)
             changed = step(table)
-            return table if changed is table else self._commit(table, changed)
+            return Change(table, table if changed is table else _next_version(changed))
+
+        return self._commits.make(table_id, decide)
 
     def count_hint(self, table_id: str, number: int) -> None:
         """Note a hint without a new version, since it makes nobody's view stale."""
-        with self._lock:
+
+        def decide() -> Change:
             table = self.get(table_id)
             seat = table.seat(number)
             who = replace(seat.who, hints_used=seat.who.hints_used + 1)
-            self._store(table, table.with_seat(number, replace(seat, who=who)))
+            return Change(table, table.with_seat(number, replace(seat, who=who)))
+
+        self._commits.make(table_id, decide)
 
     @contextmanager
     def rewriting(self) -> Iterator[Connection]:
@@ -118,19 +115,56 @@ class Tables:
             for table_id in forgotten:
                 self._tell(table_id, None)
 
-    def _commit(self, before: Table, after: Table, command_id: str | None = None) -> Table:
-        if after.game and len(after.game.events) > MAX_EVENTS_IN_A_GAME:
-            raise LimitReached("too_many_moves", limit=MAX_EVENTS_IN_A_GAME)
-        finished = (after.finished or datetime.now(UTC)) if after.status == "finished" else None
-        after = replace(after, version=before.version + 1, finished=finished)
-        return self._store(before, after, command_id)
+    def _load(self, table_id: str) -> Table:
+        with self._lock:
+            if table := self.peek(table_id):
+                return table
+            with self.database.reading() as db:
+                try:
+                    table = games.load_table(db, table_id)
+                except (ValueError, LookupError, TypeError) as error:
+                    # SQLite checks the shape of its pages, not the text in them.
+                    raise StorageError("data_damaged", path=str(self.database.path)) from error
+            return self._publish(table)
 
-    def _store(self, before: Table, after: Table, command_id: str | None = None) -> Table:
-        with self.database.writing() as db:
-            games.save_table(db, before, after)
-            if command_id is not None:
-                games.remember_command(db, after.id, command_id)
-        return self._publish(after)
+    def _unless_damaged(self, table_id: str) -> Table | None:
+        """One unreadable game must not keep a family from starting the next."""
+        try:
+            return self.get(table_id)
+        except StorageError as error:
+            if error.code != "data_damaged":
+                raise
+            return None
+
+    def _obey(self, table: Table, device: str, command: Command) -> Change:
+        # A device that gave up its last seat may repeat that command, and only that one.
+        parting = f"{device} {command.id}"
+        is_seated = is_at_table(table, device)
+        with self.database.reading() as db:
+            if games.knows_command(db, table.id, command.id if is_seated else parting):
+                return Change(table, table)
+        if not is_seated:
+            raise Forbidden("not_at_table")
+        if command.version != table.version:
+            raise StaleVersion("stale_version")
+        after = _next_version(command.apply(table, device, self.roller))
+        ids = [command.id] if is_at_table(after, device) else [command.id, parting]
+        return Change(table, after, ids)
+
+    def _store(self, changes: list[Change]) -> None:
+        try:
+            with self.database.writing() as db:
+                for change in changes:
+                    games.save_table(db, change.before, change.after)
+                    for command_id in change.command_ids:
+                        games.remember_command(db, change.after.id, command_id)
+        except StorageError:
+            # A commit can fail in its last sync and still be there, so only the disk knows now.
+            for change in changes:
+                self._recent.pop(change.before.id, None)
+            raise
+        for change in changes:
+            self._publish(change.after)
 
     def _publish(self, table: Table) -> Table:
         self._recent.pop(table.id, None)
@@ -143,3 +177,10 @@ class Tables:
     def _tell(self, table_id: str, table: Table | None) -> None:
         for listener in self.listeners:
             listener(table_id, table)
+
+
+def _next_version(table: Table) -> Table:
+    if table.game and len(table.game.events) > MAX_EVENTS_IN_A_GAME:
+        raise LimitReached("too_many_moves", limit=MAX_EVENTS_IN_A_GAME)
+    finished = (table.finished or datetime.now(UTC)) if table.status == "finished" else None
+    return replace(table, version=table.version + 1, finished=finished)

@@ -2,11 +2,14 @@
 
 import asyncio
 import socket
+from contextlib import suppress
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-# The parser itself would gather headers without end. This is more than two whole reads.
-_MAX_HEAD_BYTES = 600_000
+# The parser itself would gather headers without end.
+_MAX_HEAD_BYTES = 64_000
+# Left to itself, the system holds megabytes of old states for each phone that is asleep.
+_SEND_BUFFER_BYTES = 128_000
 
 
 class Connection(HttpToolsProtocol):
@@ -22,8 +25,12 @@ class Connection(HttpToolsProtocol):
         if len(self.connections) > self.max_connections:
             transport.abort()
             return
-        # asyncio leaves Nagle's 40 ms delay on for sockets from `socket.create_server`.
-        transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        client = transport.get_extra_info("socket")
+        # macOS refuses options on a socket whose client has already gone.
+        with suppress(OSError):
+            # asyncio leaves Nagle's 40 ms delay on for sockets from `socket.create_server`.
+            client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            client.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
         self._set_deadline()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -31,12 +38,14 @@ class Connection(HttpToolsProtocol):
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
-        self._set_deadline()
-        super().data_received(data)
+        # Headers get one deadline in all, however they drip in; a body only has to keep coming.
+        if not self._head_bytes:
+            self._set_deadline()
         if self._head_bytes is not None:
             self._head_bytes += len(data)
-            if self._head_bytes > _MAX_HEAD_BYTES:
-                self.transport.abort()
+        super().data_received(data)
+        if (self._head_bytes or 0) > _MAX_HEAD_BYTES:
+            self.transport.abort()
 
     def on_headers_complete(self) -> None:
         self._head_bytes = None
@@ -57,7 +66,7 @@ class Connection(HttpToolsProtocol):
         self._clear_deadline()
 
     def shutdown(self) -> None:
-        if self._deadline:
+        if self._deadline or self.transport.get_write_buffer_size():
             self.transport.abort()
         else:
             super().shutdown()

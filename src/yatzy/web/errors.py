@@ -33,7 +33,8 @@ _HEADERS_BY_STATUS = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": 
 
 
 def status_of(error: YatzyError) -> int:
-    return _STATUS_BY_CODE.get(error.code) or _STATUS_BY_KIND.get(type(error), 422)
+    by_kind = (status for kind, status in _STATUS_BY_KIND.items() if isinstance(error, kind))
+    return _STATUS_BY_CODE.get(error.code) or next(by_kind, 422)
 
 
 def refusal(visit: Visit, error: YatzyError, **more: object) -> Response:
@@ -60,11 +61,7 @@ def _as_refusal(error: BaseException) -> YatzyError:
         case YatzyError():
             return error
         case RequestValidationError():
-            first = error.errors()[0]
-            field = next((part for part in reversed(first["loc"]) if isinstance(part, str)), "")
-            return InvalidInput(
-                "bad_request", field=printable(field, 40), reason=first["msg"][:300]
-            )
+            return _bad_request(error)
         # FastAPI wraps whatever is raised while it reads a body.
         case HTTPException(__cause__=YatzyError() as cause):
             return cause
@@ -72,3 +69,10 @@ def _as_refusal(error: BaseException) -> YatzyError:
             codes = {404: "no_such_page", 405: "wrong_method"}
             return InvalidInput(codes.get(status, "unreadable_request"))
     return YatzyError("server_fault")
+
+
+def _bad_request(error: RequestValidationError) -> InvalidInput:
+    # Where a value may take several shapes, the deepest complaint is about the one meant.
+    fault = max(error.errors(), key=lambda fault: len(fault["loc"]))
+    names = [part for part in map(str, fault["loc"]) if part.isidentifier()]
+    return InvalidInput("bad_request", field=printable(names[-1], 40), reason=fault["msg"][:300])

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 
 from fastapi import Request
 from starlette.datastructures import MutableHeaders
+from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from yatzy.engine import YatzyError
@@ -62,7 +64,10 @@ class Guard:
             self._check(visit, limit)
         except YatzyError as error:
             return await refusal(visit, error)(scope, receive, send_with_headers)
-        return await self._app(scope, _limited(receive, limit), send_with_headers)
+        # A phone that loses Wi-Fi halfway through a form is no fault to report.
+        with suppress(ClientDisconnect):
+            await self._app(scope, _limited(receive, limit), send_with_headers)
+        return None
 
     def _check(self, visit: Visit, body_limit: int) -> None:
         request, settings = visit.request, self._site.settings

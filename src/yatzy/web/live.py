@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from fastapi import Response
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from yatzy.store.model import Table
 from yatzy.tables.service import LimitReached, Tables
@@ -25,20 +25,24 @@ class _Channel:
 
     table: Table
     watchers: set[asyncio.Event] = field(default_factory=set)
-    # The current state as each kind of watcher sees it, rendered once.
+    # The current state as each kind of watcher sees it, kept until they have all been woken.
     frames: dict[Hashable, bytes] = field(default_factory=dict)
     ended: bool = False
 
     def frame(self, view: Hashable, render: Renderer) -> bytes:
         if view not in self.frames:
             self.frames[view] = f"data: {render(self.table)}\n\n".encode()
+            asyncio.get_running_loop().call_soon(self.frames.clear)
         return self.frames[view]
 
     def show(self, table: Table | None) -> None:
         if table is None:
             self.ended = True
-        else:
+        elif table.version > self.table.version:
             self.table, self.frames = table, {}
+        else:
+            # A channel opens on the latest state, while older news may still be on its way.
+            return
         for changed in self.watchers:
             changed.set()
 
@@ -87,8 +91,7 @@ class Hub:
                 if channel.ended or hung_up.done():
                     break
                 changed.clear()
-                body = channel.frame(view, render) if fresh else _HEARTBEAT
-                await send({"type": "http.response.body", "body": body, "more_body": True})
+                await send(_chunk(channel.frame(view, render) if fresh else _HEARTBEAT))
             await send({"type": "http.response.body"})
         finally:
             hung_up.cancel()
@@ -129,6 +132,10 @@ class _Stream(Response):
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await self._hub.serve(*self._subject, receive, send)
+
+
+def _chunk(body: bytes) -> Message:
+    return {"type": "http.response.body", "body": body, "more_body": True}
 
 
 async def _within(seconds: float, event: asyncio.Event) -> bool:

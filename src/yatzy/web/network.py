@@ -10,6 +10,7 @@ import psutil
 from yatzy.engine import InvalidInput
 from yatzy.web.settings import Settings
 
+LAN_INTERFACE = "0.0.0.0"
 _PORTS_TO_TRY = 10
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "virtualbox", "utun", "tun", "wg")
 _FILES_WANTED = 10_240
@@ -17,7 +18,7 @@ _FILES_WANTED = 10_240
 
 def listen(settings: Settings) -> socket.socket:
     """A socket on the wanted port, or on another unless a proxy counts on that one."""
-    host = "0.0.0.0" if settings.lan else "127.0.0.1"
+    host = LAN_INTERFACE if settings.lan else "127.0.0.1"
     nearby = range(settings.port + 1, min(settings.port + _PORTS_TO_TRY, 65536))
     for port in [settings.port] if settings.public_url else [settings.port, *nearby, 0]:
         try:

@@ -39,7 +39,7 @@ def running(settings: Settings) -> Iterator[Site]:
         database.check()
         listener = stack.enter_context(listen(settings))
         tables = Tables(database, settings.roller, settings.limits.new_tables_a_day)
-        coach = stack.enter_context(closing(CoachService()))
+        coach = CoachService()
         port = listener.getsockname()[1]
         site = Site(
             settings=settings,
@@ -51,8 +51,13 @@ def running(settings: Settings) -> Iterator[Site]:
             local_url=f"http://127.0.0.1:{port}",
             phone_urls=_phone_urls(settings, port),
         )
-        stack.enter_context(closing(ComputerPlayers(tables, coach, settings.computer_seconds)))
-        stack.enter_context(_serving(site, listener, sockets))
+        computers = ComputerPlayers(tables, coach, settings.computer_seconds)
+        try:
+            stack.enter_context(_serving(site, listener, sockets))
+        finally:
+            # These close before the server does, so that requests waiting for the coach can end.
+            stack.callback(coach.close)
+            stack.callback(computers.close)
         announce_address(settings.home, site.local_url)
         yield site
 
