@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date
 
-from yatzy.engine import PRESETS, Rules
+from yatzy.engine import PRESETS, InvalidInput, Rules
 from yatzy.i18n import LANGUAGES, Words
 
 _YEAR = r"(?P<year>(?:19|20)[0-9]{2})"
@@ -47,6 +47,14 @@ def dates_in(title: str) -> list[date]:
             with suppress(ValueError):
                 days.add(date(_year(found["year"]), _month(found["month"]), int(found["day"])))
     return sorted(days)
+
+
+def parse_day(typed: str) -> date:
+    """A date in any of the ways that a title may give it, if it can only mean one day."""
+    days = dates_in(typed[:100])
+    if len(days) != 1:
+        raise InvalidInput("bad_date", text=typed)
+    return days[0]
 
 
 def _year(digits: str) -> int:

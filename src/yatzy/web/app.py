@@ -12,7 +12,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from yatzy.engine import YatzyError
-from yatzy.web import api, pages
+from yatzy.web import api, history_api, pages
 from yatzy.web.errors import handle_error
 from yatzy.web.guard import Guard
 from yatzy.web.site import Site
@@ -28,6 +28,7 @@ def create_app(site: Site) -> ASGIApp:
         redirect_slashes=False,
     )
     app.include_router(api.router)
+    app.include_router(history_api.router)
     for module in pkgutil.iter_modules(pages.__path__):
         router = import_module(f"{pages.__name__}.{module.name}").router
         app.include_router(router, include_in_schema=False)
@@ -36,4 +37,4 @@ def create_app(site: Site) -> ASGIApp:
     app.mount("/static", StaticFiles(packages=[("yatzy.web", "static")]))
     for kind in (YatzyError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, handle_error)
-    return Guard(app, site, uploads={})
+    return Guard(app, site, uploads=history_api.UPLOADS)

@@ -1,0 +1,189 @@
+"""`yatzy history`, `export`, `import` and `review`: the games that have been played."""
+
+import sys
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from yatzy.cli.common import HELP, JsonOption, LangOption, print_json, words_for
+from yatzy.engine import IllegalMove, InvalidInput, Rules
+from yatzy.home import data_home
+from yatzy.i18n import printable
+
+if TYPE_CHECKING:
+    from yatzy.records.model import GameRecord
+    from yatzy.tables.history import History
+
+app = typer.Typer()
+
+_GAMES_SHOWN = 20
+
+
+@app.command(help=HELP("cli.history.about"))
+def history(
+    ruleset: Annotated[
+        str | None, typer.Option("--rules", metavar="RULESET", help=HELP("cli.history.rules"))
+    ] = None,
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help=HELP("cli.history.player"))
+    ] = None,
+    limit: Annotated[
+        int | None, typer.Option(min=1, max=10**9, metavar="N", help=HELP("cli.history.limit"))
+    ] = None,
+    lang: LangOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    from yatzy.cli import history_text
+
+    rules, words = None if ruleset is None else Rules.parse(ruleset), words_for(lang)
+    shown = limit or _GAMES_SHOWN
+    with _history() as past:
+        who = None if player is None else past.named(player)
+        if player is not None and who is None:
+            raise InvalidInput("no_person_named", name=player)
+        games = past.finished(limit if as_json else shown + 1, rules=rules, who=who)
+        standings = history_text.all_standings(past, rules, who)
+    if as_json:
+        return print_json(history_text.history_json(games, standings))
+    if not games:
+        return print(words("cli.history.empty"))
+    history_text.print_games(games[:shown], words)
+    if len(games) > shown:
+        print(words("cli.history.more"))
+    for each in standings:
+        history_text.print_standings(each, words)
+    return None
+
+
+@app.command(help=HELP("cli.export.about"))
+def export(
+    game: Annotated[str | None, typer.Argument(help=HELP("cli.export.game"))] = None,
+    output: Annotated[
+        Path,
+        typer.Option(
+            "--output", "-o", metavar="FILE", show_default=False, help=HELP("cli.export.output")
+        ),
+    ] = Path("-"),
+    as_csv: Annotated[bool, typer.Option("--csv", help=HELP("cli.export.csv"))] = False,
+    as_json: Annotated[bool, typer.Option("--json", help=HELP("cli.export.json"))] = False,
+    lang: LangOption = None,
+) -> None:
+    from yatzy.cli.files import STANDARD_STREAM, write_file
+    from yatzy.records.json_record import write_record
+    from yatzy.records.pad_export import write_pad_csv
+
+    words = words_for(lang)
+    _check_output(output)
+    with _history() as past:
+        pieces: Iterable[bytes]
+        if as_csv or (output.suffix.lower() == ".csv" and not as_json):
+            pieces = [write_pad_csv(past.find(game), words.language)]
+        else:
+            pieces = past.export() if game is None else [write_record([past.find(game)])]
+        write_file(output, pieces)
+    if output != STANDARD_STREAM:
+        print(printable(words("cli.export.saved", path=output)), file=sys.stderr)
+
+
+@app.command("import", help=HELP("cli.import.about"))
+def import_(
+    file: Annotated[Path, typer.Argument(help=HELP("cli.import.file"))],
+    ruleset: Annotated[
+        str | None, typer.Option("--rules", metavar="RULESET", help=HELP("cli.import.rules"))
+    ] = None,
+    day: Annotated[
+        str | None, typer.Option("--date", metavar="DATE", help=HELP("cli.import.date"))
+    ] = None,
+    skip_conflicts: Annotated[
+        bool, typer.Option("--skip-conflicts", help=HELP("cli.import.skip_conflicts"))
+    ] = False,
+    lang: LangOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    from yatzy.cli.files import read_file
+    from yatzy.cli.link import ServerLink
+    from yatzy.records.pad_title import parse_day
+    from yatzy.records.reading import MAX_RECORD_BYTES
+
+    words = words_for(lang)
+    query = {
+        "rules": "" if ruleset is None else str(Rules.parse(ruleset)),
+        "date": "" if day is None else parse_day(day).isoformat(),
+        "skip_conflicts": skip_conflicts,
+    }
+    data = read_file(file, MAX_RECORD_BYTES)
+    with ServerLink(words) as link:
+        report = link.request("POST", "/api/history/import", params=query, content=data).json()
+    if as_json:
+        return print_json(report)
+    added, known = len(report["added"]), len(report["known"])
+    print(words("history.import.added" if added else "history.import.nothing_new", count=added))
+    if known:
+        print(words("history.import.known", count=known))
+    for note in report["notes"]:
+        print(note)
+    return None
+
+
+@app.command(help=HELP("cli.review.about"))
+def review(
+    game: Annotated[str | None, typer.Argument(help=HELP("cli.review.game"))] = None,
+    lang: LangOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    words, record = words_for(lang), _game_to_review(game)
+    if not record.game.is_over:
+        raise IllegalMove("not_finished")
+
+    from yatzy.cli import review_text
+    from yatzy.cli.progress import showing_progress
+    from yatzy.coach.review import review as review_of
+    from yatzy.solver import value_table
+
+    with showing_progress(words, "cli.solve.working") as progress:
+        value_table(record.game.rules, progress=progress)
+    reviewed, names = review_of(record.game), [who.name for who in record.players]
+    if as_json:
+        return print_json({"id": record.id, **review_text.review_json(reviewed, names, words)})
+    return review_text.print_review(reviewed, names, words)
+
+
+def _history() -> AbstractContextManager["History"]:
+    from yatzy.tables.history import history_in
+
+    return history_in(data_home())
+
+
+def _check_output(output: Path) -> None:
+    from yatzy.store.database import FILE_NAME
+
+    if output.suffix.lower() in (".xlsx", ".xls"):
+        raise InvalidInput("export_not_xlsx")
+    with suppress(OSError):
+        if output.samefile(data_home() / FILE_NAME):
+            raise InvalidInput("file_is_database", path=output)
+
+
+def _game_to_review(typed: str | None) -> "GameRecord":
+    """Of several games in a file, the one that was finished last."""
+    from yatzy.cli.files import read_file
+    from yatzy.records.reading import MAX_RECORD_BYTES, read_games
+
+    if typed is None or not _is_a_path(typed):
+        with _history() as past:
+            return past.find(typed)
+    records = read_games(read_file(Path(typed), MAX_RECORD_BYTES)).records
+    finished = {record.finished: record for record in records if record.finished}
+    if not finished:
+        raise IllegalMove("not_finished")
+    return finished[max(finished)]
+
+
+def _is_a_path(typed: str) -> bool:
+    """An id has no dot or slash."""
+    with suppress(OSError):
+        return typed == "-" or any(mark in typed for mark in "./\\") or Path(typed).is_file()
+    return False

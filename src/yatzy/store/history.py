@@ -1,0 +1,166 @@
+"""Past games: finding, listing and deleting them."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime
+from sqlite3 import Connection, Row
+
+from yatzy.engine import InvalidInput, Mode, Rules
+from yatzy.records.codec import decode_rules
+from yatzy.records.model import Participant
+from yatzy.records.packed import PackedGame
+from yatzy.store.errors import NotFound
+from yatzy.store.games import read_seat
+
+SHORTEST_ID = 4
+_BEGUN = "status IN ('playing', 'finished')"
+
+
+@dataclass(frozen=True)
+class Score:
+    """`place` counts computers too, and is None for a player who left."""
+
+    who: Participant
+    total: int
+    place: int | None
+
+
+@dataclass(frozen=True)
+class PastGame:
+    """`scores` is by seat."""
+
+    id: str
+    finished: datetime
+    rules: Rules
+    mode: Mode
+    scores: tuple[Score, ...]
+
+    @property
+    def ranked(self) -> list[Score]:
+        return sorted(self.scores, key=lambda score: (score.place is None, -score.total))
+
+
+def finished_games(
+    db: Connection,
+    limit: int | None = None,
+    offset: int = 0,
+    *,
+    rules: Rules | None = None,
+    person: str | None = None,
+) -> list[PastGame]:
+    """The latest first."""
+    by_rules = "AND ruleset = :ruleset" if rules else ""
+    # The plus keeps SQLite on the game's few seats, not on all of the person's.
+    by_person = "AND EXISTS (SELECT 1 FROM seats WHERE game_id = id AND +person_id = :person)"
+    rows = db.execute(
+        f"""SELECT id, finished, ruleset, rules, mode FROM games
+            WHERE status = 'finished' {by_rules} {by_person if person else ""}
+            ORDER BY finished DESC LIMIT :limit OFFSET :offset""",
+        {"ruleset": str(rules), "person": person, "limit": limit or -1, "offset": offset},
+    ).fetchall()
+    rulesets = {text: _rules(text) for text in {row["rules"] for row in rows}}
+    return [
+        PastGame(
+            row["id"],
+            datetime.fromisoformat(row["finished"]),
+            rulesets[row["rules"]],
+            row["mode"],
+            tuple(map(_score, _seats(db, row["id"]))),
+        )
+        for row in rows
+    ]
+
+
+def played_rulesets(db: Connection) -> dict[str, int]:
+    """How many games were finished under each, the most played first."""
+    rows = db.execute(
+        """SELECT ruleset, count(*) FROM games WHERE status = 'finished'
+           GROUP BY ruleset ORDER BY count(*) DESC, max(finished) DESC"""
+    )
+    return dict(rows.fetchall())
+
+
+def begun_games(db: Connection) -> list[str]:
+    """The ids of all games that have left the lobby, the oldest first."""
+    rows = db.execute(f"SELECT id FROM games WHERE {_BEGUN} ORDER BY started")
+    return [row["id"] for row in rows]
+
+
+def games_with_scores(db: Connection, scores: str) -> list[str]:
+    query = "SELECT id FROM games WHERE scores = ? AND +status = 'finished'"
+    return [row["id"] for row in db.execute(query, (scores,))]
+
+
+def find_game(db: Connection, typed: str) -> str:
+    """The id of the game with this id, at the table with this id, or whose id begins so."""
+    exact = db.execute(
+        """SELECT id FROM games WHERE id = :id AND status != 'arriving'
+           UNION ALL SELECT game_id FROM tables WHERE id = :id""",
+        {"id": typed},
+    ).fetchone()
+    if exact:
+        return str(exact[0])
+    query = f"SELECT id FROM games WHERE {_BEGUN} AND instr(id, ?) = 1 LIMIT 2"
+    found = db.execute(query, (typed,)).fetchall() if len(typed) >= SHORTEST_ID else []
+    if len(found) > 1:
+        raise InvalidInput("game_id_ambiguous", id=typed)
+    if not found:
+        raise NotFound("no_game_with_id", id=typed)
+    return str(found[0]["id"])
+
+
+def packed_game(db: Connection, game_id: str) -> PackedGame | None:
+    """A game that has begun, read without replaying it."""
+    row = db.execute(f"SELECT * FROM games WHERE id = ? AND {_BEGUN}", (game_id,)).fetchone()
+    if row is None:
+        return None
+    seats = _seats(db, game_id)
+    events = db.execute("SELECT event FROM events WHERE game_id = ? ORDER BY number", (game_id,))
+    return PackedGame(
+        id=game_id,
+        started=datetime.fromisoformat(row["started"]),
+        finished=row["finished"] and datetime.fromisoformat(row["finished"]),
+        mode=row["mode"],
+        rules=_rules(row["rules"]),
+        players=tuple(read_seat(seat).who for seat in seats),
+        virtual=tuple(bool(seat["virtual"]) for seat in seats),
+        first=row["first_seat"],
+        events=f"[{','.join(event for (event,) in events)}]",
+    )
+
+
+def usual_names(db: Connection, game_id: str) -> tuple[str, ...]:
+    """By seat: each person's name in the history, however it was typed that night."""
+    return tuple(seat["usual_name"] for seat in _seats(db, game_id))
+
+
+def delete_game(db: Connection, game_id: str) -> None:
+    """Its table goes with it, and so does anyone who played in no other game."""
+    people = [(seat["person_id"],) for seat in _seats(db, game_id)]
+    if not db.execute(
+        "DELETE FROM games WHERE id = ? AND status != 'arriving'", (game_id,)
+    ).rowcount:
+        raise NotFound("no_such_game")
+    db.executemany(
+        """DELETE FROM people
+           WHERE id = ? AND NOT EXISTS (SELECT 1 FROM seats WHERE person_id = people.id)""",
+        people,
+    )
+
+
+def _seats(db: Connection, game_id: str) -> list[Row]:
+    return db.execute(
+        """SELECT seats.*, coalesce(people.name, seats.name) AS usual_name
+           FROM seats LEFT JOIN people ON people.id = person_id
+           WHERE game_id = ? ORDER BY seat""",
+        (game_id,),
+    ).fetchall()
+
+
+def _score(seat: Row) -> Score:
+    who = Participant(seat["usual_name"], seat["person_id"], seat["computer"])
+    return Score(who, seat["total"], seat["place"])
+
+
+def _rules(stored: str) -> Rules:
+    return decode_rules(json.loads(stored))

@@ -1,0 +1,101 @@
+"""Figures for each person, always within one ruleset. The view `results` says what counts."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from sqlite3 import Connection
+
+from yatzy.store.people import Person
+
+_FIGURES = """count(*), coalesce(sum(won), 0), count(won),
+              avg(total), max(total), avg(got_bonus), sum(yatzys)"""
+
+
+@dataclass(frozen=True)
+class Figures:
+    """`contests` are the games that could be won: those that another person also finished."""
+
+    games: int
+    wins: int
+    contests: int
+    mean: float
+    best: int
+    bonus_rate: float
+    yatzys: int
+
+
+@dataclass(frozen=True)
+class Duel:
+    """The games that two people both finished, by who had the more points."""
+
+    opponent: Person
+    won: int
+    tied: int
+    lost: int
+
+
+@dataclass(frozen=True)
+class Outcome:
+    game_id: str
+    finished: datetime
+    total: int
+
+
+def standings(db: Connection, ruleset: str, limit: int = -1) -> list[tuple[Person, Figures]]:
+    """The most wins first, and then the highest mean."""
+    rows = db.execute(
+        f"""SELECT person_id, (SELECT name FROM people WHERE id = person_id), {_FIGURES}
+            FROM results WHERE ruleset = ? GROUP BY +person_id
+            ORDER BY total(won) DESC, avg(total) DESC LIMIT ?""",
+        (ruleset, limit),
+    )
+    return [(Person(*row[:2]), Figures(*row[2:])) for row in rows]
+
+
+def best_scores(db: Connection, ruleset: str, limit: int) -> list[tuple[str, Outcome]]:
+    """With each player's name. Of equal scores, the one that came first stands first."""
+    rows = db.execute(
+        """SELECT name, game_id, finished, total FROM (
+               SELECT * FROM results WHERE ruleset = ? ORDER BY total DESC, finished LIMIT ?
+           ) JOIN people ON id = person_id ORDER BY total DESC, finished""",
+        (ruleset, limit),
+    )
+    return [(row["name"], _outcome(*row[1:])) for row in rows]
+
+
+def figures_by_ruleset(db: Connection, person: str) -> dict[str, Figures]:
+    """The most played first."""
+    rows = db.execute(
+        f"""SELECT ruleset, {_FIGURES} FROM results WHERE person_id = ?
+            GROUP BY ruleset ORDER BY count(*) DESC, max(finished) DESC""",
+        (person,),
+    )
+    return {row["ruleset"]: Figures(*row[1:]) for row in rows}
+
+
+def outcomes(db: Connection, ruleset: str, person: str) -> list[Outcome]:
+    """The oldest first."""
+    rows = db.execute(
+        """SELECT game_id, finished, total FROM results
+           WHERE ruleset = ? AND person_id = ? ORDER BY finished""",
+        (ruleset, person),
+    )
+    return [_outcome(*row) for row in rows]
+
+
+def duels(db: Connection, ruleset: str, person: str, limit: int = -1) -> list[Duel]:
+    """The most frequent opponent first."""
+    rows = db.execute(
+        """SELECT other.person_id, (SELECT name FROM people WHERE id = other.person_id),
+                  sum(own.total > other.total), sum(own.total = other.total),
+                  sum(own.total < other.total)
+           FROM results AS own CROSS JOIN seats AS other ON other.game_id = own.game_id
+           WHERE own.ruleset = ? AND own.person_id = ?
+                 AND other.person_id != own.person_id AND other.won IS NOT NULL
+           GROUP BY 1 ORDER BY count(*) DESC, 2 LIMIT ?""",
+        (ruleset, person, limit),
+    )
+    return [Duel(Person(*row[:2]), *row[2:]) for row in rows]
+
+
+def _outcome(game_id: str, finished: str, total: int) -> Outcome:
+    return Outcome(game_id, datetime.fromisoformat(finished), total)

@@ -1,0 +1,156 @@
+"""The family's history, to read. It needs no server, so the command line uses it too."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from yatzy.engine import IllegalMove, Rules
+from yatzy.records.json_record import record_pieces
+from yatzy.records.model import GameRecord
+from yatzy.records.packed import PackedGame
+from yatzy.store import games, history, people, statistics
+from yatzy.store.database import FILE_NAME, Database
+from yatzy.store.errors import NotFound, storage_errors
+from yatzy.store.history import PastGame
+from yatzy.store.model import Table
+from yatzy.store.people import Person
+from yatzy.store.statistics import Duel, Figures, Outcome
+
+
+@dataclass(frozen=True)
+class Career:
+    """One person under one ruleset. `rulesets` counts their games under each."""
+
+    rules: Rules
+    rulesets: dict[str, int]
+    figures: Figures | None
+    outcomes: list[Outcome]
+    duels: list[Duel]
+
+
+class History:
+    """Each query takes the database for itself only, so that moves can get in between."""
+
+    def __init__(self, database: Database) -> None:
+        self._reading = database.reading
+
+    def rulesets(self) -> dict[str, int]:
+        with self._reading() as db:
+            return history.played_rulesets(db)
+
+    def finished(
+        self,
+        limit: int | None = None,
+        offset: int = 0,
+        *,
+        rules: Rules | None = None,
+        who: Person | None = None,
+    ) -> list[PastGame]:
+        with self._reading() as db:
+            person = who.id if who else None
+            return history.finished_games(db, limit, offset, rules=rules, person=person)
+
+    def unfinished(self, limit: int, offset: int = 0) -> list[Table]:
+        """Unlike `Tables.unfinished`, this wakes no computer player."""
+        with self._reading() as db:
+            found = games.unfinished_tables(db, limit, offset)
+            return [games.load_table(db, table_id) for table_id in found]
+
+    def has_unfinished(self) -> bool:
+        with self._reading() as db:
+            return bool(games.unfinished_tables(db, 1))
+
+    def game(self, game_id: str) -> Table:
+        with self._reading() as db:
+            table, names = games.load_game(db, game_id), history.usual_names(db, game_id)
+        seats = zip(table.seats, names, strict=True)
+        named = (replace(seat, who=replace(seat.who, name=name)) for seat, name in seats)
+        return replace(table, seats=tuple(named))
+
+    def find(self, typed: str | None) -> GameRecord:
+        """A game by its id, its table's, or the start of its id; by default the latest finished."""
+        if typed is None:
+            latest = self.finished(1)
+            if not latest:
+                raise NotFound("no_finished_game")
+            return record_of(self.game(latest[0].id))
+        with self._reading() as db:
+            # An argument that is not valid text would fail in SQLite.
+            game_id = history.find_game(db, typed.encode(errors="replace").decode())
+        return record_of(self.game(game_id))
+
+    def standings(self, rules: Rules, limit: int = -1) -> list[tuple[Person, Figures]]:
+        with self._reading() as db:
+            return statistics.standings(db, str(rules), limit)
+
+    def best_scores(self, rules: Rules, limit: int) -> list[tuple[str, Outcome]]:
+        with self._reading() as db:
+            return statistics.best_scores(db, str(rules), limit)
+
+    def person(self, person_id: str) -> Person:
+        with self._reading() as db:
+            return people.person(db, person_id)
+
+    def named(self, name: str) -> Person | None:
+        with self._reading() as db:
+            return people.person_named(db, name)
+
+    def everyone(self, limit: int, offset: int = 0) -> list[tuple[Person, int]]:
+        with self._reading() as db:
+            return people.everyone(db, limit, offset)
+
+    def never_met(self, who: Person, limit: int) -> list[Person]:
+        with self._reading() as db:
+            return people.never_met(db, who, limit)
+
+    def check_merge(self, who: Person, into: Person) -> None:
+        with self._reading() as db:
+            people.check_merge(db, who, into)
+
+    def career(self, who: Person, rules: Rules | None = None, opponents: int = -1) -> Career:
+        """By default under the rules that they have played the most."""
+        with self._reading() as db:
+            figures = statistics.figures_by_ruleset(db, who.id)
+        rules = rules or Rules.parse(next(iter(figures), ""))
+        with self._reading() as db:
+            outcomes = statistics.outcomes(db, str(rules), who.id)
+        with self._reading() as db:
+            duels = statistics.duels(db, str(rules), who.id, opponents)
+        counts = {ruleset: each.games for ruleset, each in figures.items()}
+        return Career(rules, counts, figures.get(str(rules)), outcomes, duels)
+
+    def packed(self, game_id: str) -> PackedGame | None:
+        with self._reading() as db:
+            return history.packed_game(db, game_id)
+
+    def with_scores(self, scores: str) -> list[GameRecord]:
+        with self._reading() as db:
+            found = history.games_with_scores(db, scores)
+            return [record_of(games.load_game(db, game_id)) for game_id in found]
+
+    def export(self) -> Iterator[bytes]:
+        """Every game that has begun, as a game record in pieces."""
+        with self._reading() as db:
+            ids = history.begun_games(db)
+        return record_pieces(filter(None, map(self.packed, ids)))
+
+
+def record_of(table: Table) -> GameRecord:
+    if table.record is None:
+        raise IllegalMove("not_started")
+    return table.record
+
+
+@contextmanager
+def history_in(home: Path) -> Iterator[History]:
+    """Where nothing has been played, an empty history, and the folder is left as it was."""
+    with storage_errors(home):
+        exists = (home / FILE_NAME).exists()
+    if exists:
+        with closing(Database(home)) as database:
+            yield History(database)
+    else:
+        with TemporaryDirectory() as nowhere, closing(Database(Path(nowhere))) as database:
+            yield History(database)

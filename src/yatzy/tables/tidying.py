@@ -1,0 +1,20 @@
+"""Changes to the history itself. Open tables read themselves again afterwards."""
+
+from yatzy.store import history, people
+from yatzy.tables.service import Tables
+
+
+def rename(tables: Tables, person_id: str, name: str) -> None:
+    with tables.rewriting() as db:
+        people.rename(db, people.person(db, person_id), name)
+
+
+def merge(tables: Tables, person_id: str, into_id: str) -> None:
+    """The first person's games become the second's, whose name stays."""
+    with tables.rewriting() as db:
+        people.merge(db, people.person(db, person_id), people.person(db, into_id))
+
+
+def delete_game(tables: Tables, game_id: str) -> None:
+    with tables.rewriting() as db:
+        history.delete_game(db, game_id)

@@ -1,0 +1,104 @@
+"""The history: standings and records, the lists of games, and each game's own pages."""
+
+from functools import partial
+
+from fastapi import APIRouter, Response
+
+from yatzy.engine import Rules
+from yatzy.tables import tidying
+from yatzy.tables.history import record_of
+from yatzy.web.pages.coach import review_page
+from yatzy.web.rendering import page, redirect
+from yatzy.web.site import AVisit
+from yatzy.web.views.history import (
+    AHistory,
+    ChosenRules,
+    PageNumber,
+    csv_download,
+    paged,
+    record_download,
+    ruleset_choices,
+)
+from yatzy.web.views.pad import pad_html
+
+router = APIRouter(prefix="/history")
+
+RECENT_GAMES = 5
+_GAMES_ON_A_PAGE = 25
+_UNFINISHED_ON_A_PAGE = 10
+_PEOPLE_IN_STANDINGS = 12
+_BEST_SCORES = 3
+
+
+@router.get("")
+def overview(
+    visit: AVisit, history: AHistory, chosen: ChosenRules, deleted: bool = False
+) -> Response:
+    counts = history.rulesets()
+    rules = chosen or Rules.parse(next(iter(counts), ""))
+    return page(
+        visit,
+        "history/overview.html",
+        chosen=rules,
+        choices=ruleset_choices(counts, rules),
+        count=sum(counts.values()),
+        standings=history.standings(rules, _PEOPLE_IN_STANDINGS),
+        best=history.best_scores(rules, _BEST_SCORES),
+        games=history.finished(RECENT_GAMES),
+        has_unfinished=history.has_unfinished(),
+        deleted=deleted,
+    )
+
+
+@router.get("/games")
+def all_games(
+    visit: AVisit, history: AHistory, chosen: ChosenRules, person: str = "", number: PageNumber = 1
+) -> Response:
+    who = history.person(person) if person else None
+    games = paged(partial(history.finished, rules=chosen, who=who), number, _GAMES_ON_A_PAGE)
+    query = {name: value for name, value in (("rules", chosen), ("person", person)) if value}
+    return page(visit, "history/games.html", games=games, chosen=chosen, who=who, query=query)
+
+
+@router.get("/unfinished")
+def unfinished(
+    visit: AVisit, history: AHistory, number: PageNumber = 1, deleted: bool = False
+) -> Response:
+    tables = paged(history.unfinished, number, _UNFINISHED_ON_A_PAGE)
+    return page(visit, "history/unfinished.html", tables=tables, deleted=deleted)
+
+
+@router.get("/games/{game_id}")
+def one_game(game_id: str, visit: AVisit, history: AHistory) -> Response:
+    table = history.game(game_id)
+    if table.game is None:
+        return redirect(f"/t/{table.id}")
+    pad = pad_html(visit.words, table.game, table.names)
+    return page(visit, "history/game.html", table=table, game=table.game, pad=pad)
+
+
+@router.get("/games/{game_id}/review")
+def review(game_id: str, visit: AVisit, history: AHistory) -> Response:
+    return review_page(visit, history.game(game_id).record)
+
+
+@router.get("/games/{game_id}/pad.csv")
+def pad_as_csv(game_id: str, visit: AVisit, history: AHistory) -> Response:
+    return csv_download(record_of(history.game(game_id)), visit.words)
+
+
+@router.get("/games/{game_id}/record.json")
+def game_as_record(game_id: str, history: AHistory) -> Response:
+    return record_download(record_of(history.game(game_id)))
+
+
+@router.get("/games/{game_id}/delete")
+def confirm_delete(game_id: str, visit: AVisit, history: AHistory) -> Response:
+    return page(visit, "history/delete.html", table=history.game(game_id))
+
+
+@router.post("/games/{game_id}/delete")
+def delete(game_id: str, visit: AVisit, history: AHistory) -> Response:
+    was_finished = history.game(game_id).finished is not None
+    tidying.delete_game(visit.site.tables, game_id)
+    return redirect(f"/history{'' if was_finished else '/unfinished'}?deleted=1")

@@ -1,0 +1,63 @@
+"""Pads to print: a blank one for tonight's rules, and a game's own."""
+
+from fastapi import APIRouter, Response
+
+from yatzy import referee
+from yatzy.engine import MAX_PLAYERS, Rules
+from yatzy.store.model import Table
+from yatzy.tables.history import record_of
+from yatzy.web.pages.reference import RulesInForce
+from yatzy.web.rendering import page, redirect
+from yatzy.web.site import ATable, AVisit, Visit
+from yatzy.web.views.history import AHistory, csv_download
+
+router = APIRouter()
+
+
+@router.get("/blank-pad")
+def blank_pad(visit: AVisit, rules: RulesInForce) -> Response:
+    return _blank(visit, rules, [])
+
+
+@router.get("/t/{table_id}/blank-pad")
+def blank_pad_at_table(table: ATable, visit: AVisit) -> Response:
+    people = [seat.who.name for seat in table.seats if not seat.who.computer]
+    return _blank(visit, table.rules, people)
+
+
+@router.get("/t/{table_id}/print")
+def print_at_table(table: ATable, visit: AVisit) -> Response:
+    return _filled(visit, table, f"/t/{table.id}")
+
+
+@router.get("/history/games/{game_id}/print")
+def print_past_game(game_id: str, visit: AVisit, history: AHistory) -> Response:
+    table = history.game(game_id)
+    return _filled(visit, table, f"/history/games/{table.game_id}")
+
+
+@router.get("/t/{table_id}/pad.csv")
+def pad_as_csv(table: ATable, visit: AVisit) -> Response:
+    return csv_download(record_of(table), visit.words)
+
+
+def _blank(visit: Visit, rules: Rules, names: list[str]) -> Response:
+    columns = [*names, *[""] * (MAX_PLAYERS - len(names))]
+    sheet = referee.sheet(rules, visit.words.language)
+    return page(visit, "paper/blank.html", rules=rules, sheet=sheet, names=columns)
+
+
+def _filled(visit: Visit, table: Table, url: str) -> Response:
+    if table.game is None:
+        return redirect(f"/t/{table.id}/blank-pad")
+    sheet = referee.sheet(table.rules, visit.words.language)
+    winners = [table.names[seat] for seat in table.game.winners if len(table.seats) > 1]
+    return page(
+        visit,
+        "paper/filled.html",
+        table=table,
+        game=table.game,
+        sheet=sheet,
+        winners=winners,
+        url=url,
+    )

@@ -1,0 +1,90 @@
+"""Saving a copy of the history, and importing a record or an old pad."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, Response, UploadFile
+
+from yatzy.engine import PRESETS, InvalidInput, Rules, YatzyError
+from yatzy.records.pad_title import parse_day
+from yatzy.tables.history import History
+from yatzy.tables.importing import Report, import_file
+from yatzy.web.history_api import status_of_import
+from yatzy.web.rendering import page
+from yatzy.web.site import AVisit, Visit
+from yatzy.web.views.history import AHistory, history_download, ruleset_choices
+
+router = APIRouter(prefix="/history")
+
+
+@dataclass(frozen=True)
+class _Choices:
+    """The import form, apart from its file."""
+
+    rules: Annotated[str, Form()] = ""
+    typed_rules: Annotated[str, Form()] = ""
+    day: Annotated[str, Form()] = ""
+    skip_conflicts: Annotated[bool, Form()] = False
+
+
+@router.get("/export")
+def export(history: AHistory) -> Response:
+    return history_download(history)
+
+
+@router.get("/import")
+def import_form(visit: AVisit, history: AHistory) -> Response:
+    return _import_page(visit, history, _Choices())
+
+
+@router.post("/import")
+def import_upload(
+    visit: AVisit,
+    history: AHistory,
+    choices: Annotated[_Choices, Depends()],
+    file: UploadFile | None = None,
+) -> Response:
+    ruleset = choices.typed_rules.strip() or choices.rules
+    try:
+        if file is None or not file.filename:
+            raise InvalidInput("no_file")
+        report = import_file(
+            visit.site.tables,
+            file.file.read(),
+            rules=Rules.parse(ruleset) if ruleset else None,
+            played=parse_day(choices.day) if choices.day.strip() else None,
+            skip_conflicts=choices.skip_conflicts,
+        )
+    except YatzyError as error:
+        return _import_page(visit, history, choices, error=error)
+    return _import_page(visit, history, _Choices(), report=report)
+
+
+def _import_page(
+    visit: Visit,
+    history: History,
+    choices: _Choices,
+    report: Report | None = None,
+    error: YatzyError | None = None,
+) -> Response:
+    suggested = _suggested_rules(error)
+    played = ruleset_choices(history.rulesets(), suggested or Rules())
+    return page(
+        visit,
+        "history/import.html",
+        status=status_of_import(error) if error else 200,
+        choices=choices,
+        offered=dict.fromkeys([*map(Rules.parse, PRESETS), *played]),
+        selected=str(suggested or choices.rules),
+        report=report,
+        error=error,
+    )
+
+
+def _suggested_rules(error: object) -> Rules | None:
+    """The rules under which a refused pad would be possible, if the refusal names any."""
+    while isinstance(error, YatzyError):
+        if "ruleset" in error.details:
+            return Rules.parse(str(error.details["ruleset"]))
+        error = error.details.get("cause")
+    return None
