@@ -1,5 +1,7 @@
 """What a person does on the pages, and what must hold for every page."""
 
+from contextlib import contextmanager
+
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -12,6 +14,7 @@ def open_lobby(page, url, names, mode, query=""):
         page.locator("[name=name]").nth(number).fill(name)
     page.click(f"[name=mode][value={mode}]")
     page.wait_for_selector("#lobby")
+    page.wait_for_load_state()
 
 
 def sit_at(page, client, players=("Ida", "Bo"), **wish):
@@ -23,20 +26,35 @@ def sit_at(page, client, players=("Ida", "Bo"), **wish):
 
 
 def version(page):
-    return int(page.get_attribute("#live", "data-version"))
+    return page.evaluate("Number(document.querySelector('#live').dataset.version)")
+
+
+# Playwright's own waiting polls at growing intervals, which would be most of a game's time.
+_NEXT_VERSION = """(before) => new Promise((resolve, reject) => {
+  const live = document.querySelector("#live");
+  const look = () => live.dataset.version != before && resolve();
+  new MutationObserver(look).observe(live, { attributes: true });
+  setTimeout(() => reject(new Error(`still at version ${before}`)), 30000);
+  look();
+})"""
+
+
+@contextmanager
+def changing(page):
+    """Whatever the block does must change the table; wait until the page shows it."""
+    before = version(page)
+    yield
+    page.evaluate(_NEXT_VERSION, before)
 
 
 def move(page, target):
-    """Tap something that sends a command, and wait until the page shows the outcome."""
-    before = version(page)
-    (page.locator(target) if isinstance(target, str) else target).click()
-    expect(page.locator("#live")).not_to_have_attribute("data-version", str(before))
+    with changing(page):
+        (page.locator(target) if isinstance(target, str) else target).click()
 
 
 def press(page, key):
-    before = version(page)
-    page.keyboard.press(key)
-    expect(page.locator("#live")).not_to_have_attribute("data-version", str(before))
+    with changing(page):
+        page.keyboard.press(key)
 
 
 def caught_up(page, table):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from yatzy.coach import wording
@@ -74,8 +74,8 @@ def choose_for_table(table: ATable, visit: AVisit) -> Response:
 
 
 @router.post("/t/{table_id}/house-rules/done")
-async def chosen_for_table(table_id: str, visit: AVisit) -> Response:
-    async with visit.request.form() as form:
+async def chosen_for_table(table_id: str, request: Request, visit: AVisit) -> Response:
+    async with request.form() as form:
         rules = rules_from_form({name: str(value) for name, value in form.items()})
     await run_in_threadpool(
         visit.site.tables.change,

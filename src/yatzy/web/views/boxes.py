@@ -39,14 +39,6 @@ def cells(pad: Pad, dice: Dice = ()) -> list[Cell]:
     return [cell(box) for box in rules.boxes]
 
 
-def two_columns(all_cells: list[Cell]) -> tuple[list[Cell], list[Cell], list[Cell]]:
-    """Left above the bonus, left below it, and right. The bonus takes at least two rows."""
-    upper = [cell for cell in all_cells if cell.box.is_upper]
-    lower = all_cells[len(upper) :]
-    spill = max(0, (len(lower) - len(upper) - 2) // 2)
-    return upper, lower[:spill], lower[spill:]
-
-
 def _refusal(pad: Pad, box: Box, dice: Dice) -> IllegalMove | None:
     try:
         pad.entry_for(box.id, points=0, dice=dice or None)

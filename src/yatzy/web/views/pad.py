@@ -1,7 +1,6 @@
 """Everyone's pad as one grid."""
 
-from dataclasses import dataclass
-from functools import lru_cache
+from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -10,8 +9,7 @@ from yatzy.i18n import Words
 from yatzy.web.rendering import render
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(NamedTuple):
     name: str
     pad: Pad
     has_left: bool
@@ -19,21 +17,24 @@ class Column:
 
 
 def pad_html(words: Words, game: Game, names: tuple[str, ...]) -> Markup:
+    return columns_html(words, pad_columns(game, names))
+
+
+def pad_columns(game: Game, names: tuple[str, ...]) -> tuple[Column, ...]:
     """The column of whoever is in turn, or has won, stands out."""
-    columns = tuple(
+    winners = game.winners
+    return tuple(
         Column(
             names[seat],
             game.players[seat].pad,
             has_left=not game.players[seat].active,
-            stands_out=seat == game.current or seat in game.winners,
+            stands_out=seat == game.current or seat in winners,
         )
         for seat in game.order
     )
-    return _render(words, columns)
 
 
-@lru_cache(maxsize=256)
-def _render(words: Words, columns: tuple[Column, ...]) -> Markup:
+def columns_html(words: Words, columns: tuple[Column, ...]) -> Markup:
     rules = columns[0].pad.rules
     by_house_rule = {
         (column.name, entry.box): rule

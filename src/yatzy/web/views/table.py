@@ -19,8 +19,9 @@ from yatzy.tables.command import game_at
 from yatzy.tables.seating import computer_for, is_on_offer, waiting_for
 from yatzy.web.rendering import render
 from yatzy.web.site import Visit
-from yatzy.web.views.boxes import cells, two_columns
-from yatzy.web.views.pad import pad_html
+from yatzy.web.views.boxes import cells
+from yatzy.web.views.pad import columns_html, pad_columns
+from yatzy.web.views.reuse import apart_from_dice, parts_of
 
 
 @dataclass(frozen=True)
@@ -52,21 +53,28 @@ class TableView:
         self.url = f"/t/{table.id}"
         self.mine = seats_of(table, viewer.device)
         self.is_host = viewer.device in table.hosts
+        self.parts = parts_of(table.id, viewer.words.language)
+        self.apart_from_dice = apart_from_dice(table)
 
     def html(self) -> Markup:
         stage = "tv" if self.viewer.on_tv else self.table.status
         return Markup(render(self.words, f"table/{stage}.html", view=self, table=self.table))
 
     def update(self) -> str:
-        """What the page's script is sent."""
+        """What the page's script is sent. Whoever moves gets it twice: answered and streamed."""
+        if self.acts:
+            return self.parts.reuse("update", (self.viewer, self.table), self._update)
+        return self._update()
+
+    def _update(self) -> str:
         state = {"version": self.table.version, "html": self.html()}
         return json.dumps(state, ensure_ascii=False)
 
-    @property
+    @cached_property
     def game(self) -> Game:
         return game_at(self.table)
 
-    @property
+    @cached_property
     def player(self) -> Player:
         return self.game.in_turn()[1]
 
@@ -74,7 +82,7 @@ class TableView:
     def is_seated(self) -> bool:
         return self.is_host or bool(self.mine)
 
-    @property
+    @cached_property
     def acts(self) -> bool:
         return self.table.game is not None and self.game.current in self.mine
 
@@ -116,11 +124,13 @@ class TableView:
     @property
     def boxes(self) -> Markup:
         player = self.player
-        return _boxes_html(self.words, player.pad, player.turn.dice, player.virtual, self.acts)
+        shown = (self.words, player.pad, player.turn.dice, player.virtual, self.acts)
+        return self.parts.reuse(("boxes", self.acts), shown, lambda: _boxes_html(*shown))
 
     @property
     def pad(self) -> Markup:
-        return pad_html(self.words, self.game, self.table.names)
+        columns = pad_columns(self.game, self.table.names)
+        return self.parts.reuse("pad", columns, lambda: columns_html(self.words, columns))
 
     @property
     def winners(self) -> list[str]:
@@ -158,12 +168,14 @@ class TableView:
     @property
     def last_entry(self) -> str:
         """What was written last, with any bonus it won and the house rule behind it."""
-        words, rules = self.words, self.table.rules
         seat = self.game.last_to_enter(self.game.order)
         if seat is None:
             return ""
-        pad = self.game.players[seat].pad
-        entry, name = pad.entries[-1], self.table.names[seat]
+        shown = (self.table.names[seat], self.game.players[seat].pad)
+        return self.parts.reuse("last entry", shown, lambda: self._last_entry(*shown))
+
+    def _last_entry(self, name: str, pad: Pad) -> str:
+        words, rules, entry = self.words, self.table.rules, pad.entries[-1]
         box = rules.box(entry.box)
         key = "table.wrote" if entry.points else "table.struck"
         parts = [words(key, name=name, points=entry.points, box=box)]
@@ -176,6 +188,10 @@ class TableView:
     @property
     def rule_note(self) -> str:
         """The rules that are shaping this very move."""
+        shown = (self.player.pad, self.player.turn.rolls, self.player.turn.rolls_left)
+        return self.parts.reuse("rule note", shown, self._rule_note)
+
+    def _rule_note(self) -> str:
         words, rules, player = self.words, self.table.rules, self.player
         pad, dice = player.pad, player.turn.dice
         at_work = [cell.rule for cell in cells(pad, dice) if cell.state == "offer" and cell.rule]
@@ -196,12 +212,10 @@ class TableView:
         return [*(words.rule_label(rule, rules) for rule in unseen), *saving]
 
 
-# Most moves change the dice that are held, which leaves the boxes as they were.
-@lru_cache(maxsize=512)
 def _boxes_html(words: Words, pad: Pad, dice: Dice, virtual: bool, acts: bool) -> Markup:
-    columns = two_columns(cells(pad, dice))
+    shown = cells(pad, dice)
     return Markup(
-        render(words, "table/boxes.html", pad=pad, columns=columns, virtual=virtual, acts=acts)
+        render(words, "table/boxes.html", pad=pad, cells=shown, virtual=virtual, acts=acts)
     )
 
 

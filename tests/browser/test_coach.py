@@ -1,0 +1,85 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.steps import axe_faults, changing, layout_faults, move, sit_at
+from yatzy import Rules
+
+# The first test to need a value table may have to compile the solver.
+SOLVING_MS = 120_000
+
+
+def follow_the_coach(page):
+    page.click("#to-hint")
+    expect(page.locator("#advice")).to_be_visible(timeout=SOLVING_MS)
+    move(page, "text=Det gør jeg")
+
+
+def test_a_game_against_the_computer_with_a_hint_and_the_review(page, site, client):
+    page.goto(site.local_url)
+    page.locator("[name=name]").first.fill("Ida")
+    page.select_option("[name=computer]", "perfect")
+    with page.expect_navigation():
+        page.click("[value=virtual]")
+    move(page, "#hints-0")
+    site.settings.roller.give(6, 1, 5, 1, 5, 2, 5)
+    move(page, "#start")
+    move(page, "#roll")
+    assert client.get(f"{page.url}/review").json()["error"]["code"] == "not_finished"
+    follow_the_coach(page)
+    expect(page.locator(".advised")).to_have_count(3)
+    assert site.tables.latest().game.players[0].turn.held == (0, 2, 4)
+    for round, box in enumerate(Rules().box_ids, start=1):
+        expect(page.locator(".whose")).to_contain_text(f"Idas turRunde {round} af")
+        if round > 1:
+            move(page, "#roll")
+        with changing(page):
+            page.click(f"#box-{box}")
+            if page.locator("dialog[open]").count():
+                page.click("dialog[open] .strike")
+    expect(page.locator("#winners")).to_have_text("Perfekt computer vinder!")
+    page.click("#to-review")
+    expect(page.locator(".chart polyline")).to_have_count(2, timeout=SOLVING_MS)
+    ida = page.locator(".card", has=page.locator("h2", has_text="Ida"))
+    expect(ida).to_contain_text("Fik ét tip")
+    expect(ida.locator(".mistakes li")).to_have_count(3)
+    texts = ida.locator(".split dd").all_inner_texts()
+    *parts, total = (float(text.replace(",", ".").replace("−", "-")) for text in texts)
+    assert sum(parts) == pytest.approx(total)
+    assert total == site.tables.latest().game.players[0].pad.total
+    assert layout_faults(page) + axe_faults(page) == []
+
+
+def test_only_those_allowed_get_hints_also_with_real_dice(page, client):
+    sit_at(page, client, [{"name": "Ida", "hints": True}, "Far"], mode="real")
+    page.click("#to-dice")
+    for face in "23456":
+        page.click(f'[data-tap="{face}"]')
+    page.click("#ask-coach summary")
+    page.check("[name=rolls_left][value='0']")
+    page.click("text=Spørg træneren")
+    expect(page.locator(".headline")).to_have_text("Skriv 20 i Stor straight", timeout=SOLVING_MS)
+    assert layout_faults(page) + axe_faults(page) == []
+    move(page, "text=Det gør jeg")
+    answer = page.request.get(f"{page.url}/hint?dice=23456")
+    assert (answer.status, answer.json()["error"]["code"]) == (403, "hints_not_allowed")
+
+
+@pytest.mark.parametrize(("locale", "advice"), [("da", "Behold 6 6 6 6"), ("en", "Keep 6 6 6 6")])
+def test_the_coachs_own_page_keeps_four_sixes_for_a_last_yatzy(device, site, locale, advice):
+    page = device(locale=locale)
+    filled = "".join(f"&filled={box}" for box in Rules().box_ids[:-1])
+    page.goto(f"{site.local_url}/coach?upper=40{filled}")
+    page.keyboard.type("66661")
+    expect(page.locator(".headline")).to_have_text(advice, timeout=SOLVING_MS)
+    expect(page.locator("#advice")).to_contain_text("31")
+    page.fill("[name=upper]", "200")
+    page.keyboard.press("Tab")
+    expect(page.locator("#alert")).to_contain_text("200")
+
+
+def test_choosing_a_house_rule_shows_what_it_is_worth(page, site):
+    page.goto(f"{site.local_url}/house-rules")
+    page.check("[name=locked-dice][value=on]")
+    expect(page.locator("#worth")).to_have_text(
+        "Låste terninger: 1,6 point sværere", timeout=SOLVING_MS
+    )

@@ -1,0 +1,139 @@
+"""Separate devices, under a host name that is not a secure context."""
+
+import socket
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.steps import finish_turn, move, open_lobby, pad_row, version, write
+from tests.servers import serving
+
+
+@pytest.fixture
+def address():
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    return {"port": port, "public_url": f"http://yatzy.test:{port}"}
+
+
+def gather(device, site, names, mode, query=""):
+    """The first name hosts; the others open the table's link, sit down and agree."""
+    url, (host, *guests) = site.settings.public_url, [device() for _ in names]
+    host.goto(f"{url}/?key={site.key}")
+    assert not host.evaluate("isSecureContext")
+    open_lobby(host, url, names[:1], mode, query)
+    for guest, name in zip(guests, names[1:], strict=True):
+        guest.goto(host.get_attribute("#phones .address", "href"))
+        guest.fill("#sit-form input", name)
+        move(guest, "#sit-form button")
+        move(guest, "#agree")
+    in_step([host, *guests])
+    return [host, *guests]
+
+
+def in_step(pages):
+    newest = str(max(map(version, pages)))
+    for page in pages:
+        expect(page.locator("#live")).to_have_attribute("data-version", newest)
+
+
+def test_three_phones_play_a_whole_game_with_one_offline_for_a_while(device, home, address):
+    names = ["Far", "Ida", "Mormor"]
+    with serving(home, **address) as site:
+        phones = gather(device, site, names, "virtual")
+        site.settings.roller.give(6, 1, 1)
+        move(phones[0], "#start")
+        for turn in range(45):
+            page, name = phones[turn % 3], names[turn % 3]
+            if turn == 6:
+                phones[2].context.set_offline(True)
+                expect(phones[2].locator("#connection")).to_contain_text("Ingen forbindelse")
+            if turn == 8:
+                assert version(page) < version(phones[1])
+                page.context.set_offline(False)
+                expect(page.locator("#connection")).to_be_empty()
+            expect(page.locator("h1")).to_have_text(f"Din tur, {name}!")
+            move(page, "#roll")
+            if turn == 0:
+                assert page.title().startswith("Din tur!")
+                move(page, "#die-3")
+                expect(phones[1].locator("#die-3")).to_have_attribute("aria-pressed", "true")
+                expect(phones[1].locator("#roll, #boxes [data-command]")).to_have_count(0)
+            finish_turn(page)
+        in_step(phones)
+        totals = [str(player.pad.total) for player in site.tables.latest().game.players]
+        assert [pad_row(page, "I alt") for page in phones] == [totals] * 3
+
+
+def test_new_rules_need_a_new_agreement(device, home, address):
+    with serving(home, **address) as site:
+        host, guest = gather(device, site, ["Far", "Ida"], "virtual")
+        host.click("#to-house-rules")
+        expect(host.locator("#rule-floor")).to_have_count(0)
+        host.check("[name=five-as-house][value=on]")
+        host.click("text=Brug disse regler")
+        expect(host.locator("#go")).to_have_text("Vi venter på, at Ida siger ja til reglerne.")
+        expect(guest.locator("#tonight")).to_contain_text("Fem ens som hus")
+        move(guest, "#agree")
+        expect(host.locator("#start")).to_be_visible()
+
+
+def test_an_entry_made_offline_waits_and_is_saved_once_across_a_restart(device, home, address):
+    with serving(home, **address) as site:
+        host, guest = gather(device, site, ["Far", "Ida"], "real")
+        move(host, "#go >> text=Ida")
+        expect(guest.locator("h1")).to_have_text("Din tur, Ida!")
+    guest.click("#box-sixes")
+    guest.click('dialog[open] [data-value="18"]')
+    expect(guest.locator("#connection")).to_have_text("Dit træk venter på forbindelse …")
+    expect(guest.locator("#box-sixes.pending .points")).to_have_text("18")
+    with serving(home, **address) as site:
+        expect(host.locator("h1")).to_have_text("Din tur, Far!")
+        expect(guest.locator("#connection")).to_be_empty()
+        assert len(site.tables.latest().game.events) == 1
+
+
+def test_the_host_plays_a_dead_phones_seat_and_then_hands_it_on(device, home, address):
+    with serving(home, **address) as site:
+        host, dead = gather(device, site, ["Far", "Ida"], "real")
+        move(host, "#go >> text=Ida")
+        dead.close()
+        host.click("#to-players")
+        host.click("#move-1 summary")
+        move(host, "#move-1 >> text=Til denne enhed")
+        host.keyboard.press("Escape")
+        write(host, "ones", 3)
+        host.click("#to-menu")
+        host.click("#panel [href$=players]")
+        host.click("#move-1 summary")
+        move(host, "#move-1 >> text=Til en ny telefon")
+        spare = device()
+        spare.goto(host.url)
+        move(spare, "text=Jeg er Ida")
+        expect(host.locator("#player-1")).to_contain_text("På egen telefon")
+        move(spare, "#undo")
+        expect(spare.locator("h1")).to_have_text("Din tur, Ida!")
+
+
+def test_updates_leave_focus_and_open_panels_alone_and_reach_the_tv(device, home, address):
+    with serving(home, **address) as site:
+        host, guest = gather(device, site, ["Far", "Ida"], "real")
+        guest.click("#more-players summary")
+        guest.fill("#add-player input", "Lille")
+        move(host, "#hints-0")
+        expect(guest.locator("#agree")).to_be_visible()
+        expect(guest.locator("#add-player input")).to_be_focused()
+        expect(guest.locator("#add-player input")).to_have_value("Lille")
+        move(guest, "#agree")
+        guest.click("#to-referee")
+        guest.fill("[name=q]", "må man")
+        tv = device(viewport={"width": 1280, "height": 720})
+        tv.goto(f"{host.url}?tv=1")
+        move(host, "#go >> text=Far")
+        write(host, "sixes", 24)
+        expect(guest.locator("h1")).to_have_text("Din tur, Ida!")
+        expect(guest.locator("[name=q]")).to_be_focused()
+        expect(tv.locator("#stage")).to_contain_text("Far skrev 24 i Seksere.")
+        assert tv.evaluate("document.documentElement.scrollHeight") == 720
+        guest.goto(site.settings.public_url)
+        expect(guest.locator("main")).to_contain_text("kræver nøglen")

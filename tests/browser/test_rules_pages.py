@@ -1,0 +1,86 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.steps import sit_at
+
+EVERY_CLASSIC_RULE = (
+    "classic+locked-dice+five-as-house+four-as-two-pairs+forced+floor=redo+yatzy-pips+rolls=4"
+    "+bonus-at=42+bonus=35"
+)
+
+
+def test_choosing_house_rules_keeps_the_names_and_reaches_the_table(page, site):
+    page.goto(site.local_url)
+    page.locator("[name=name]").first.fill("Søren & Bo")
+    page.click("form >> text=Husregler")
+    expect(page.locator("fieldset.card")).to_have_count(5)
+    expect(page.locator("#rule-rolls")).to_be_hidden()
+    page.check("[name=forced][value=on]")
+    expect(page.locator("#rule-forced")).to_contain_text("Lige nu er grænsen 63.")
+    page.click("text=Bonus ved 42")
+    expect(page.locator("#rule-forced")).to_contain_text("Lige nu er grænsen 42.")
+    page.click("text=Brug disse regler")
+    page.click("[value=real]")
+    expect(page.locator("#tonight dt")).to_have_text(["Tvungen Yatzy", "Bonus ved 42"])
+    expect(page.locator("#seats")).to_contain_text("Søren & Bo")
+
+
+def test_another_base_game_drops_the_rules_that_do_not_suit_it(page, site):
+    page.goto(f"{site.local_url}/house-rules?rules=five-as-house+upper-first")
+    page.click("#bases summary")
+    page.check("[value=maxi]")
+    expect(page.locator("#rule-five-as-house")).to_have_count(0)
+    page.check("[name=no-saving]")
+    page.click("text=Se som ark")
+    expect(page.locator(".address")).to_have_text("maxi+upper-first+no-saving")
+    expect(page.locator(".sheet")).to_contain_text("100 point")
+
+
+@pytest.mark.parametrize("ruleset", [EVERY_CLASSIC_RULE, "maxi+locked-dice+forced+floor=redo"])
+def test_the_sheet_prints_on_one_page_and_starts_a_game(page, site, ruleset):
+    page.goto(f"{site.local_url}/sheet?rules={ruleset}")
+    expect(page.locator("h1")).to_have_text("Vores regler til Yatzy i aften")
+    assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(prefer_css_page_size=True))) == 1
+    page.click("text=Spil med disse regler")
+    expect(page.locator("[name=rules]")).to_have_value(ruleset)
+
+
+@pytest.mark.parametrize("path", ["", "sheet", "rules", "referee", "house-rules", "coach"])
+def test_a_link_with_an_unknown_rule_names_the_nearest(client, path):
+    answer = client.get(f"/{path}?rules=classic+forcd", headers={"Accept": "text/html"})
+    assert answer.status_code == 422
+    assert "Did you mean forced?" in answer.text
+
+
+def test_the_rule_book_counts_by_the_rules_in_force(client):
+    assert "374" in client.get("/rules").text
+    assert "378" in client.get("/rules?rules=five-as-house+four-as-two-pairs").text
+
+
+def test_the_referee_and_the_sheet_open_on_top_of_the_game(page, client):
+    sit_at(page, client, rules="five-as-house")
+    address = page.url
+    page.click("#to-sheet")
+    expect(page.locator("#panel dt")).to_have_text(["Fem ens som hus"])
+    page.keyboard.press("Escape")
+    page.click("#to-referee")
+    page.locator("#disputes a").nth(1).click()
+    expect(page.locator(".verdict.yes")).to_be_visible()
+    expect(page.locator(".source.house")).to_contain_text("Fem ens som hus")
+    page.fill("[name=q]", "4 4 4 4 2 som to par?")
+    page.keyboard.press("Enter")
+    expect(page.locator(".verdict.no")).to_be_visible()
+    assert page.url == address
+
+
+def test_the_referees_own_page_declines_and_refuses_without_losing_the_question(page, site):
+    page.goto(f"{site.local_url}/referee?q=hvordan bliver vejret i morgen")
+    expect(page.locator(".verdict")).to_have_count(0)
+    page.locator(".ruling a").first.click()
+    expect(page.locator(".ruling h2")).to_be_visible()
+    page.fill("[name=q]", "x" * 501)
+    page.keyboard.press("Enter")
+    expect(page.locator("#alert")).to_contain_text("500")
+    expect(page.locator("[name=q]")).to_have_value("x" * 501)
