@@ -6,7 +6,7 @@ from functools import cache
 
 from yatzy.engine import Box, InvalidInput, Rules
 from yatzy.i18n import LANGUAGES, Words
-from yatzy.records.labels import box_or_row, squeeze
+from yatzy.records.labels import BOX_IDS, box_or_row, squeeze
 
 _SHORTEST_BEGINNING = 2
 # A pad's label may carry a number that means nothing. Here none may be dropped unread.
@@ -38,6 +38,8 @@ def find_box(phrase: str, rules: Rules, likely: Collection[str]) -> str | None:
     boxes = [box for box in boxes if box.id in likely] or boxes
     if len(boxes) > 1:
         raise InvalidInput("which_box", boxes=boxes)
+    if spelled in BOX_IDS and not boxes:
+        raise InvalidInput("box_not_in_game", name=phrase)
     return boxes[0].id if boxes else None
 
 

@@ -11,7 +11,7 @@ from yatzy.cli.terminal.asking import show_sheet
 from yatzy.cli.terminal.remote import RemoteTable, unfinished
 from yatzy.cli.terminal.screen import Cancelled, Screen
 from yatzy.cli.terminal.sitting import Sitting
-from yatzy.cli.terminal.typed import Typed, read_level, read_seat
+from yatzy.cli.terminal.typed import Typed, is_yes, read_level, read_seat
 from yatzy.engine import InvalidInput, Mode, Rules
 from yatzy.engine.game import check_table
 from yatzy.i18n import Words
@@ -102,8 +102,9 @@ def _who_begins(remote: RemoteTable, screen: Screen) -> int | None:
     with suppress(Cancelled):
         if has_company and table.mode == "real":
             return screen.ask(words("play.ask.first"), lambda line: read_seat(line, table.names))
-        if has_company and table.rules.house_rules:
-            screen.ask(words("play.ask.agreed"), str)
+        must_agree = has_company and table.rules.house_rules
+        if must_agree and not screen.ask(words("play.ask.agreed"), is_yes):
+            raise InvalidInput("rules_turned_down")
     return None
 
 

@@ -25,12 +25,11 @@ def draw_pad(
     pads = [game.players[seat].pad for seat in game.order]
     sections = _sections(game, words)
     labels = max(styled(label).cell_len for section in sections for label in section)
-    room = max(_NARROWEST_COLUMN, (width - labels) // len(pads) - 1)
+    headings = [_heading(game, seat, names[seat], words) for seat in game.order]
+    columns = _column_widths(headings, room=width - labels - len(headings))
     grid = Table(box=frames.HORIZONTALS, show_edge=False, padding=0, border_style="dim")
     grid.add_column(no_wrap=True)
-    for seat in game.order:
-        name = _heading(game, seat, names[seat], words)
-        column = min(room, max(name.cell_len + 1, _NARROWEST_COLUMN))
+    for seat, name, column in zip(game.order, headings, columns, strict=True):
         style = SEAT_COLOURS[seat] if game.players[seat].active else "dim"
         grid.add_column(
             name, header_style=style, style=style, justify="right", overflow="fold", width=column
@@ -43,6 +42,14 @@ def draw_pad(
     yield grid
     at_work = dict.fromkeys(cell.rule for pad in pads for cell in cells(pad) if cell.rule)
     yield from (styled(f"* {words('table.house_rule', rule=rule)}", "dim") for rule in at_work)
+
+
+def _column_widths(headings: Sequence[Text], room: int) -> list[int]:
+    """The widest column gives way until they all fit."""
+    widths = [max(heading.cell_len + 1, _NARROWEST_COLUMN) for heading in headings]
+    while sum(widths) > room and max(widths) > _NARROWEST_COLUMN:
+        widths[widths.index(max(widths))] -= 1
+    return widths
 
 
 def pace_legend(game: Game, words: Words) -> str:

@@ -5,7 +5,6 @@ from typing import Any
 from yatzy.cli.link import ServerLink
 from yatzy.engine import Game
 from yatzy.records.model import new_id
-from yatzy.store.model import Table
 from yatzy.tables.command import game_at
 from yatzy.web.table_schemas import HintAnswer, Replay, TableList, TableSummary
 
@@ -19,7 +18,7 @@ class RemoteTable:
         self._link = link
         self._path = f"{_TABLES}/{seated['id']}"
         self._headers = {"Authorization": f"Bearer {seated['token']}"}
-        self.table = self._fetch()
+        self.table = self._fetch().table()
 
     @classmethod
     def create(cls, link: ServerLink, **wish: Any) -> "RemoteTable":
@@ -36,8 +35,11 @@ class RemoteTable:
 
     def refresh(self) -> bool:
         """Look again, and tell whether anything has changed."""
-        seen, self.table = self.table, self._fetch()
-        return self.table.version != seen.version
+        replay = self._fetch()
+        if replay.version == self.table.version:
+            return False
+        self.table = replay.table()
+        return True
 
     def send(self, kind: str, **fields: Any) -> None:
         command = {"id": new_id(), "version": self.table.version, "type": kind, **fields}
@@ -51,9 +53,9 @@ class RemoteTable:
         path = f"{self._path}/{route}"
         return self._link.request("POST", path, json=body, headers=self._headers).json()
 
-    def _fetch(self) -> Table:
+    def _fetch(self) -> Replay:
         answer = self._link.request("GET", f"{self._path}/replay")
-        return Replay.model_validate_json(answer.content).table()
+        return Replay.model_validate_json(answer.content)
 
 
 def unfinished(link: ServerLink) -> list[TableSummary]:

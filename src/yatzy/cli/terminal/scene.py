@@ -18,7 +18,7 @@ class Scene:
     def __init__(self, sitting: Sitting) -> None:
         self._sitting = sitting
         self._game_id = sitting.table.game_id
-        self._told = sitting.game
+        self._told = story.as_people_left_it(sitting.table)
         self._rounds_shown = 0
         self._drawn: tuple[int, Dice] | None = None
         self._has_explained = False

@@ -20,6 +20,15 @@ def view_of(table: Table, game: Game, words: Words) -> TableView:
     return TableView(replace(table, game=game), Viewer(words, "", False, None))
 
 
+def as_people_left_it(table: Table) -> Game:
+    """The game before what computers have done since a person last did anything."""
+    game = game_at(table)
+    events = list(game.events)
+    while events and table.seats[events[-1].seat].who.computer:
+        events.pop()
+    return game.opening().replay(events)
+
+
 def news(table: Table, told: Game, words: Words) -> Iterator[Text]:
     """A line for each event since `told`, which is an earlier state of the table's game."""
     for event in game_at(table).events[len(told.events) :]:

@@ -180,4 +180,4 @@ def read_level(text: str) -> Level:
     for level in LEVELS:
         if fold(text) in (fold(Words(language)(f"level.{level}")) for language in LANGUAGES):
             return level
-    raise InvalidInput("unknown_level", name=text)
+    raise InvalidInput("which_level", name=text)
