@@ -14,7 +14,7 @@ from yatzy.referee.wording import BASE_GAMES, CLASSIC, Wording, joined, wording
 OFF_TOPIC, ANY_BOX = "off_topic", "any_box"
 
 _LOWEST_SCORE = 0.55
-_LEAST_MARGIN = 0.08
+_LEAST_MARGIN = 0.12
 _WORTH_SUGGESTING = 0.3
 _SUGGESTIONS = 3
 

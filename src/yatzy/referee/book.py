@@ -7,7 +7,8 @@ from yatzy.engine import Box, Dice, Rules
 from yatzy.engine.examples import example
 from yatzy.i18n import Language
 from yatzy.referee.rulings import Ruling, ruling_on
-from yatzy.referee.tonight import Line, disputes, sheet
+from yatzy.referee.tonight import Line, sheet
+from yatzy.referee.topics import DISPUTES, point
 from yatzy.referee.wording import CLASSIC, Wording, joined, side_by_side, wording
 
 _COMMON_QUESTIONS = (
@@ -100,7 +101,7 @@ def _settling(text: Wording) -> Iterable[Section]:
     if tonight.values:
         yield Section("values", *_prose("values", text, tonight.values_title), lines=tonight.values)
     for name, topics in (
-        ("disputes", [dispute.topic for dispute in disputes(rules, language)]),
+        ("disputes", [topic for topic in DISPUTES if point(topic).arises_in(rules)]),
         ("questions", list(_COMMON_QUESTIONS)),
     ):
         rulings = tuple(ruling_on(topic, rules, language) for topic in topics)

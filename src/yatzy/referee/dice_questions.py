@@ -58,6 +58,9 @@ def _named_boxes(reading: Reading, rules: Rules) -> list[str]:
 
 def _implied_boxes(reading: Reading, point_id: str, rules: Rules) -> list[str]:
     dice = reading.dice
+    # "In Yatzy" mostly names the game, but not in "does it count in Yatzy?".
+    if "count" in reading.named and {"this_game", rules.base} & set(reading.named):
+        return [YATZY]
     if "upper" in reading.named:
         return _best_first([box.id for box in rules.upper_boxes if box.face in dice], dice, rules)
     if "straight" in reading.named:

@@ -9,7 +9,7 @@ from typing import Any
 
 from yatzy.i18n import LANGUAGES
 from yatzy.referee.datafiles import load
-from yatzy.referee.spelling import Speller, Spelling, fold
+from yatzy.referee.spelling import Listed, Speller, fold
 
 FILLER = "filler"
 UNKNOWN = "unknown"
@@ -23,6 +23,7 @@ _TOKEN = re.compile(
     r"(?<!\d)(?P<face>[1-6])(?:-?(?:s|er|ere|erne|eren)|\s(?:ere|erne))\b"
     r"|\d(?:st|nd|rd|th)\b|\bd20\b|\d+|[^\W\d_]+"
 )
+_PLAIN_WORD = re.compile(r"(?<![@\w])[^\W\d]+")
 
 
 class Lexicon:
@@ -32,33 +33,21 @@ class Lexicon:
         }
         self._words: dict[str, Concepts] = defaultdict(tuple)
         self._phrases: dict[tuple[str, ...], Concepts] = {}
-        listed: list[tuple[str, str | None]] = [(word, None) for word in self._digits]
+        listed: list[Listed] = [(word, None) for word in self._digits]
         core = list(self._digits)
         for heading, entry in data["concepts"].items():
-            concepts = () if heading == FILLER else tuple(heading.split("+"))
-            words: list[tuple[str, str | None]] = [
-                (word, each) for each in LANGUAGES for word in entry.get(each, "").split()
-            ]
-            for word, _ in words:
-                self._words[fold(word)] += concepts
-            for phrase in entry.get("phrases", ()):
-                choices = [part.split("|") for part in fold(phrase).split()]
-                self._phrases |= dict.fromkeys(product(*choices), concepts)
-                words += [(word, None) for word in re.findall(r"(?<![@\w])[^\W\d]+", phrase)]
+            words = self._learn(entry, () if heading == FILLER else tuple(heading.split("+")))
             listed += words
             core += [] if entry.get("outside") else [word for word, _ in words]
         self._openings = {key[:end] for key in self._phrases for end in range(1, len(key) + 1)}
-        self._known = {*self._words, *(fold(word) for word, language in listed if not language)}
+        self._known = {fold(word) for word, _ in listed}
         self._speller = Speller(listed, core)
 
     def words(self, text: str) -> list[str]:
         """`text` as known words where possible, with number words as digits."""
-        read = (word for spelling in self._spellings(text) for word in spelling.words)
+        typed = map(_written_out, _TOKEN.finditer(fold(text)))
+        read = (word for token in typed for word in self._speller.read(token))
         return [self._digits.get(word, word) for word in read]
-
-    def guesses(self, text: str) -> int:
-        """How many words had to be corrected or split to be known."""
-        return sum(spelling.guessed for spelling in self._spellings(text))
 
     def meaning(self, word: str) -> Concepts:
         """What a word stands for on its own."""
@@ -77,8 +66,18 @@ class Lexicon:
             yield from ((position, concept) for concept in meant)
             position += len(phrase) if phrase else 1
 
-    def _spellings(self, text: str) -> Iterator[Spelling]:
-        return (self._speller.read(_written_out(token)) for token in _TOKEN.finditer(fold(text)))
+    def _learn(self, entry: dict[str, Any], concepts: Concepts) -> list[Listed]:
+        """Give an entry's words and phrases their meaning, and list every word in them."""
+        listed: list[Listed] = []
+        for language in LANGUAGES:
+            for word in entry.get(language, "").split():
+                self._words[fold(word)] += concepts
+                listed.append((word, language))
+        for phrase in entry.get("phrases", ()):
+            choices = [part.split("|") for part in fold(phrase).split()]
+            self._phrases |= dict.fromkeys(product(*choices), concepts)
+            listed += [(word, None) for word in _PLAIN_WORD.findall(phrase)]
+        return listed
 
     def _phrases_at(self, words: Sequence[str]) -> Iterator[tuple[str, ...]]:
         begun: list[tuple[str, ...]] = [()]

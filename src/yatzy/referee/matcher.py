@@ -1,31 +1,29 @@
 """Which point a question is about, judged by cues and by likeness to example questions."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import cycle
 
-import numpy as np
-from numpy.typing import NDArray
-
-from yatzy.engine import FACES
 from yatzy.i18n import Words
 from yatzy.referee.datafiles import load
-from yatzy.referee.reading import Reading, read
+from yatzy.referee.likeness import Likeness
+from yatzy.referee.reading import Reading, Weights, read
 from yatzy.referee.topics import topic_of
 from yatzy.referee.wording import CLASSIC
 
-_CUE_STRENGTH = {"sure": 1.3, "likely": 0.6, "hint": 0.25}
+_CUE_STRENGTH = {"decisive": 2.6, "sure": 1.3, "likely": 0.6, "hint": 0.25}
 # Of two cues of one strength, the one that explains more of the question wins.
 _PER_TERM = 0.08
 _ANCHOR_STRENGTH = {"plain": 4.0, "fair": 1.5, "faint": 0.75}
-# Past this, more strange words only mean a longer story.
+# Past this, more strange words only mean that more was said.
 _STRANGEST = 3.5
-_RIDGE = 0.2
+# What a story counts for, beside a question that could stand without it.
+_STORY_WEIGHT = 0.75
+# Anything may turn up in a story, so its strange words count for less.
+_STRANGEST_STORY = 1.4
 _BOXES_AN_EXAMPLE = 3
-
-Matrix = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,7 @@ class Pattern:
         needs = tuple(tuple(term.split("|")) for term in terms if not term.startswith("!"))
         return cls(needs, tuple(term[1:] for term in terms if term.startswith("!")))
 
-    def fit(self, weights: Mapping[str, float]) -> float:
+    def fit(self, weights: Weights) -> float:
         """0 if the pattern is not there, else the mean weight of the concepts that make it."""
         if any(concept in weights for concept in self.bars):
             return 0
@@ -55,69 +53,32 @@ class Pattern:
         return sum(found) / len(found) if all(found) else 0
 
 
-class Likeness:
-    """Kernel ridge regression from a question's concepts to the points of the examples."""
-
-    def __init__(self, examples: Sequence[tuple[str, Reading]]) -> None:
-        self._points = list(dict.fromkeys(point for point, _ in examples))
-        concepts = sorted({concept for _, reading in examples for concept in reading.weights})
-        self._columns = {concept: column for column, concept in enumerate(concepts)}
-        self._examples = np.array([self._vector(reading) for _, reading in examples])
-        wanted = np.eye(len(self._points))[[self._points.index(point) for point, _ in examples]]
-        kernel = self._kernel(self._examples.T) + _RIDGE * np.eye(len(examples))
-        self._coefficients = np.linalg.solve(kernel, wanted)
-
-    def scores(self, reading: Reading) -> dict[str, float]:
-        """About 1 for the point of an identical example, and 0 where nothing is alike."""
-        scores = self._kernel(self._vector(reading)) @ self._coefficients
-        return dict(zip(self._points, scores.tolist(), strict=True))
-
-    def _kernel(self, vectors: Matrix) -> Matrix:
-        # The square lets two concepts mean something together that neither does alone.
-        cosine: Matrix = self._examples @ vectors
-        return (cosine + cosine**2) / 2
-
-    def _vector(self, reading: Reading) -> Matrix:
-        vector = np.zeros(len(self._columns))
-        for concept in reading.weights.keys() & self._columns:
-            vector[self._columns[concept]] = reading.weights[concept]
-        return vector / (float(np.linalg.norm(vector)) or 1)
-
-
 class Matcher:
     def __init__(self) -> None:
+        cues, anchors = load("cues")["cues"], load("cues")["anchors"]
         self._cues = [
             (point, _CUE_STRENGTH[level], Pattern.parse(text))
-            for point, levels in load("cues")["cues"].items()
+            for point, levels in cues.items()
             for level, texts in levels.items()
             for text in texts
         ]
-        anchors = load("cues")["anchors"]
         self._joint_anchors = [Pattern.parse(text) for text in anchors["together"]]
         self._anchors = {
             concept: _ANCHOR_STRENGTH[level]
             for level, concepts in anchors["alone"].items()
             for concept in concepts.split()
         }
-        self._likeness = Likeness([(point, read(text, CLASSIC.dice)) for point, text in examples()])
+        self._likeness = Likeness(
+            [(point, self._whole(read(text, CLASSIC.dice))) for point, text in examples()]
+        )
 
     def rank(self, reading: Reading) -> list[Match]:
-        """Every topic, best first, each by the point within it that fits best."""
-        likeness = self._likeness.scores(reading)
-        cued = dict.fromkeys(likeness, 0.0)
-        for point, strength, pattern in self._cues:
-            full = strength + _PER_TERM * (len(pattern.needs) - 1)
-            cued[point] = max(cued[point], full * pattern.fit(reading.weights))
-        topics: dict[str, list[str]] = {}
-        for point in likeness:
-            topics.setdefault(topic_of(point), []).append(point)
-        matches = (
-            Match(
-                max(points, key=lambda point: likeness[point] + cued[point]),
-                sum(likeness[point] for point in points) + max(cued[point] for point in points),
-            )
-            for points in topics.values()
-        )
+        """Every topic, best first. A story may add to a question, but not drown it."""
+        matches = self._match(self._whole(reading))
+        if reading.story.weights and self._stands_alone(reading):
+            alone = self._match(reading.question.weights)
+            pairs = zip(matches, alone, strict=True)
+            matches = [max(pair, key=lambda match: match.score) for pair in pairs]
         return sorted(matches, key=lambda match: -match.score)
 
     def is_foreign(self, reading: Reading) -> bool:
@@ -125,15 +86,49 @@ class Matcher:
         games = [concept for concept in reading.named if concept in ("other_game", "this_game")]
         if games[-1:] == ["other_game"]:
             return True
-        if any(pattern.fit(reading.weights) for pattern in self._joint_anchors):
-            return False
-        familiar = sum(self._anchors.get(concept, 0) for concept in reading.weights)
-        return familiar < min(reading.strangeness, _STRANGEST)
+        strangeness = reading.question.strangeness
+        if not self._stands_alone(reading):
+            strangeness += min(reading.story.strangeness / 2, _STRANGEST_STORY)
+        return self._familiarity(self._whole(reading)) < min(strangeness, _STRANGEST)
+
+    def _match(self, weights: Weights) -> list[Match]:
+        """Each topic, by the point within it that fits best."""
+        likeness = self._likeness.scores(weights)
+        cued = dict.fromkeys(likeness, 0.0)
+        for point, strength, pattern in self._cues:
+            full = strength + _PER_TERM * (len(pattern.needs) - 1)
+            cued[point] = max(cued[point], full * pattern.fit(weights))
+        topics: dict[str, list[str]] = {}
+        for point in likeness:
+            topics.setdefault(topic_of(point), []).append(point)
+        return [
+            Match(
+                max(points, key=lambda point: likeness[point] + cued[point]),
+                sum(likeness[point] for point in points) + max(cued[point] for point in points),
+            )
+            for points in topics.values()
+        ]
+
+    def _whole(self, reading: Reading) -> Weights:
+        share = _STORY_WEIGHT if self._stands_alone(reading) else 1
+        weights = {concept: share * weight for concept, weight in reading.story.weights.items()}
+        for concept, weight in reading.question.weights.items():
+            weights[concept] = max(weight, weights.get(concept, 0))
+        return weights
+
+    def _stands_alone(self, reading: Reading) -> bool:
+        """Whether the question says anything itself, which "is she right?" does not."""
+        return self._familiarity(reading.question.weights) > 0
+
+    def _familiarity(self, weights: Weights) -> float:
+        if any(pattern.fit(weights) for pattern in self._joint_anchors):
+            return _ANCHOR_STRENGTH["plain"]
+        return sum(self._anchors.get(concept, 0) for concept in weights)
 
 
 def examples() -> Iterator[tuple[str, str]]:
     """Each example question with its point. `{box}` stands for several boxes in turn."""
-    boxes = cycle(map(Words("en").box, CLASSIC.boxes[len(FACES) - 1 :]))
+    boxes = cycle(map(Words("en").box, (CLASSIC.upper_boxes[-1], *CLASSIC.lower_boxes)))
     for point, questions in load("examples").items():
         for question in questions.strip().splitlines():
             for _ in range(_BOXES_AN_EXAMPLE if "{box}" in question else 1):

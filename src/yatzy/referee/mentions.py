@@ -23,8 +23,7 @@ _KINDS = {
 _GROUP = "(?<![tn])a?po?[fd]|nx?[fd]|td|nxn|ad"
 _SINGLE = "an(?![pc])"
 _GROUPS = re.compile(f"(?:{_GROUP})(?:&?(?:{_GROUP}|{_SINGLE}))*")
-_DIGITS = re.compile("w|[nr]{3,}(?:&a?n(?![pcofd]))?|[nr]{2,}&[nr]{2,}|r&?[nr]")
-_FEWEST_DIGITS = 3
+_DIGITS = re.compile("w|[nr]{3,}(?:&a?n(?![pcofd]))?|[nr]{2,}&[nr]{2,}|r&?[nr]|r")
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ def find_dice(words: Sequence[str], lexicon: Lexicon, dice_count: int) -> list[M
     faces = [_face(word, lexicon) for word in words]
     kinds = "".join(_kind(word, face) for word, face in zip(words, faces, strict=True))
     listed = [_listed(words, kinds, found, dice_count) for found in _DIGITS.finditer(kinds)]
-    mentions = [mention for mention in listed if len(mention.dice) >= _FEWEST_DIGITS]
+    mentions = [mention for mention in listed if _is_dice(mention)]
     for mention in mentions:
         kinds = kinds[: mention.start].ljust(mention.end) + kinds[mention.end :]
     mentions += [_grouped(words, faces, found) for found in _GROUPS.finditer(kinds)]
@@ -55,6 +54,11 @@ def roll_of(mentions: Sequence[Mention], dice_count: int) -> Dice:
     return together if len(together) == dice_count else max(reversed(rolls), key=len, default=())
 
 
+def _is_dice(mention: Mention) -> bool:
+    """Three digits apart are dice, but a lone 222 is more likely a total."""
+    return len(mention.dice) >= (3 if mention.end - mention.start > 1 else 4)
+
+
 def _face(word: str, lexicon: Lexicon) -> int | None:
     named = (concept for concept in lexicon.meaning(word) if concept in FACE_NAMES)
     return next((FACE_NAMES.index(name) + 1 for name in named), None)
@@ -63,7 +67,7 @@ def _face(word: str, lexicon: Lexicon) -> int | None:
 def _kind(word: str, face: int | None) -> str:
     if face:
         return "f" if word.endswith("s") else "d"
-    if re.fullmatch("[1-6]{5,8}", word):
+    if re.fullmatch(r"[1-6]{5,8}|1234|2345|3456", word):
         return "w"
     return "r" if re.fullmatch(r"([1-6])\1{1,3}", word) else _KINDS.get(word, " ")
 

@@ -3,24 +3,19 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 from yatzy.engine import PRESETS, YATZY, Dice
+from yatzy.referee.datafiles import load
 from yatzy.referee.lexicon import FACE_NAMES, UNKNOWN, lexicon
-from yatzy.referee.mentions import find_dice, roll_of
+from yatzy.referee.mentions import Mention, find_dice, roll_of
 
-# A story counts for less than the question it leads up to.
-_STORY_WEIGHT = 0.8
-# Two sixes are less surely about Pairs than the word itself is.
-_SHAPE_WEIGHT = 0.75
-# How strange a word is that had to be corrected, where an unknown one is 1.
-_GUESSED_WORD = 0.4
-# "Who starts in Hanabi?" is about something else, however familiar the rest is.
-ELSEWHERE = "elsewhere"
-_PLACE_WORDS = ("i", "in", "til", "spiller", "spille", "play", "playing")
-
-_SENTENCE = re.compile(r"(?<=[^\W\d][.!])\s+|(?<=\?)\s+|(?<=\d[.!])\s+(?=[A-ZÆØÅ])|\n")
 BOXES = {box.id: box for preset in reversed(PRESETS.values()) for box in preset.boxes}
+
+Weights = Mapping[str, float]
+
+_SENTENCE = re.compile(r"(?<=[^\W\d][.!:])\s+|(?<=[?!])\s+|(?<=\d\.)\s+(?=[A-ZÆØÅ])|\n")
 _FEWEST_DICE = min(preset.dice for preset in PRESETS.values())
 _MOST_DICE = max(preset.dice for preset in PRESETS.values())
 # What dice amount to, in a player's words: the first of these that they fit.
@@ -28,22 +23,37 @@ _SHAPES = (
     "five_of_a_kind", "four_of_a_kind", "full_house", "three_of_a_kind", "two_pairs",
     "large_straight", "small_straight", "one_pair",
 )  # fmt: skip
+# Two sixes are less surely about One pair than the word "pair" is.
+_SHAPE_WEIGHT = 0.75
 # Boxes that share a topic also share a concept.
 _FAMILY = {
     **dict.fromkeys(FACE_NAMES, "face"),
     **dict.fromkeys(("small_straight", "large_straight", "full_straight"), "straight"),
 }
 
+# How strange a word is. An unknown noun tells more than an unknown verb, and "who starts in
+# Hanabi?" is about something else, however familiar the rest of it sounds.
+_ELSEWHERE = "elsewhere"
+_KNOWN_FOREIGN, _UNKNOWN_WORD, _UNKNOWN_NOUN, _UNKNOWN_PLACE = 2.0, 0.7, 1.3, 3.0
+_LONGEST_NAME = 3
+
+
+@dataclass(frozen=True)
+class Part:
+    """Some of the text: its concepts by weight, and how much of it is foreign to the game."""
+
+    weights: Weights
+    strangeness: float
+
 
 @dataclass(frozen=True)
 class Reading:
-    """`named`: the concepts in the order they were said. `weights`: how much each one counts."""
+    """A `question` and the `story` around it. `named`: their concepts in the order said."""
 
+    question: Part
+    story: Part
     named: tuple[str, ...]
-    weights: Mapping[str, float]
     dice: Dice
-    # How much of the question itself, its story aside, is foreign to the game.
-    strangeness: float
 
     @property
     def boxes(self) -> tuple[str, ...]:
@@ -51,12 +61,11 @@ class Reading:
 
     @property
     def taken(self) -> tuple[str, ...]:
-        """The boxes that the question says are no longer open."""
+        """The boxes that are said to be used already."""
         said = [concept for concept in self.named if concept not in ("box", "get", "fill", "put")]
-        spent = ("used", "struck", "already")
         taken = []
         for before, state, after in zip(["", *said], said, [*said[1:], ""], strict=False):
-            if state in spent:
+            if state in ("used", "struck", "already"):
                 taken += [box for box in (before, after) if box in BOXES][:1]
         return tuple(taken)
 
@@ -66,51 +75,80 @@ class Reading:
         return _stand_in(self.named)
 
 
-def read(question: str, dice_count: int) -> Reading:
-    named: list[str] = []
-    weights: dict[str, float] = {}
-    dice: Dice = ()
-    strangeness = 0.0
-    for sentence, asks in _sentences(question):
-        concepts, shown = _read_sentence(sentence, dice_count)
-        named += concepts
-        dice = max(shown, dice, key=len)
-        foreign: float = concepts.count(UNKNOWN) + 2 * concepts.count(ELSEWHERE)
-        foreign += _GUESSED_WORD * lexicon().guesses(sentence)
-        strangeness += foreign if asks else concepts.count(ELSEWHERE) / 2
-        weight = 1 if asks else _STORY_WEIGHT
-        said = dict.fromkeys((*concepts, *_implied(concepts)), weight)
-        for concept, counts in (_shape(shown, weight) | said).items():
-            weights[concept] = max(counts, weights.get(concept, 0))
-    for concept in (UNKNOWN, ELSEWHERE, *FACE_NAMES):
-        weights.pop(concept, None)
-    return Reading(tuple(named), weights, dice, strangeness)
+@dataclass(frozen=True)
+class _Clause:
+    asks: bool
+    concepts: tuple[str, ...]
+    mentions: tuple[Mention, ...]
+    strangeness: float
 
 
-def _sentences(question: str) -> Iterator[tuple[str, bool]]:
-    """Each sentence, and whether it asks. Without a question mark, the last one does."""
-    *earlier, last = _SENTENCE.split(question.strip())
-    yield from ((sentence, "?" in sentence) for sentence in earlier)
-    yield last, "?" in last or "?" not in question
-
-
-def _read_sentence(sentence: str, dice_count: int) -> tuple[list[str], Dice]:
-    words = lexicon().words(sentence)
-    mentions = find_dice(words, lexicon(), dice_count)
-    starts = [0, *(mention.end for mention in mentions)]
-    ends = [*(mention.start for mention in mentions), len(words)]
-    between = (words[start:end] for start, end in zip(starts, ends, strict=True))
-    return [concept for part in between for concept in _concepts(part)], roll_of(
-        mentions, dice_count
+def read(text: str, dice_count: int) -> Reading:
+    clauses = [_read_clause(words, asks, dice_count) for words, asks in _clauses(text)]
+    return Reading(
+        question=_part([clause for clause in clauses if clause.asks], dice_count),
+        story=_part([clause for clause in clauses if not clause.asks], dice_count),
+        named=tuple(concept for clause in clauses for concept in clause.concepts),
+        dice=_dice(clauses, dice_count),
     )
 
 
-def _concepts(words: Sequence[str]) -> Iterator[str]:
-    for position, concept in lexicon().concepts(words):
-        yield concept
-        closes = position >= len(words) - 2 and position > 0
-        if concept == UNKNOWN and closes and words[position - 1] in _PLACE_WORDS:
-            yield ELSEWHERE
+def _clauses(text: str) -> Iterator[tuple[list[str], bool]]:
+    """The words of each sentence, and whether it asks. With no question mark, the last one does."""
+    *earlier, last = _SENTENCE.split(text.strip())
+    sentences = [(sentence, "?" in sentence) for sentence in earlier]
+    for sentence, asks in (*sentences, (last, "?" in last or "?" not in text)):
+        words = lexicon().words(sentence)
+        start = _question_start(words) if asks else 0
+        yield words[:start], False
+        yield words[start:], asks
+
+
+def _question_start(words: Sequence[str]) -> int:
+    """Where the asking begins, in a sentence that opens with a story."""
+    openers = _grammar("openers")
+    pairs = (f"{word} {following}" for word, following in pairwise([*words, ""]))
+    opens = (pair in openers or word in openers for word, pair in zip(words, pairs, strict=True))
+    return next((position for position, found in enumerate(opens) if found), 0)
+
+
+def _read_clause(words: Sequence[str], asks: bool, dice_count: int) -> _Clause:
+    mentions = find_dice(words, lexicon(), dice_count)
+    starts = [0, *(mention.end for mention in mentions)]
+    ends = [*(mention.start for mention in mentions), len(words)]
+    found = [
+        (start + offset, concept)
+        for start, end in zip(starts, ends, strict=True)
+        for offset, concept in lexicon().concepts(words[start:end])
+    ]
+    strangeness = sum(_strangeness(concept, position, words) for position, concept in found)
+    concepts = tuple(concept for _, concept in found if concept not in (UNKNOWN, _ELSEWHERE))
+    return _Clause(asks, concepts, tuple(mentions), strangeness)
+
+
+def _strangeness(concept: str, position: int, words: Sequence[str]) -> float:
+    if concept != UNKNOWN:
+        return _KNOWN_FOREIGN if concept == _ELSEWHERE else 0
+    before, remaining = words[position - 1] if position else "", len(words) - position
+    if before in _grammar("before_a_game") and remaining <= _LONGEST_NAME:
+        return _UNKNOWN_PLACE
+    return _UNKNOWN_NOUN if remaining == 1 or before in _grammar("before_a_noun") else _UNKNOWN_WORD
+
+
+@cache
+def _grammar(role: str) -> frozenset[str]:
+    return frozenset(entry.strip() for entry in load("lexicon")["grammar"][role].split(","))
+
+
+def _dice(clauses: Sequence[_Clause], dice_count: int) -> Dice:
+    return roll_of([mention for clause in clauses for mention in clause.mentions], dice_count)
+
+
+def _part(clauses: Sequence[_Clause], dice_count: int) -> Part:
+    concepts = [concept for clause in clauses for concept in clause.concepts]
+    said = (concept for concept in (*concepts, *_implied(concepts)) if concept not in FACE_NAMES)
+    weights = _shape(_dice(clauses, dice_count)) | dict.fromkeys(said, 1.0)
+    return Part(weights, sum(clause.strangeness for clause in clauses))
 
 
 def _implied(concepts: Sequence[str]) -> Iterator[str]:
@@ -132,10 +170,10 @@ def _stand_in(concepts: Sequence[str]) -> tuple[str, str] | None:
     return None
 
 
-def _shape(dice: Dice, weight: float) -> dict[str, float]:
+def _shape(dice: Dice) -> dict[str, float]:
     if not dice:
         return {}
-    no_pair = "face" if len(dice) == 1 else "straight" if len(dice) < _FEWEST_DICE else "chance"
-    shape = next((name for name in _SHAPES if BOXES[name].score(dice[:_MOST_DICE])), no_pair)
-    extent = "roll_shown" if len(dice) >= _FEWEST_DICE else "some_dice"
-    return {extent: weight, _FAMILY.get(shape, shape): weight * _SHAPE_WEIGHT}
+    whole = len(dice) >= _FEWEST_DICE
+    unpaired = "chance" if whole else "straight" if len(dice) > 1 else "face"
+    shape = next((name for name in _SHAPES if BOXES[name].score(dice[:_MOST_DICE])), unpaired)
+    return {"roll_shown" if whole else "some_dice": 1, _FAMILY.get(shape, shape): _SHAPE_WEIGHT}

@@ -108,7 +108,7 @@ def source(house_rules: Sequence[HouseRule], text: Wording, *, settled: bool = T
 
 def families(subject: Point, text: Wording) -> str:
     """How others play it: some families, or the official rules where this table departs."""
-    if not all(box_id in text.rules.box_ids for box_id in subject.disputed_boxes):
+    if not subject.arises_in(text.rules):
         return ""
     changed = any(rule.dispute == subject.id for rule in text.rules.house_rules)
     key = f"referee.{'otherwise' if changed else 'families'}.{subject.id}"

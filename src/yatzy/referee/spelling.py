@@ -2,16 +2,18 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import snowballstemmer
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 _STEMMERS = {"da": "danish", "en": "english"}
-_DIGRAPHS = str.maketrans({"æ": "ae", "ä": "ae", "ø": "oe", "ö": "oe", "å": "aa", "+": " plus "})
+_SPELLED_OUT = str.maketrans(
+    {"æ": "ae", "ä": "ae", "ø": "oe", "ö": "oe", "å": "aa", "+": " plus ", "&": " and "}
+    | {die: f" {face} " for face, die in enumerate("⚀⚁⚂⚃⚄⚅", start=1)}
+)
 # How æ, ø and å come out when someone just drops the mark.
 _BARE = str.maketrans("æøå", "aoa")
 # What may stand between the two parts of a Danish compound.
@@ -20,20 +22,14 @@ _KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm"
 _SHORTEST_PART = 3
 _SHORT_WORD, _LONG_WORD, _LONGEST_WORD = 4, 8, 30
 
-
-class Spelling(NamedTuple):
-    """The known word or words that a typed one is taken for, or itself if there are none."""
-
-    words: tuple[str, ...]
-    guessed: bool = False
+# A word, and its language if it is to be found in other inflections.
+Listed = tuple[str, str | None]
 
 
 def fold(text: str) -> str:
     """Lower case, with æ, ø and å as ae, oe and aa, and no accents or apostrophes."""
-    spelled = re.sub("['’´`]", "", text).casefold()
-    if not spelled.isascii():
-        spelled = unicodedata.normalize("NFKC", spelled)
-    letters = unicodedata.normalize("NFD", spelled.translate(_DIGRAPHS))
+    spelled = unicodedata.normalize("NFC", re.sub("['’´`]", "", text)).casefold()
+    letters = unicodedata.normalize("NFD", spelled.translate(_SPELLED_OUT))
     return re.sub("[\u0300-\u036f]", "", letters)
 
 
@@ -44,34 +40,44 @@ def stem(word: str, language: str) -> str:
 
 
 class Speller:
-    """Knows `words`, each with its language if it inflects. In doubt, the first listed wins.
+    """Finds the listed word behind a typed one. In doubt, the first listed wins.
 
-    Only the `core` words are looked for inside compounds, or behind a slip in a short word.
+    Only the `core` words are looked for inside compounds, or behind any but the plainest slips.
     """
 
-    def __init__(self, words: Sequence[tuple[str, str | None]], core: Iterable[str]) -> None:
+    def __init__(self, words: Sequence[Listed], core: Iterable[str]) -> None:
         folded = {word: fold(word) for word, _ in words}
         self._core = {folded[word] for word in core}
-        self._candidates = list(dict.fromkeys(folded.values()))
+        known = list(dict.fromkeys(folded.values()))
         self._forms = {word.translate(_BARE): folded[word] for word in reversed(folded)}
-        self._forms |= {word: word for word in self._candidates}
+        self._forms |= {word: word for word in known}
         self._stems = {
             (language, stem(folded[word], language)): folded[word]
             for word, language in reversed(words)
             if language
         }
-        self._rank = {word: rank for rank, word in enumerate(self._candidates)}
+        self._by_keys = {_keystrokes(word): word for word in known}
+        self._by_length: dict[int, list[str]] = {}
+        for keys in self._by_keys:
+            self._by_length.setdefault(len(keys), []).append(keys)
+        self._undoubled = {_undoubled(word): word for word in sorted(self._core)}
+        self._rank = {word: rank for rank, word in enumerate(known)}
         self.read = lru_cache(maxsize=8192)(self._read)
 
-    def _read(self, typed: str) -> Spelling:
+    def _read(self, typed: str) -> tuple[str, ...]:
+        """The known word or words that `typed` is taken for, or itself if there are none."""
         if typed.isdecimal() or len(typed) > _LONGEST_WORD:
-            return Spelling((typed,))
-        if word := self._inflection(typed):
-            return Spelling((word,))
+            return (typed,)
+        if word := self._forms.get(typed) or self._respelled(typed) or self._inflection(typed):
+            return (word,)
         guess = self._typo(typed, edits=1) or self._compound(typed)
         if not guess and len(typed) >= _LONG_WORD:
             guess = self._typo(typed, edits=2)
-        return Spelling(guess, guessed=True) if guess else Spelling((typed,))
+        return guess or (typed,)
+
+    def _respelled(self, typed: str) -> str | None:
+        """A core word but for a doubled letter, the commonest misspelling of all."""
+        return self._undoubled.get(_undoubled(typed)) if len(typed) >= _SHORT_WORD else None
 
     def _inflection(self, typed: str) -> str | None:
         if typed in self._forms:
@@ -81,12 +87,22 @@ class Speller:
         return min(filter(None, found), key=self._rank.__getitem__, default=None)
 
     def _typo(self, typed: str, edits: int) -> tuple[str, ...]:
-        near = process.extract(
-            typed, self._candidates, scorer=OSA.distance, score_cutoff=edits, limit=None
-        )
-        likely = [word for word, _, _ in near if _is_slip(typed, word, core=word in self._core)]
-        # Swapped or doubled letters make a likelier slip than a wrong one.
-        return tuple(sorted(likely, key=lambda word: set(word) != set(typed))[:1])
+        likely = []
+        for keys in {typed, _keystrokes(typed)}:
+            for meant in self._near(keys, edits):
+                word = self._by_keys[meant]
+                if _is_slip(keys, meant, core=word in self._core):
+                    # Swapped or doubled letters make a likelier slip than a wrong one.
+                    likely.append((set(meant) != set(keys), self._rank[word], word))
+        return (min(likely)[-1],) if likely else ()
+
+    def _near(self, keys: str, edits: int) -> Iterator[str]:
+        for length in range(len(keys) - edits, len(keys) + edits + 1):
+            choices = self._by_length.get(length, ())
+            near = process.extract(
+                keys, choices, scorer=OSA.distance, score_cutoff=edits, limit=None
+            )
+            yield from (meant for meant, _, _ in near)
 
     def _compound(self, typed: str) -> tuple[str, ...]:
         for cut in range(len(typed) - _SHORTEST_PART, 1, -1):
@@ -107,14 +123,17 @@ def _is_slip(typed: str, word: str, *, core: bool) -> bool:
         return False
     if sorted(typed) == sorted(word) or _undoubled(typed) == _undoubled(word):
         return True
+    if not core or len(typed) <= _SHORT_WORD:
+        dropped = typed[0] == word[0] and len(word) == len(typed) + 1
+        return len(typed) >= _SHORT_WORD and (dropped or _are_neighbours(typed, word))
     if len(typed) >= _LONG_WORD:
         return typed[0] == word[0] or OSA.distance(typed, word) == 1
-    if not core:
-        return typed[0] == word[0] and len(word) > len(typed) >= _SHORT_WORD
-    if len(typed) > _SHORT_WORD:
-        return typed[0] == word[0] or _are_neighbours(typed, word)
-    dropped = typed[0] == word[0] and len(word) > len(typed)
-    return len(typed) == _SHORT_WORD and (dropped or _are_neighbours(typed, word))
+    return typed[0] == word[0] or _are_neighbours(typed, word)
+
+
+def _keystrokes(word: str) -> str:
+    """A folded word with æ, ø and å as one key each, so that a slip there is one edit."""
+    return word.replace("ae", "æ").replace("oe", "ø").replace("aa", "å")
 
 
 def _undoubled(word: str) -> str:

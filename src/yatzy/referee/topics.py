@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal
 
-from yatzy.engine import HOUSE_RULES, InvalidInput
+from yatzy.engine import HOUSE_RULES, InvalidInput, Rules
 from yatzy.engine.ruleset import nearest
 from yatzy.referee.datafiles import load
 
@@ -35,6 +35,10 @@ class Point:
         """The boxes that a house rule on this point would change."""
         rules = (rule for rule in HOUSE_RULES.values() if rule.dispute == self.id)
         return tuple(box_id for rule in rules for box_id in rule.changes)
+
+    def arises_in(self, rules: Rules) -> bool:
+        """Nobody argues over a box that is not on the pad."""
+        return set(self.disputed_boxes) <= set(rules.box_ids)
 
 
 def topic_of(point_id: str) -> str:
