@@ -1,4 +1,4 @@
-"""How long a target, a hint and a review of six players take, once the table is solved."""
+"""The times of a target, a hint and a review of six: `python -m benchmarks.coach_times`."""
 
 import argparse
 import random

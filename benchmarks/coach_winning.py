@@ -2,6 +2,7 @@
 
 Each deal fixes every die of a two-player game, and is played twice, with the seats swapped. Two
 highest-mean players would then take exactly half the wins each. A tie counts as half a win.
+Run it with `python -m benchmarks.coach_winning`.
 """
 
 import argparse
