@@ -34,6 +34,8 @@ ALL_RULES = [Rules.parse(base) for base in PRESETS]
         ("12 par", Typed("score", "one_pair", points=12)),
         ("18 2 par", Typed("score", "two_pairs", points=18)),
         ("3 ens 12", Typed("score", "three_of_a_kind", points=12)),
+        ("3 tre ens", Typed("score", "three_of_a_kind", points=3)),
+        ("6 6 1 4 2 par", Typed("score", "one_pair", dice=(6, 6, 1, 4, 2))),
         ("hus23", Typed("score", "full_house", points=23)),
         ("Skriv 23 i Hus", Typed("score", "full_house", points=23)),
         ("hus (23 point)", Typed("score", "full_house", points=23)),
@@ -111,7 +113,8 @@ def test_a_box_with_its_dice_or_points_is_read_back(data, rules, comma, name_fir
     faces = comma.join(map(str, dice))
     line = f"{name} {faces}" if name_first else f"{faces} {name}"
     assert read_line(line, rules) == Typed("score", box.id, dice=dice)
-    assert read_line(f"{name} {points}", rules) == Typed("score", box.id, points=points)
+    line = f"{name} {points}" if name_first else f"{points} {name}"
+    assert read_line(line, rules) == Typed("score", box.id, points=points)
 
 
 PIECES = st.one_of(

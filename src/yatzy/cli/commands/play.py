@@ -18,7 +18,7 @@ app = typer.Typer()
 _COMPUTER_SECONDS = 0.5
 _INTERRUPTED = 130
 
-Names = Annotated[list[str] | None, typer.Argument(metavar="NAME...", help=HELP("cli.play.names"))]
+Names = Annotated[list[str] | None, typer.Argument(metavar="NAME", help=HELP("cli.play.names"))]
 Ruleset = Annotated[str | None, typer.Option("--rules", metavar="RULESET", help=HELP("cli.rules"))]
 ModeOption = Annotated[Mode | None, typer.Option("--mode", help=HELP("cli.play.mode"))]
 Computers = Annotated[

@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from yatzy.cli.terminal.box_names import find_box, fold, names_of
 from yatzy.engine import Dice, InvalidInput, Rules, check_dice, parse_dice
 from yatzy.i18n import LANGUAGES, Words
+from yatzy.records.labels import squeeze
 from yatzy.records.model import LEVELS, Level
 from yatzy.records.names import name_key
 
@@ -101,7 +102,7 @@ def read_entry(text: str, rules: Rules, likely: Collection[str] = ()) -> Typed:
         raise InvalidInput("not_understood", text=text)
     if all(map(_is_number, words)):
         return _entry(None, words, rules)
-    for name, numbers in _splits(words):
+    for name, numbers in _splits(words, rules.dice):
         if box := find_box(" ".join(name), rules, likely):
             return _entry(box, numbers, rules)
     raise _not_understood(text, words, rules)
@@ -117,13 +118,16 @@ def _is_number(word: str) -> bool:
     return word in _STRIKE_MARKS or re.fullmatch("[0-9]+", word) is not None
 
 
-def _splits(words: list[str]) -> Iterator[tuple[list[str], list[str]]]:
-    """(name, numbers) in every way, since a digit may be part of the name: `18 2 par`."""
+def _splits(words: list[str], dice: int) -> Iterator[tuple[list[str], list[str]]]:
+    """(name, numbers), the likeliest first. A digit may be part of the name: `18 2 par`."""
     named = [place for place, word in enumerate(words) if not _is_number(word)]
     start, end = named[0], named[-1] + 1
-    yield words[:end], words[end:]
-    if end == len(words):
-        yield from ((words[cut:], words[:cut]) for cut in (start - 1, start) if cut > 0)
+    is_whole_roll = len("".join(words[:start])) == dice
+    has_own_number = squeeze(words[start])[:1].isdigit()
+    cuts = [start - 1, start] if start and not (is_whole_roll or has_own_number) else [start]
+    for cut in cuts:
+        if not cut or end == len(words):
+            yield words[cut:end], words[:cut] + words[end:]
 
 
 def _entry(box: str | None, numbers: Sequence[str], rules: Rules) -> Typed:
