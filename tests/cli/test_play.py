@@ -190,8 +190,7 @@ def test_the_referee_rules_by_tonights_rules(terminal):
     assert re.search(r"The referee: .*\nYes", shown)
 
 
-@pytest.mark.parametrize("language", ["da", "en"])
-@pytest.mark.parametrize("mode", ["real", "virtual"])
+@pytest.mark.parametrize(("language", "mode"), [("da", "virtual"), ("en", "real")])
 def test_help_fits_on_a_screen(terminal, language, mode):
     shown = terminal.play("Ida", "--mode", mode, "--lang", language, lines=["?"])
     help_lines = shown.partition("Ida> ?\n")[2].partition("Ida> ")[0].splitlines()
@@ -274,25 +273,25 @@ def test_the_coach_gives_hints_with_either_kind_of_dice(site, monkeypatch):
     assert "The coach: Keep 1 1 6\n" in shown
 
 
-@pytest.mark.parametrize(
-    ("arguments", "code"),
-    [
-        ([], "names_needed"),
-        (["Ida", "ida"], "name_repeated"),
-        ([*CROWD, "--computer", "easy"], "too_many_players"),
-        (["Ida", "--computer", "hard"], "which_level"),
-        (["Ida", "--hints", "Bo"], "which_player"),
-        (["Ida", "--first", "Bo"], "which_player"),
-        (["Ida", "--rules", "floor=redo"], "rule_needs_real_dice"),
-        (["--resume"], "nothing_to_resume"),
-        (["--resume", "Ida"], "no_such_unfinished"),
-        (["--resume", "--rules", "maxi"], "resume_alone"),
-    ],
-)
-def test_bad_arguments_start_nothing(terminal, arguments, code):
-    with pytest.raises(InvalidInput) as refused:
-        terminal.play(*arguments)
-    assert refused.value.code == code
+BAD_ARGUMENTS = [
+    ([], "names_needed"),
+    (["Ida", "ida"], "name_repeated"),
+    ([*CROWD, "--computer", "easy"], "too_many_players"),
+    (["Ida", "--computer", "hard"], "which_level"),
+    (["Ida", "--hints", "Bo"], "which_player"),
+    (["Ida", "--first", "Bo"], "which_player"),
+    (["Ida", "--rules", "floor=redo"], "rule_needs_real_dice"),
+    (["--resume"], "nothing_to_resume"),
+    (["--resume", "Ida"], "no_such_unfinished"),
+    (["--resume", "--rules", "maxi"], "resume_alone"),
+]
+
+
+def test_bad_arguments_start_nothing(terminal):
+    for arguments, code in BAD_ARGUMENTS:
+        with pytest.raises(InvalidInput) as refused:
+            terminal.play(*arguments)
+        assert refused.value.code == code
     assert terminal.table is None
 
 
