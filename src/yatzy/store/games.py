@@ -152,7 +152,10 @@ def insert_seat(
     who = seat.who
     settings = (who.computer, who.hints_allowed, who.hints_used, seat.holder, seat.agreed, virtual)
     row = (game_id, number, who.name, who.person, *settings, *result)
-    db.execute(f"INSERT INTO seats VALUES ({', '.join('?' * len(row))})", row)
+    db.execute(
+        f"INSERT INTO seats SELECT {'?, ' * len(row)} ruleset, finished FROM games WHERE id = ?",
+        (*row, game_id),
+    )
 
 
 def _person(db: Connection, who: Participant) -> str:

@@ -50,12 +50,13 @@ def finished_games(
 ) -> list[PastGame]:
     """The latest first."""
     by_rules = "AND ruleset = :ruleset" if rules else ""
-    # The plus keeps SQLite on the game's few seats, not on all of the person's.
-    by_person = "AND EXISTS (SELECT 1 FROM seats WHERE game_id = id AND +person_id = :person)"
+    ids = "SELECT id FROM games WHERE status = 'finished'"
+    if person:
+        ids = "SELECT game_id FROM seats WHERE person_id = :person AND finished IS NOT NULL"
     rows = db.execute(
-        f"""SELECT id, finished, ruleset, rules, mode FROM games
-            WHERE status = 'finished' {by_rules} {by_person if person else ""}
-            ORDER BY finished DESC LIMIT :limit OFFSET :offset""",
+        f"""SELECT id, finished, rules, mode FROM games WHERE id IN (
+                {ids} {by_rules} ORDER BY finished DESC LIMIT :limit OFFSET :offset)
+            ORDER BY finished DESC""",
         {"ruleset": str(rules), "person": person, "limit": limit or -1, "offset": offset},
     ).fetchall()
     rulesets = {text: _rules(text) for text in {row["rules"] for row in rows}}

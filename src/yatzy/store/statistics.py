@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from sqlite3 import Connection
+from typing import NamedTuple
 
 from yatzy.store.people import Person
 
@@ -33,8 +34,7 @@ class Duel:
     lost: int
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     game_id: str
     finished: datetime
     total: int
@@ -44,7 +44,7 @@ def standings(db: Connection, ruleset: str, limit: int = -1) -> list[tuple[Perso
     """The most wins first, and then the highest mean."""
     rows = db.execute(
         f"""SELECT person_id, (SELECT name FROM people WHERE id = person_id), {_FIGURES}
-            FROM results WHERE ruleset = ? GROUP BY +person_id
+            FROM results WHERE ruleset = ? GROUP BY person_id
             ORDER BY total(won) DESC, avg(total) DESC LIMIT ?""",
         (ruleset, limit),
     )

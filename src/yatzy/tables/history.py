@@ -1,7 +1,7 @@
 """The family's history, to read. It needs no server, so the command line uses it too."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,11 +12,14 @@ from yatzy.records.model import GameRecord
 from yatzy.records.packed import PackedGame
 from yatzy.store import games, history, people, statistics
 from yatzy.store.database import FILE_NAME, Database
-from yatzy.store.errors import NotFound, storage_errors
+from yatzy.store.errors import NotFound, StorageError, storage_errors
 from yatzy.store.history import PastGame
 from yatzy.store.model import Table
 from yatzy.store.people import Person
 from yatzy.store.statistics import Duel, Figures, Outcome
+
+# What replaying a game raises when its stored text has been damaged.
+_UNREADABLE = (ValueError, LookupError, TypeError)
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class History:
 
     def __init__(self, database: Database) -> None:
         self._reading = database.reading
+        self._path = database.path
 
     def rulesets(self) -> dict[str, int]:
         with self._reading() as db:
@@ -56,7 +60,11 @@ class History:
         """Unlike `Tables.unfinished`, this wakes no computer player."""
         with self._reading() as db:
             found = games.unfinished_tables(db, limit, offset)
-            return [games.load_table(db, table_id) for table_id in found]
+        tables = []
+        for table_id in found:
+            with suppress(NotFound, *_UNREADABLE), self._reading() as db:
+                tables.append(games.load_table(db, table_id))
+        return tables
 
     def has_unfinished(self) -> bool:
         with self._reading() as db:
@@ -64,7 +72,10 @@ class History:
 
     def game(self, game_id: str) -> Table:
         with self._reading() as db:
-            table, names = games.load_game(db, game_id), history.usual_names(db, game_id)
+            try:
+                table, names = games.load_game(db, game_id), history.usual_names(db, game_id)
+            except _UNREADABLE as error:
+                raise StorageError("data_damaged", path=str(self._path)) from error
         seats = zip(table.seats, names, strict=True)
         named = (replace(seat, who=replace(seat.who, name=name)) for seat, name in seats)
         return replace(table, seats=tuple(named))

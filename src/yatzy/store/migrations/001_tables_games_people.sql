@@ -17,7 +17,7 @@ CREATE TABLE games (
     scores TEXT              -- a digest of the finished pad, to know it again in a spreadsheet
 );
 CREATE INDEX games_by_status ON games (status, finished, started);
-CREATE INDEX games_by_ruleset ON games (status, ruleset, finished, id);
+CREATE INDEX games_by_ruleset ON games (status, ruleset, finished);
 CREATE INDEX games_by_scores ON games (scores);
 
 CREATE TABLE seats (
@@ -37,15 +37,19 @@ CREATE TABLE seats (
     yatzys INTEGER,
     place INTEGER,                     -- NULL also for a player who left
     won INTEGER,                       -- among people; NULL also unless two of them finished
+    -- Repeated from the game, so that statistics are read from the index below alone.
+    ruleset TEXT NOT NULL,
+    finished TEXT,
     PRIMARY KEY (game_id, seat)
 ) WITHOUT ROWID;
-CREATE INDEX seats_by_person ON seats (person_id);
+CREATE INDEX seats_by_person ON seats (
+    person_id, ruleset, finished, total, got_bonus, yatzys, place, won
+);
 
 -- What statistics count: the pads that people, not computers, played to the end.
 CREATE VIEW results AS
 SELECT game_id, ruleset, finished, person_id, total, got_bonus, yatzys, won
-FROM games JOIN seats ON seats.game_id = games.id
-WHERE status = 'finished' AND person_id IS NOT NULL AND place IS NOT NULL;
+FROM seats WHERE person_id IS NOT NULL AND place IS NOT NULL;
 
 CREATE TABLE events (
     game_id TEXT NOT NULL REFERENCES games ON DELETE CASCADE,

@@ -1,9 +1,10 @@
 """What the history's pages share: paging, downloads, and a chart of a person's scores."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import groupby, islice
+from itertools import islice
 from math import ceil
 from statistics import fmean
 from typing import Annotated, Generic, TypeVar
@@ -127,8 +128,17 @@ def _levels(low: float, high: float) -> range:
     return range(int(low // step) * step, int(high // step + 1) * step + 1, step)
 
 
-def by_year(outcomes: Iterable[Outcome]) -> list[tuple[int, int, float, int]]:
-    """Year, games, mean and best; the latest year first."""
-    years = groupby(outcomes, lambda outcome: outcome.finished.astimezone().year)
-    totals = ((year, [outcome.total for outcome in games]) for year, games in years)
-    return [(year, len(each), fmean(each), max(each)) for year, each in totals][::-1]
+def by_year(outcomes: Sequence[Outcome]) -> list[tuple[int, int, float, int]]:
+    """Year, games, mean and best; the latest year first. `outcomes` has the oldest first."""
+    years, end = [], len(outcomes)
+    while end:
+        year = _year(outcomes[end - 1])
+        start = bisect_left(outcomes, year, hi=end - 1, key=_year)
+        totals = [outcome.total for outcome in outcomes[start:end]]
+        years.append((year, len(totals), fmean(totals), max(totals)))
+        end = start
+    return years
+
+
+def _year(outcome: Outcome) -> int:
+    return outcome.finished.astimezone().year

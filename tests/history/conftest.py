@@ -1,0 +1,26 @@
+import pytest
+
+from tests.conftest import new_home
+from tests.history.past import history_of
+from tests.servers import serving
+
+
+@pytest.fixture(scope="module")
+def _server(tmp_path_factory, value_tables):
+    with serving(new_home(tmp_path_factory.mktemp("history"), value_tables)) as running:
+        yield running
+
+
+@pytest.fixture
+def site(_server, home, monkeypatch):
+    """One server for each module, emptied for each test, with its folder as `YATZY_HOME`."""
+    monkeypatch.setenv("YATZY_HOME", str(_server.settings.home))
+    with _server.tables.rewriting() as db:
+        db.execute("DELETE FROM games")
+        db.execute("DELETE FROM people")
+    return _server
+
+
+@pytest.fixture
+def history(site):
+    return history_of(site)
