@@ -88,7 +88,7 @@ def test_a_record_survives_an_editor(encoding):
         (lambda g: g.update(id="../x"), "“id” has an invalid"),
         (lambda g: g.update(first=2), "no seat 2"),
         (lambda g: g.update(winner=0), "“winner” is not part"),
-        (lambda g: g["rules"].pop("bonus"), "“rules.bonus” is missing"),
+        (lambda g: g["rules"].pop("base"), "“rules.base” is missing"),
         (lambda g: g["rules"].update(rolls=9), "from 2 to 5"),
         (lambda g: g["players"][1].update(name=" søren"), "Two players are called"),
         (lambda g: g["players"][1].update(name="\x1b[2J"), "cannot be shown"),
@@ -136,3 +136,8 @@ def test_the_fingerprint_follows_the_game_and_not_the_names():
         replace(RECORD, players=(Participant("Søren", hints_used=1), RECORD.players[1])),
     ]
     assert len({fingerprint(record) for record in [RECORD, *changed]}) == len(changed) + 1
+
+
+def test_a_record_from_before_a_house_rule_existed_still_opens():
+    older = tampered(lambda game: game.update(rules={"base": "classic"}))
+    assert read_record(older.encode()) == [RECORD]

@@ -165,7 +165,7 @@ def _replay(shape: GameShape, players: tuple[Participant, ...]) -> Game:
     events = [decode_event(vars(event)) for event in shape.events]
     seats = len(players) - sum(isinstance(event, Joined) for event in events)
     virtual = [seat for seat, player in enumerate(shape.players) if player.virtual]
-    rules = decode_rules(shape.rules.model_dump())
+    rules = decode_rules(dict(shape.rules))
     game = Game.new(rules, seats, shape.mode, first=shape.first, virtual_seats=virtual)
     for number, event in enumerate(events, start=1):
         if event.seat >= len(players):

@@ -1,11 +1,11 @@
 """What version 1 of the game record may hold. Whether the game is possible is the engine's call."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, create_model
 
-from yatzy.engine import MAX_PLAYERS, Mode
+from yatzy.engine import HOUSE_RULES, MAX_PLAYERS, HouseRule, Mode
 from yatzy.records.model import Level
 
 MAX_EVENTS = 20_000
@@ -70,19 +70,19 @@ EventShape = Annotated[
 ]
 
 
-class RulesShape(Shape):
-    base: Word
-    locked_dice: bool
-    five_as_house: bool
-    four_as_two_pairs: bool
-    forced: bool
-    floor: Word | None = None
-    upper_first: bool
-    yatzy_pips: bool
-    no_saving: bool
-    rolls: int
-    bonus_at: int
-    bonus: int
+def _setting_shape(rule: HouseRule) -> Any:
+    if rule.values is None:
+        return bool, False
+    return (int, None) if isinstance(rule.values, range) else (Word | None, None)
+
+
+# A setting that is left out is official, so records from before a house rule existed still open.
+RulesShape = create_model(
+    "RulesShape",
+    __base__=Shape,
+    base=(Word, ...),
+    **{rule.field_name: _setting_shape(rule) for rule in HOUSE_RULES.values()},
+)
 
 
 class PlayerShape(Shape):
@@ -99,7 +99,7 @@ class GameShape(Shape):
     started: Time
     finished: Time | None = None
     mode: Mode
-    rules: RulesShape
+    rules: RulesShape  # type: ignore[valid-type]
     players: Annotated[list[PlayerShape], Field(min_length=1, max_length=MAX_PLAYERS)]
     first: Count
     events: Annotated[list[EventShape], Field(max_length=MAX_EVENTS, fail_fast=True)]
