@@ -29,9 +29,11 @@ export async function refresh(part) {
 
 export const refreshQuietly = (part) => refresh(part).catch(() => {});
 
-on("change", "form[data-refresh]", (form) => refresh(form).catch(sayUnreachable));
+on("change", "form[data-refresh]", (form) => {
+  if (form.reportValidity()) refresh(form).catch(sayUnreachable);
+});
 
 (async function pollWhileThinking() {
-  await Promise.all(all("[data-thinking]").map(refreshQuietly));
+  await Promise.all(all("[data-thinking]:not(:invalid)").map(refreshQuietly));
   setTimeout(pollWhileThinking, THINKING_MS);
 })();
