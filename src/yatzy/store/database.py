@@ -1,5 +1,6 @@
 """Opening, checking and migrating the database, and transactions on it."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
@@ -53,7 +54,9 @@ class Database:
             yield connection
 
     def check(self) -> None:
-        """Refuse a damaged file before anything is written to it."""
+        """Refuse a damaged or read-only file now, rather than at the first move."""
+        if not os.access(self.path, os.W_OK):
+            raise StorageError("data_read_only", path=str(self.path))
         with self.reading() as connection:
             if connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 raise StorageError("data_damaged", path=str(self.path))

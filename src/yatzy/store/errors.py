@@ -44,6 +44,9 @@ def storage_errors(path: Path) -> Iterator[None]:
     except sqlite3.Error as error:
         # The low byte of an extended result code is the primary one.
         cause = _SQLITE_CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+        # Python's own complaint about a garbled text comes without a code.
+        if str(error).startswith("Could not decode to UTF-8"):
+            cause = "data_damaged"
         if cause is None:
             raise
         raise StorageError(cause, path=str(path)) from error

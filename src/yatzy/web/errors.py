@@ -29,7 +29,12 @@ _STATUS_BY_KIND = {
     LimitReached: 429,
     StorageError: 503,
 }
-_HEADERS_BY_STATUS = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": "1"}}
+_HEADERS_BY_STATUS = {
+    401: {"www-authenticate": "Bearer"},
+    429: {"retry-after": "1"},
+    # Uvicorn hangs up after a fault, which would lose the client's next request.
+    500: {"connection": "close"},
+}
 
 
 def status_of(error: YatzyError) -> int:

@@ -44,7 +44,9 @@ class Guard:
         self._rate = RateLimit(limits.requests_per_second, limits.request_burst)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request, site = Request(scope), self._site
+        limit = self._uploads.get(scope["path"], self._site.settings.limits.body_bytes)
+        receive = _limited(receive, limit)
+        request, site = Request(scope, receive), self._site
         token = _device_token(request)
         visit = request.state.visit = Visit(
             site,
@@ -59,14 +61,13 @@ class Guard:
                 self._add_headers(MutableHeaders(scope=message), visit, token)
             await send(message)
 
-        limit = self._uploads.get(scope["path"], site.settings.limits.body_bytes)
         try:
             self._check(visit, limit)
         except YatzyError as error:
             return await refusal(visit, error)(scope, receive, send_with_headers)
         # A phone that loses Wi-Fi halfway through a form is no fault to report.
         with suppress(ClientDisconnect):
-            await self._app(scope, _limited(receive, limit), send_with_headers)
+            await self._app(scope, receive, send_with_headers)
         return None
 
     def _check(self, visit: Visit, body_limit: int) -> None:

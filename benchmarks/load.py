@@ -1,0 +1,211 @@
+"""A club night against the real server, on loopback.
+
+python -m benchmarks.load             200 tables, four phones each, 100 moves a second
+python -m benchmarks.load saturate    the same tables at a rising rate, until they fall behind
+python -m benchmarks.load stored      a move's cost with 10 and with 10,000 finished games
+"""
+
+import argparse
+import asyncio
+import gc
+import os
+import random
+import statistics
+import sys
+import tempfile
+import time
+from contextlib import AsyncExitStack, asynccontextmanager, closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psutil
+
+from benchmarks.load_devices import LiveTable, store_tables
+from benchmarks.server_process import ServerProcess
+from yatzy.store.database import Database
+from yatzy.web.network import raise_file_limit
+
+TARGET_MS = 50
+TARGET_MB = 150
+TARGET_STOP_SECONDS = 2
+
+
+@dataclass
+class Run:
+    """`waits` are from when a move was due until its table's last phone had it, in ms."""
+
+    waits: list[float] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    seconds: float = 0
+    cpu_seconds: float = 0
+    megabytes: float = 0
+
+    @property
+    def p99(self):
+        return percentile(self.waits, 99)
+
+    def __str__(self):
+        moves = max(1, len(self.waits))
+        return (
+            f"{len(self.waits)} moves, {len(self.waits) / self.seconds:.0f} a second: "
+            f"{spread(self.waits)}; {1000 * self.cpu_seconds / moves:.2f} ms of server CPU a move, "
+            f"{self.megabytes:.0f} MB, {len(self.errors)} errors"
+            + "".join(f"\n  {error}" for error in self.errors[:3])
+        )
+
+
+def percentile(values, percent):
+    return sorted(values)[(len(values) - 1) * percent // 100] if values else float("inf")
+
+
+def spread(milliseconds):
+    marks = {"median": 50, "p99": 99, "worst": 100}
+    return ", ".join(f"{name} {percentile(milliseconds, at):.1f} ms" for name, at in marks.items())
+
+
+def sync_times(folder):
+    """Writing one page and waiting for the disk. A commit waits like this several times."""
+    times = []
+    with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
+        for _ in range(300):
+            began = time.perf_counter()
+            file.write(bytes(4096))
+            os.fsync(file.fileno())
+            times.append(1000 * (time.perf_counter() - began))
+    return times
+
+
+@asynccontextmanager
+async def club(options, finished_games=0):
+    """A server on a new data folder, with every phone's stream open."""
+    with tempfile.TemporaryDirectory(dir=options.folder) as folder:
+        home = Path(folder)
+        if finished_games:
+            from benchmarks.seeding import seed_history
+
+            seed_history(home, finished_games)
+        with closing(Database(home)) as database:
+            seatings = store_tables(database, options.tables, options.seed)
+        with ServerProcess(home) as server:
+            tables = [LiveTable(server.port, *numbered) for numbered in enumerate(seatings)]
+            try:
+                for table in tables:
+                    await asyncio.gather(*(phone.open() for phone in table.phones))
+                gc.freeze()
+                yield server, tables
+            finally:
+                for phone in (phone for table in tables for phone in table.phones):
+                    phone.close()
+
+
+async def play(server, tables, rate, seconds, rng):
+    """Moves fall due at random whether or not the server keeps up, so no delay is hidden."""
+    run, process = Run(), psutil.Process(server.process.pid)
+    turns = {table: asyncio.Lock() for table in tables}
+
+    async def move(table, due):
+        try:
+            async with turns[table]:
+                run.waits.append(1000 * (await table.move() - due))
+        except (OSError, EOFError) as error:
+            run.errors.append(repr(error))
+
+    cpu_before = sum(process.cpu_times()[:2])
+    began = due = time.perf_counter()
+    async with asyncio.TaskGroup() as moves:
+        while (due := due + rng.expovariate(rate)) < began + seconds:
+            await asyncio.sleep(due - time.perf_counter())
+            moves.create_task(move(rng.choice(tables), due))
+            if rng.random() < 0.05:
+                run.megabytes = max(run.megabytes, _megabytes(process))
+    run.seconds = time.perf_counter() - began
+    run.cpu_seconds = sum(process.cpu_times()[:2]) - cpu_before
+    run.megabytes = max(run.megabytes, _megabytes(process))
+    run.errors += server.errors.splitlines()
+    return run
+
+
+def _megabytes(process):
+    return process.memory_info().rss / 1e6
+
+
+async def steady(options, rng):
+    async with club(options) as (server, tables):
+        run = await play(server, tables, options.rate, options.seconds or 60, rng)
+        stop_seconds = await asyncio.to_thread(server.interrupt)
+        stopped_cleanly = server.process.returncode == 0 and not server.errors
+    print(run)
+    print(f"Ctrl-C with every stream open: {stop_seconds:.2f} s")
+    return {
+        f"99% of moves on every phone within {TARGET_MS} ms": run.p99 <= TARGET_MS,
+        f"the server under {TARGET_MB} MB": run.megabytes < TARGET_MB,
+        "no errors": not run.errors,
+        f"a clean stop within {TARGET_STOP_SECONDS} s": (
+            stopped_cleanly and stop_seconds <= TARGET_STOP_SECONDS
+        ),
+    }
+
+
+async def saturate(options, rng):
+    rate, within_target, most = options.rate, 0, 0
+    async with club(options) as (server, tables):
+        while True:
+            run = await play(server, tables, rate, options.seconds or 10, rng)
+            print(f"offered {rate} a second: {run}", flush=True)
+            most = max(most, len(run.waits) / run.seconds)
+            if run.errors or statistics.median(run.waits) > 10 * TARGET_MS:
+                break
+            if run.p99 <= TARGET_MS:
+                within_target = rate
+            rate += 50
+    print(f"Highest rate with p99 within {TARGET_MS} ms: {within_target} moves a second")
+    print(f"Saturates at about {most:.0f} moves a second")
+    return {}
+
+
+async def stored(options, rng):
+    """Both servers run throughout and take turns, so that the machine's moods hit them alike."""
+    totals = {10: Run(), options.games: Run()}
+    async with AsyncExitStack() as stack:
+        clubs = {games: await stack.enter_async_context(club(options, games)) for games in totals}
+        for _ in range(5):
+            for games, total in totals.items():
+                run = await play(*clubs[games], options.rate, (options.seconds or 20) / 5, rng)
+                total.waits += run.waits
+                total.errors += run.errors
+                total.seconds += run.seconds
+                total.cpu_seconds += run.cpu_seconds
+                total.megabytes = max(total.megabytes, run.megabytes)
+    for games, total in totals.items():
+        print(f"{games:,} finished games stored: {total}")
+    few, many = totals.values()
+    wait = statistics.median(many.waits) / statistics.median(few.waits)
+    cpu = (many.cpu_seconds / len(many.waits)) / (few.cpu_seconds / len(few.waits))
+    print(f"{options.games:,} games against 10: {wait:.2f}× the median wait, {cpu:.2f}× the CPU")
+    return {"no errors": not few.errors and not many.errors}
+
+
+def main():
+    modes = {mode.__name__: mode for mode in (steady, saturate, stored)}
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("mode", nargs="?", choices=modes, default="steady")
+    parser.add_argument("--tables", type=int, default=200)
+    parser.add_argument("--rate", type=int, default=100, help="moves a second")
+    parser.add_argument("--seconds", type=float, help="for each rate or server")
+    parser.add_argument("--games", type=int, default=10_000, help="for `stored`")
+    parser.add_argument("--folder", help="on the disk to measure; by default the temporary one")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    raise_file_limit()
+    print(f"{options.tables} tables with four live phones each, {os.cpu_count()} cores")
+    print(f"The disk's sync time: {spread(sync_times(options.folder))}", flush=True)
+    targets = asyncio.run(modes[options.mode](options, random.Random(options.seed)))
+    for target, met in targets.items():
+        print(f"{'met' if met else 'MISSED'}: {target}")
+    sys.exit(not all(targets.values()))
+
+
+if __name__ == "__main__":
+    main()
