@@ -54,6 +54,9 @@ def serve(
 def _favour_short_pauses() -> None:
     # What start-up built lives for good, so the collector need never walk it again.
     gc.freeze()
+    # A full collection walks every open stream, and all tables wait for it. Make those rare.
+    young, older, _ = gc.get_threshold()
+    gc.set_threshold(young, older, 200)
     # SQLite's thread must win the interpreter back after every statement.
     sys.setswitchinterval(0.001)
 

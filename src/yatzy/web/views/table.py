@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import segno
 from markupsafe import Markup
 
-from yatzy.engine import HOUSE_RULES, YATZY, Dice, Entry, Game, IllegalMove, Pad, Player
+from yatzy.engine import HOUSE_RULES, YATZY, Entry, Game, IllegalMove, Pad, Player
 from yatzy.engine.events import Rolled
 from yatzy.engine.scoring import house_rule_behind, is_joker
 from yatzy.i18n import Words
@@ -19,7 +19,7 @@ from yatzy.tables.command import game_at
 from yatzy.tables.seating import computer_for, is_on_offer, waiting_for
 from yatzy.web.rendering import render
 from yatzy.web.site import Visit
-from yatzy.web.views.boxes import cells
+from yatzy.web.views.boxes import Cell, cells
 from yatzy.web.views.pad import columns_html, pad_columns
 from yatzy.web.views.reuse import apart_from_dice, parts_of
 
@@ -111,7 +111,7 @@ class TableView:
 
     @property
     def sheet(self) -> Sheet:
-        return sheet(self.table.rules, self.words.language)
+        return _sheet(self.table.rules, self.words.language)
 
     @property
     def invitation(self) -> tuple[str, Markup] | None:
@@ -122,9 +122,13 @@ class TableView:
         return link, _qr_code(link)
 
     @property
+    def _cells(self) -> list[Cell]:
+        shown = (self.player.pad, self.player.turn.dice)
+        return self.parts.reuse("cells", shown, lambda: cells(*shown))
+
+    @property
     def boxes(self) -> Markup:
-        player = self.player
-        shown = (self.words, player.pad, player.turn.dice, player.virtual, self.acts)
+        shown = (self.words, self.player.pad, self._cells, self.player.virtual, self.acts)
         return self.parts.reuse(("boxes", self.acts), shown, lambda: _boxes_html(*shown))
 
     @property
@@ -194,7 +198,7 @@ class TableView:
     def _rule_note(self) -> str:
         words, rules, player = self.words, self.table.rules, self.player
         pad, dice = player.pad, player.turn.dice
-        at_work = [cell.rule for cell in cells(pad, dice) if cell.state == "offer" and cell.rule]
+        at_work = [cell.rule for cell in self._cells if cell.state == "offer" and cell.rule]
         if len(rules.in_order(pad.open)) < len(pad.open) and rules.order_rule:
             at_work.append(rules.order_rule)
         if rules.locked_dice and dice and player.turn.rolls_left:
@@ -212,11 +216,13 @@ class TableView:
         return [*(words.rule_label(rule, rules) for rule in unseen), *saving]
 
 
-def _boxes_html(words: Words, pad: Pad, dice: Dice, virtual: bool, acts: bool) -> Markup:
-    shown = cells(pad, dice)
+def _boxes_html(words: Words, pad: Pad, shown: list[Cell], virtual: bool, acts: bool) -> Markup:
     return Markup(
         render(words, "table/boxes.html", pad=pad, cells=shown, virtual=virtual, acts=acts)
     )
+
+
+_sheet = lru_cache(maxsize=64)(sheet)
 
 
 @lru_cache(maxsize=64)
