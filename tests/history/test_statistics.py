@@ -100,3 +100,12 @@ def test_the_chart_and_the_years(client, history):
     assert len({y for _, y in score_chart(outcomes[:1] * 2).dots}) == 1
     crowded = score_chart(outcomes * 1000)
     assert (len(crowded.dots), crowded.games_per_dot) == (60, 50)
+
+
+def test_a_long_list_is_read_in_parts(client, history, monkeypatch):
+    monkeypatch.setattr("yatzy.tables.history._GAMES_AT_A_TIME", 2)
+    games = [evening({"Ida": 9}, day=-day) for day in range(5)]
+    add(client, *games)
+    ids = [game.id for game in games]
+    assert [game.id for game in history.finished()] == ids
+    assert [game.id for game in history.finished(3, 1)] == ids[1:4]

@@ -20,7 +20,14 @@ from yatzy.records.packed import PackedGame, pack
 from yatzy.records.replay import after_checked
 from yatzy.records.text import MEGABYTE, check_size, decode
 
-__all__ = ["MAX_RECORD_BYTES", "fingerprint", "read_record", "record_pieces", "write_record"]
+__all__ = [
+    "MAX_RECORD_BYTES",
+    "fingerprint",
+    "read_record",
+    "record_pieces",
+    "records_in",
+    "write_record",
+]
 
 FORMAT = "yatzy-record"
 VERSION = 1
@@ -55,16 +62,22 @@ def record_pieces(games: Iterable[PackedGame]) -> Iterator[bytes]:
 
 def read_record(data: bytes) -> list[GameRecord]:
     """Every game in the record, each one played through again, or an error and none of them."""
+    return list(records_in(data))
+
+
+def records_in(data: bytes) -> Iterator[GameRecord]:
+    """The games one at a time, for a caller that keeps less. A later one may still be refused."""
     check_size(data, MAX_RECORD_BYTES)
-    records: dict[str, GameRecord] = {}
+    ids = set()
     for number, game in enumerate(_games(_parse(decode(data))), start=1):
         try:
             record = _decode(_shape(game))
-            if records.setdefault(record.id, record) is not record:
+            if record.id in ids:
                 raise InvalidInput("record_id_repeated", id=record.id)
         except YatzyError as cause:
             raise InvalidInput("record_game", number=number, cause=cause) from cause
-    return list(records.values())
+        ids.add(record.id)
+        yield record
 
 
 def _encode(game: PackedGame) -> str:

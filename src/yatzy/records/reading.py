@@ -1,18 +1,19 @@
 """Games from a file of any kind that we read, told apart by content."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
 from yatzy.engine import InvalidInput, Rules, YatzyError
-from yatzy.records.json_record import FORMAT, MAX_RECORD_BYTES, read_record
+from yatzy.records.json_record import FORMAT, MAX_RECORD_BYTES, records_in
 from yatzy.records.model import GameRecord
 from yatzy.records.pad_import import read_pad
 from yatzy.records.pad_layout import find_pad
 from yatzy.records.sheets import Sheet, read_csv
 from yatzy.records.text import check_size, unicode_encoding
 
-__all__ = ["MAX_RECORD_BYTES", "Reading", "read_games"]
+__all__ = ["MAX_RECORD_BYTES", "Reading", "games_in", "read_games"]
 
 # How the files that people mistake for a spreadsheet begin.
 _REFUSED = {
@@ -37,6 +38,14 @@ def read_games(data: bytes, *, rules: Rules | None = None, played: date | None =
 
     `rules` and `played` are for pads; a record has its own.
     """
+    records, notes = games_in(data, rules, played)
+    return Reading(list(records), notes)
+
+
+def games_in(
+    data: bytes, rules: Rules | None, played: date | None
+) -> tuple[Iterable[GameRecord], list[YatzyError]]:
+    """Like `read_games`, but a record's games are checked one by one, as they are taken."""
     check_size(data, MAX_RECORD_BYTES)
     for beginning, code in _REFUSED.items():
         if re.match(beginning, data, re.DOTALL):
@@ -47,13 +56,15 @@ def read_games(data: bytes, *, rules: Rules | None = None, played: date | None =
         return _read_sheets(read_xlsx(data), rules, played)
     start = data[:4096].decode(unicode_encoding(data), errors="ignore").lstrip("\ufeff \t\r\n")
     if re.match(r"\{|\[\s*[\[\]{]", start) or f'"{FORMAT}"' in start:
-        return Reading(read_record(data), [])
+        return records_in(data), []
     if re.match(r"<(\?xml|!doctype|html|table)", start, re.IGNORECASE):
         raise InvalidInput("file_other_sheet", kind="HTML/XML")
     return _read_sheets([read_csv(data)], rules, played)
 
 
-def _read_sheets(sheets: list[Sheet], rules: Rules | None, played: date | None) -> Reading:
+def _read_sheets(
+    sheets: list[Sheet], rules: Rules | None, played: date | None
+) -> tuple[list[GameRecord], list[YatzyError]]:
     sheets = [sheet for sheet in sheets if sheet.rows]
     if not sheets:
         raise InvalidInput("file_empty")
@@ -63,7 +74,7 @@ def _read_sheets(sheets: list[Sheet], rules: Rules | None, played: date | None) 
         reading = _read_several(sheets, rules, played)
     if not reading.records:
         raise InvalidInput("pad_not_found")
-    return reading
+    return reading.records, reading.notes
 
 
 def _read_sheet(sheet: Sheet, rules: Rules | None, played: date | None) -> Reading:

@@ -42,8 +42,8 @@ class PastGame:
 
 def finished_games(
     db: Connection,
-    limit: int | None = None,
-    offset: int = 0,
+    limit: int,
+    offset: int,
     *,
     rules: Rules | None = None,
     person: str | None = None,
@@ -57,7 +57,7 @@ def finished_games(
         f"""SELECT id, finished, rules, mode FROM games WHERE id IN (
                 {ids} {by_rules} ORDER BY finished DESC LIMIT :limit OFFSET :offset)
             ORDER BY finished DESC""",
-        {"ruleset": str(rules), "person": person, "limit": limit or -1, "offset": offset},
+        {"ruleset": str(rules), "person": person, "limit": limit, "offset": offset},
     ).fetchall()
     rulesets = {text: _rules(text) for text in {row["rules"] for row in rows}}
     return [

@@ -1,9 +1,11 @@
 """The family's history, to read. It needs no server, so the command line uses it too."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from sqlite3 import Connection
 from tempfile import TemporaryDirectory
 
 from yatzy.engine import IllegalMove, Rules
@@ -18,6 +20,7 @@ from yatzy.store.model import Table
 from yatzy.store.people import Person
 from yatzy.store.statistics import Duel, Figures, Outcome
 
+_GAMES_AT_A_TIME = 500
 # What replaying a game raises when its stored text has been damaged.
 _UNREADABLE = (ValueError, LookupError, TypeError)
 
@@ -37,8 +40,14 @@ class History:
     """Each query takes the database for itself only, so that moves can get in between."""
 
     def __init__(self, database: Database) -> None:
-        self._reading = database.reading
-        self._path = database.path
+        self._database = database
+
+    @contextmanager
+    def _reading(self) -> Iterator[Connection]:
+        """One moment's view, even while a server in another process writes."""
+        with self._database.reading() as db, db:
+            db.execute("BEGIN")
+            yield db
 
     def rulesets(self) -> dict[str, int]:
         with self._reading() as db:
@@ -52,9 +61,17 @@ class History:
         rules: Rules | None = None,
         who: Person | None = None,
     ) -> list[PastGame]:
-        with self._reading() as db:
-            person = who.id if who else None
-            return history.finished_games(db, limit, offset, rules=rules, person=person)
+        """The latest first. A long list is read in parts, so as not to hold up a move."""
+        person, end = who.id if who else None, offset + (limit or sys.maxsize)
+        found: list[PastGame] = []
+        for start in range(offset, end, _GAMES_AT_A_TIME):
+            wanted = min(_GAMES_AT_A_TIME, end - start)
+            with self._reading() as db:
+                part = history.finished_games(db, wanted, start, rules=rules, person=person)
+            found += part
+            if len(part) < wanted:
+                break
+        return found
 
     def unfinished(self, limit: int, offset: int = 0) -> list[Table]:
         """Unlike `Tables.unfinished`, this wakes no computer player."""
@@ -75,7 +92,7 @@ class History:
             try:
                 table, names = games.load_game(db, game_id), history.usual_names(db, game_id)
             except _UNREADABLE as error:
-                raise StorageError("data_damaged", path=str(self._path)) from error
+                raise StorageError("data_damaged", path=str(self._database.path)) from error
         seats = zip(table.seats, names, strict=True)
         named = (replace(seat, who=replace(seat.who, name=name)) for seat, name in seats)
         return replace(table, seats=tuple(named))

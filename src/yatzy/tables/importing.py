@@ -11,7 +11,7 @@ from yatzy.engine import InvalidInput, Rules, YatzyError
 from yatzy.records.identity import fingerprint, pad_id
 from yatzy.records.names import name_key
 from yatzy.records.packed import PackedGame
-from yatzy.records.reading import read_games
+from yatzy.records.reading import games_in
 from yatzy.store import arrivals
 from yatzy.store.arrivals import Arrival
 from yatzy.store.errors import StorageError
@@ -65,13 +65,13 @@ def import_file(
 
 
 def read_arrivals(data: bytes, rules: Rules | None, played: date | None) -> _Read:
-    reading = read_games(data, rules=rules, played=played)
-    return [Arrival.of(record) for record in reading.records], reading.notes
+    records, notes = games_in(data, rules, played)
+    return [Arrival.of(record) for record in records], notes
 
 
 def _read_elsewhere(data: bytes, rules: Rules | None, played: date | None) -> _Read:
     """In a process of its own, which neither slows the server nor leaves it swollen."""
-    with closing(Worker("import", queue_limit=1, idle=1, low_priority=True)) as worker:
+    with closing(Worker("import", queue_limit=1, idle=1)) as worker:
         try:
             read: _Read = worker.submit(f"{__name__}:read_arrivals", data, rules, played).result()
         except YatzyError as error:

@@ -1,0 +1,91 @@
+"""The history and the printed pads, in a real browser."""
+
+import re
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.games import played
+from tests.history.past import LEAVES, add, evening, history_of
+from tests.records.samples import PAD, record_of
+from yatzy.records.json_record import read_record
+
+LONG = "W" * 24
+A4 = [595, 842]
+# Each height of row, with the most that must fit beneath it.
+FULLEST = (
+    "classic",
+    "classic+locked-dice+five-as-house+four-as-two-pairs+forced+floor=redo+yatzy-pips"
+    "+rolls=4+bonus-at=42+bonus=100",
+    "maxi",
+    "maxi+locked-dice+upper-first+floor=redo+no-saving+rolls=4+bonus-at=75+bonus=100",
+)
+FITS = "document.documentElement.scrollWidth <= innerWidth"
+SMALL_TARGETS = """[...document.querySelectorAll("main :is(a, button, summary, select, input)")]
+    .filter((target) => target.checkVisibility() && target.type !== "hidden")
+    .filter((target) => Math.min(target.offsetWidth, target.offsetHeight) < 44)
+    .map((target) => target.outerHTML)"""
+
+
+def test_from_an_old_pad_to_a_saved_copy_and_a_deleted_game(site, page):
+    page.goto(f"{site.local_url}/history")
+    page.get_by_role("link", name="Hent spil ind").click()
+    sheet = PAD.replace("298", "289").encode("cp1252")
+    page.get_by_label("Fil", exact=True).set_input_files(
+        {"name": "jul.csv", "mimeType": "text/csv", "buffer": sheet}
+    )
+    page.get_by_role("button", name="Hent ind").click()
+    expect(page.locator("#report")).to_contain_text("289")
+    page.get_by_role("link", name="Se spillet").click()
+    game = page.url
+    page.get_by_role("link", name="Åse").click()
+    page.get_by_role("link", name="Ret navnet").click()
+    page.get_by_label("Ret navnet").fill("Mormor")
+    page.get_by_role("button", name="Gem navnet").click()
+    expect(page.locator("h1")).to_have_text("Mormor")
+    page.get_by_role("link", name="Historik").first.click()
+    with page.expect_download() as saving:
+        page.get_by_role("link", name="Gem en kopi af det hele").click()
+    [record] = read_record(saving.value.path().read_bytes())
+    assert [who.name for who in record.players] == ["Søren", "Mormor"]
+    page.goto(game)
+    page.get_by_role("link", name="Slet spillet").click()
+    page.get_by_role("button", name="Ja, slet det").click()
+    expect(page.get_by_role("status")).to_have_text("Spillet er slettet.")
+    assert history_of(site).finished() == []
+
+
+def test_every_page_fits_a_small_phone_and_is_accessible(site, client, device):
+    game = evening({LONG: 20, "Ida": 10, "Computer": 30, "Lis": LEAVES})
+    add(client, game, evening({LONG: 5, "Ida": 30}), evening({"Bo": 9}, "maxi+no-saving"))
+    add(client, record_of(played(turns=3)))
+    history = history_of(site)
+    person, past = f"/history/people/{history.named(LONG).id}", f"/history/games/{game.id}"
+    urls = [
+        *("/history", person, past, "/history/import", f"{past}/print", "/blank-pad?rules=maxi"),
+        *("/history/unfinished", f"{past}/delete", f"{person}/name", "/history/people"),
+        *(f"{person}/merge?into={history.named('Bo').id}", "/history/games"),
+    ]
+    small = {"viewport": {"width": 320, "height": 568}}
+    phones = [device(**small), device(**small, locale="en-GB", color_scheme="dark")]
+    for number, url in enumerate(urls):
+        for phone in phones:
+            phone.goto(site.local_url + url)
+            phone.evaluate("document.querySelectorAll('details').forEach((d) => d.open = true)")
+            assert phone.evaluate(FITS), url
+            assert phone.evaluate(SMALL_TARGETS) == [], url
+        # The check is slow, so the pages take turns at light and dark.
+        found = Axe().run(phones[number % 2])
+        assert found.violations_count == 0, found.generate_report()
+
+
+def test_the_fullest_pads_print_on_one_a4_page(site, client, page):
+    history = history_of(site)
+    for ruleset in FULLEST:
+        game = evening({f"{n}{LONG[1:]}": 20 for n in range(6)}, ruleset)
+        add(client, game)
+        for part in ("blank-pad", "print"):
+            page.goto(f"{site.local_url}/t/{history.game(game.id).id}/{part}")
+            pdf = page.pdf(prefer_css_page_size=True)
+            sizes = re.findall(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)\]", pdf)
+            assert [[round(float(side)) for side in size] for size in sizes] == [A4], ruleset
