@@ -36,6 +36,7 @@ def test_from_an_old_pad_to_a_saved_copy_and_a_deleted_game(site, page):
     )
     page.get_by_role("button", name="Hent ind").click()
     expect(page.locator("#report")).to_contain_text("289")
+    assert Axe().run(page).violations_count == 0
     page.get_by_role("link", name="Se spillet").click()
     game = page.url
     page.get_by_role("link", name="Åse").click()
