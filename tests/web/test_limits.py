@@ -1,5 +1,6 @@
 """Each stated limit, and clients that stall."""
 
+import gc
 import socket
 from contextlib import ExitStack, contextmanager, suppress
 
@@ -15,6 +16,7 @@ from tests.servers import (
 from yatzy.tables import service
 from yatzy.web import server
 from yatzy.web.settings import Limits
+from yatzy.web.site import Visit
 
 
 @contextmanager
@@ -109,6 +111,21 @@ def test_a_game_cannot_grow_without_end(client, monkeypatch):
     table.do("roll")
     table.do("hold", places=[0])
     assert table.refused("hold", places=[1]) == (429, "too_many_moves")
+
+
+def test_a_move_leaves_nothing_for_the_garbage_collector(site, client):
+    def visits():
+        return sum(type(thing) is Visit and thing.site is site for thing in gc.get_objects())
+
+    table = ApiTable.new(client)
+    table.do("roll")
+    gc.disable()
+    try:
+        for _ in range(20):
+            table.do("hold", places=[0])
+        assert visits() < 5
+    finally:
+        gc.enable()
 
 
 def test_one_device_flooding_does_not_shut_out_another(home):

@@ -88,7 +88,8 @@ def test_reused_parts_never_differ_from_a_fresh_drawing(ruleset, mode):
         for viewer in viewers:
             fresh = TableView(table, viewer)
             fresh.parts = Parts()
-            assert json.loads(TableView(table, viewer).update()) == json.loads(fresh.update())
+            sent = json.loads(TableView(table, viewer).update())
+            assert sent == {"version": version, "html": fresh.html()}
 
 
 def test_the_load_benchmark_gets_every_move_to_every_phone(tmp_path):

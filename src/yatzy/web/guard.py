@@ -62,13 +62,19 @@ class Guard:
             await send(message)
 
         try:
-            self._check(visit, limit)
+            # A phone that loses Wi-Fi halfway through a form is no fault to report.
+            with suppress(ClientDisconnect):
+                await self._answerer(visit, limit)(scope, receive, send_with_headers)
+        finally:
+            # Visit and request refer to each other, and would stay until a full collection.
+            del request.state.visit
+
+    def _answerer(self, visit: Visit, body_limit: int) -> ASGIApp:
+        try:
+            self._check(visit, body_limit)
         except YatzyError as error:
-            return await refusal(visit, error)(scope, receive, send_with_headers)
-        # A phone that loses Wi-Fi halfway through a form is no fault to report.
-        with suppress(ClientDisconnect):
-            await self._app(scope, receive, send_with_headers)
-        return None
+            return refusal(visit, error)
+        return self._app
 
     def _check(self, visit: Visit, body_limit: int) -> None:
         request, settings = visit.request, self._site.settings

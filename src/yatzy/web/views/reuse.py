@@ -39,6 +39,12 @@ def parts_of(table_id: str, language: Language) -> Parts:
     return Parts()
 
 
+@lru_cache(maxsize=32)
+def just_sent_to(viewer: Hashable) -> Parts:
+    """For whole pages, which are too large to keep for more than the last few moves."""
+    return Parts()
+
+
 def apart_from_dice(table: Table) -> object:
     """Equal for two states of a table that differ only in the dice of a turn that has begun."""
     game = table.game

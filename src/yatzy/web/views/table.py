@@ -20,8 +20,9 @@ from yatzy.tables.seating import computer_for, is_on_offer, waiting_for
 from yatzy.web.rendering import render
 from yatzy.web.site import Visit
 from yatzy.web.views.boxes import Cell, cells
+from yatzy.web.views.news import announcement, cheer
 from yatzy.web.views.pad import columns_html, pad_columns
-from yatzy.web.views.reuse import apart_from_dice, parts_of
+from yatzy.web.views.reuse import apart_from_dice, just_sent_to, parts_of
 
 
 @dataclass(frozen=True)
@@ -62,9 +63,7 @@ class TableView:
 
     def update(self) -> str:
         """What the page's script is sent. Whoever moves gets it twice: answered and streamed."""
-        if self.acts:
-            return self.parts.reuse("update", (self.viewer, self.table), self._update)
-        return self._update()
+        return just_sent_to(self.viewer).reuse("update", self.table, self._update)
 
     def _update(self) -> str:
         state = {"version": self.table.version, "html": self.html()}
@@ -168,6 +167,20 @@ class TableView:
         except IllegalMove:
             return None
         return seat, self.game.players[seat].pad.entries[-1]
+
+    @property
+    def news(self) -> str:
+        return announcement(self.game, self.table.names, self.words) or self.last_entry
+
+    @property
+    def cheer(self) -> str:
+        return cheer(self.game, self.words)
+
+    @property
+    def correctable(self) -> list[int]:
+        """The seats with real dice whose entries this device may correct."""
+        seats = self.game.order if self.is_host else self.mine
+        return [seat for seat in seats if not self.game.players[seat].virtual]
 
     @property
     def last_entry(self) -> str:
