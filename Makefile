@@ -27,7 +27,8 @@ $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.play: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
-	$(INSTALL) .
+	@echo "Installing Yatzy. This takes a minute, the first time only."
+	@$(INSTALL) .
 	@touch $@
 
 $(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg

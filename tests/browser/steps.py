@@ -96,12 +96,23 @@ _LAYOUT_FAULTS = """() => {
     const spills = element.clientWidth && element.scrollWidth > element.clientWidth + 2;
     if (spills && !element.closest(".rolled")) faults.push(`${name(element)} is clipped`);
   }
+  for (const element of shown("button, .button, th")) {
+    const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+    for (let text; (text = texts.nextNode()); ) {
+      for (const { 0: word, index } of text.data.matchAll(/\\p{L}+/gu)) {
+        const range = new Range();
+        range.setStart(text, index);
+        range.setEnd(text, index + word.length);
+        if (range.getClientRects().length > 1) faults.push(`${word} is broken in two`);
+      }
+    }
+  }
   return faults;
 }"""
 
 
 def layout_faults(page):
-    """Sideways scrolling, tap targets under 44 px, and clipped text."""
+    """Sideways scrolling, tap targets under 44 px, clipped text and broken words."""
     return page.evaluate(_LAYOUT_FAULTS)
 
 

@@ -11,7 +11,7 @@ SOLVING_MS = 120_000
 def follow_the_coach(page):
     page.click("#to-hint")
     expect(page.locator("#advice")).to_be_visible(timeout=SOLVING_MS)
-    move(page, "text=Det gør jeg")
+    move(page, "text=Ja, gør det")
 
 
 def test_a_game_against_the_computer_with_a_hint_and_the_review(page, site, client):
@@ -39,6 +39,7 @@ def test_a_game_against_the_computer_with_a_hint_and_the_review(page, site, clie
     expect(page.locator("#winners")).to_have_text("Perfekt computer vinder!")
     page.click("#to-review")
     expect(page.locator(".chart polyline")).to_have_count(2, timeout=SOLVING_MS)
+    expect(page.locator("#verdict")).to_contain_text("Nej, mest dygtighed. Perfekt computer vandt")
     ida = page.locator(".card", has=page.locator("h2", has_text="Ida"))
     expect(ida).to_contain_text("Fik ét tip")
     expect(ida.locator(".mistakes li")).to_have_count(3)
@@ -59,7 +60,7 @@ def test_only_those_allowed_get_hints_also_with_real_dice(page, client):
     page.click("text=Spørg træneren")
     expect(page.locator(".headline")).to_have_text("Skriv 20 i Stor straight", timeout=SOLVING_MS)
     assert layout_faults(page) + axe_faults(page) == []
-    move(page, "text=Det gør jeg")
+    move(page, "text=Ja, gør det")
     answer = page.request.get(f"{page.url}/hint?dice=23456")
     assert (answer.status, answer.json()["error"]["code"]) == (403, "hints_not_allowed")
 

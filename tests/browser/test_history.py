@@ -29,12 +29,12 @@ SMALL_TARGETS = """[...document.querySelectorAll("main :is(a, button, summary, s
 
 def test_from_an_old_pad_to_a_saved_copy_and_a_deleted_game(site, page):
     page.goto(f"{site.local_url}/history")
-    page.get_by_role("link", name="Hent spil ind").click()
+    page.get_by_role("link", name="Importér spil").click()
     sheet = PAD.replace("298", "289").encode("cp1252")
     page.get_by_label("Fil", exact=True).set_input_files(
         {"name": "jul.csv", "mimeType": "text/csv", "buffer": sheet}
     )
-    page.get_by_role("button", name="Hent ind").click()
+    page.get_by_role("button", name="Importér").click()
     expect(page.locator("#report")).to_contain_text("289")
     assert Axe().run(page).violations_count == 0
     page.get_by_role("link", name="Se spillet").click()

@@ -87,6 +87,8 @@ def test_an_entry_made_offline_waits_and_is_saved_once_across_a_restart(device, 
     guest.click('dialog[open] [data-value="18"]')
     expect(guest.locator("#connection")).to_have_text("Dit træk venter på forbindelse …")
     expect(guest.locator("#box-sixes.pending .points")).to_have_text("18")
+    guest.click("#box-ones")
+    expect(guest.locator("#toast")).to_contain_text("ikke gemt endnu")
     with serving(home, **address) as site:
         expect(host.locator("h1")).to_have_text("Din tur, Far!")
         expect(guest.locator("#connection")).to_be_empty()
@@ -136,4 +138,15 @@ def test_updates_leave_focus_and_open_panels_alone_and_reach_the_tv(device, home
         expect(tv.locator("#stage")).to_contain_text("Far skrev 24 i Seksere.")
         assert tv.evaluate("document.documentElement.scrollHeight") == 720
         guest.goto(site.settings.public_url)
-        expect(guest.locator("main")).to_contain_text("kræver nøglen")
+        expect(guest.locator("main")).to_contain_text("kun for husstanden")
+
+
+def test_a_seat_taken_by_mistake_is_handed_back(device, home, address):
+    with serving(home, **address) as site:
+        (host,) = gather(device, site, ["Far"], "virtual")
+        guest = device()
+        guest.goto(host.url)
+        move(guest, "text=Jeg er Far")
+        move(guest, "text=Ikke mig")
+        expect(guest.locator("#sit")).to_be_visible()
+        expect(host.locator("#seat-0")).to_contain_text("Spiller her")

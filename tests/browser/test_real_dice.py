@@ -58,7 +58,7 @@ def test_the_bonus_is_followed_until_it_is_won_or_lost(page, client):
     move(page, "#undo")
     write(page, "fours", 20)
     write(page, "threes", 15)
-    expect(pace).to_have_text("Klaret! +50")
+    expect(pace).to_have_text("Bonus! +50")
 
 
 def test_a_wrong_entry_found_two_rounds_later_is_corrected(page, client):
@@ -87,7 +87,7 @@ def test_a_child_goes_to_bed_and_someone_else_joins(page, client):
     caught_up(page, table)
     page.click("#to-menu")
     page.click("#panel [href$=players]")
-    move(page, "#player-0 >> text=Forlad spillet")
+    move(page, "#player-0 >> text=Stopper her")
     page.fill("#add-player input", "Far")
     page.click("#add-player button")
     expect(page.locator("#toast")).to_contain_text("To spillere hedder »Far«")
@@ -127,3 +127,34 @@ def test_a_value_can_be_typed(page, client):
     page.keyboard.type("23\n")
     expect(page.locator("h1")).to_have_text("Bos tur")
     assert table.state["players"][0]["boxes"] == {"chance": 23}
+
+
+def test_five_of_a_face_in_its_upper_box_is_another_yahtzee(page, client):
+    table = sit_at(page, client, ["Ida"], mode="real", rules="yahtzee")
+    write(page, "yatzy", 50)
+    expect(page.locator(".cheer")).to_have_text("Yahtzee!")
+    write(page, "fours", 20)
+    assert table.state["players"][0]["total"] == 170
+
+
+def test_an_entry_is_corrected_from_the_pad_and_everyone_is_told(page, client):
+    sit_at(page, client, mode="real")
+    write(page, "ones", 3)
+    write(page, "ones", 2)
+    page.click("#to-pad")
+    page.locator("[data-box=ones] td").nth(1).click()
+    move(page, '#panel [data-value="4"]')
+    assert pad_row(page, "Enere") == ["3", "4"]
+    expect(page.locator("#notes")).to_contain_text("Rettet: Bo har 4 i Enere.")
+
+
+def test_the_back_button_closes_what_is_open_before_it_leaves(page, site):
+    open_lobby(page, site.local_url, ["Ida"], "real")
+    move(page, "#start")
+    page.click("#box-ones")
+    page.go_back()
+    expect(page.locator("dialog[open]")).to_have_count(0)
+    page.click("#box-twos")
+    page.click("dialog[open] [data-close]")
+    page.evaluate("history.back()")
+    expect(page.locator("#who")).to_be_visible()

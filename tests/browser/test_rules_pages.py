@@ -14,13 +14,13 @@ EVERY_CLASSIC_RULE = (
 def test_choosing_house_rules_keeps_the_names_and_reaches_the_table(page, site):
     page.goto(site.local_url)
     page.locator("[name=name]").first.fill("Søren & Bo")
-    page.click("form >> text=Husregler")
+    page.click("text=Spil og husregler")
     expect(page.locator("fieldset.card")).to_have_count(5)
     expect(page.locator("#rule-rolls")).to_be_hidden()
     page.check("[name=forced][value=on]")
-    expect(page.locator("#rule-forced")).to_contain_text("Lige nu er grænsen 63.")
+    expect(page.locator("#rule-forced")).to_contain_text("I har 63.")
     page.click("text=Bonus ved 42")
-    expect(page.locator("#rule-forced")).to_contain_text("Lige nu er grænsen 42.")
+    expect(page.locator("#rule-forced")).to_contain_text("I har 42.")
     page.click("text=Brug disse regler")
     page.click("[value=real]")
     expect(page.locator("#tonight dt")).to_have_text(["Tvungen Yatzy", "Bonus ved 42"])
@@ -29,11 +29,10 @@ def test_choosing_house_rules_keeps_the_names_and_reaches_the_table(page, site):
 
 def test_another_base_game_drops_the_rules_that_do_not_suit_it(page, site):
     page.goto(f"{site.local_url}/house-rules?rules=five-as-house+upper-first")
-    page.click("#bases summary")
     page.check("[value=maxi]")
     expect(page.locator("#rule-five-as-house")).to_have_count(0)
     page.check("[name=no-saving]")
-    page.click("text=Se som ark")
+    page.click("text=Vis til udskrift")
     expect(page.locator(".address")).to_have_text("maxi+upper-first+no-saving")
     expect(page.locator(".sheet")).to_contain_text("100 point")
 

@@ -82,3 +82,11 @@ def test_without_lan_the_lobby_says_how_to_invite_phones(page, site):
     open_lobby(page, site.local_url, ["Ida"], "virtual")
     page.click("#phones summary")
     expect(page.locator("#phones")).to_contain_text("yatzy --lan")
+
+
+def test_the_kind_of_dice_can_be_changed_in_the_lobby(page, site):
+    open_lobby(page, site.local_url, ["Ida"], "virtual")
+    move(page, "#other-dice")
+    expect(page.locator("#pick-ones .values")).to_be_attached()
+    move(page, "#start")
+    write(page, "ones", 3)

@@ -1,3 +1,6 @@
+import time
+
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import (
@@ -84,10 +87,20 @@ def test_a_box_that_fits_can_still_be_struck(page, client):
     assert table.state["players"][0]["boxes"] == {"chance": 0}
 
 
-def test_a_double_tap_rolls_once(device, client):
+@pytest.mark.parametrize("by", ["mouse", "finger"])
+def test_a_double_tap_rolls_once(device, client, by):
     page = device(has_touch=True)
     table = sit_at(page, client)
-    page.dblclick("#roll", delay=60)
+    if by == "mouse":
+        page.dblclick("#roll", delay=60)
+    else:
+        # The taps carry their own times, so they are 0.6 s apart however busy the machine is.
+        touch, spot, now = page.context.new_cdp_session(page), {"x": 300, "y": 630}, time.time()
+        for at in (now, now + 0.6):
+            for kind, points in (("touchStart", [spot]), ("touchEnd", [])):
+                event = {"type": kind, "touchPoints": points, "timestamp": at}
+                touch.send("Input.dispatchTouchEvent", event)
+            expect(page.locator("#roll")).to_contain_text("2 slag tilbage")
     expect(page.locator("#roll")).to_contain_text("2 slag tilbage")
     # A tap elsewhere queues behind any second roll, so its answer shows that there was none.
     move(page, "#die-0")

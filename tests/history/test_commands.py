@@ -43,7 +43,7 @@ def test_a_pad_from_a_pipe_with_no_server_running(yatzy, run):
         "import", "-", "--date", "24.12.1998", "--lang", "da", stdin=PAD.replace("164", "1")
     )
     assert done.returncode == 0, done.stderr
-    assert done.stdout.startswith("Ét spil er hentet ind.\nÅse har 1")
+    assert done.stdout.startswith("Ét spil er importeret.\nÅse har 1")
     [game] = answer(run, "history")["games"]
     assert [(who["name"], who["total"]) for who in game["players"]] == [
         ("Søren", 298),

@@ -34,7 +34,7 @@ def test_the_pages_show_the_figures(site, client):
     assert "Ida 163 Bo 20 Lis (left early) 1 March 2024 · Classic Yatzy" in overview
     assert "Ida 1 – 30 30" in english(client, "/history?rules=maxi")
     ida = english(client, f"/history/people/{history_of(site).named('Ida').id}")
-    assert "Games 2 Wins 1 of 2 Mean 86.5 Best 163 Bonus 50% Yatzys 1" in ida
+    assert "Games 2 Wins 1 of 2 Average 86.5 Best 163 Bonus 50% Yatzys 1" in ida
     assert "Won Tied Lost Bo 1 0 1" in ida
     game = english(client, f"/history/games/{first.id}")
     assert "163 1. Ida 20 2. Bo 50 Lis left early" in game

@@ -74,7 +74,7 @@ class MoveSeat(Command):
 
 
 class Hand(Command):
-    """The host hands a seat to another device."""
+    """The host hands a seat to another device, or its holder hands it back to the host."""
 
     type: Literal["hand"]
     seat: StrictInt
@@ -83,8 +83,9 @@ class Hand(Command):
     )
 
     def apply(self, table: Table, device: str, roller: Roller) -> Table:
-        require_host(table, device)
         seat = table.seat(self.seat)
+        if (self.to, seat.holder) != ("host", device):
+            require_host(table, device)
         if seat.who.computer:
             raise IllegalMove("computer_seat", name=seat.who.name)
         if isinstance(self.to, int):

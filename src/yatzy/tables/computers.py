@@ -10,7 +10,7 @@ from queue import SimpleQueue
 from yatzy.coach.moves import Move
 from yatzy.coach.service import CoachService
 from yatzy.coach.thumb import rule_of_thumb_move
-from yatzy.engine import Game
+from yatzy.engine import Game, Rules
 from yatzy.engine.dice import places_of
 from yatzy.records.model import Level
 from yatzy.store.errors import NotFound, StorageError
@@ -19,6 +19,7 @@ from yatzy.tables.service import LimitReached, Tables
 
 _THREADS = 4
 _PATIENCE_SECONDS = 5
+_PONDER_SECONDS = 1.5
 _RETRY_SECONDS = 2
 
 
@@ -84,10 +85,19 @@ class ComputerPlayers:
             return Move()
         # The same position gets the same answer, so a hold and the roll after it agree.
         seed = f"{game_id} {seat} {game.round} {len(player.turn.rolls)}"
+        if level == "perfect":
+            self._ponder(game.rules)
         try:
             return self._coach.computer_move(game, level, seed).result(_PATIENCE_SECONDS)
         except TimeoutError:
             return rule_of_thumb_move(game)
+
+    def _ponder(self, rules: Rules) -> None:
+        """Give a table that is nearly ready a moment, which looks like thought, and no more."""
+        deadline = time.monotonic() + _PONDER_SECONDS
+        while self._coach.status(rules).state == "thinking" and time.monotonic() < deadline:
+            if self._closed.wait(0.05):
+                return
 
     def _begin(self, move: Move, game: Game) -> Game:
         """The move, or first only the keeping of its dice, for everyone to see."""

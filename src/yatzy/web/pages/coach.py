@@ -15,7 +15,7 @@ from yatzy.tables.command import game_at
 from yatzy.tables.hints import RealRoll, check_hint
 from yatzy.web.rendering import page
 from yatzy.web.site import ATable, AVisit, Visit
-from yatzy.web.views.review import win_chart
+from yatzy.web.views.review import verdict, win_chart
 
 router = APIRouter()
 
@@ -108,6 +108,7 @@ def review_page(visit: Visit, record: GameRecord | None) -> Response:
         record=record,
         review=review,
         chart=review and win_chart(review),
+        verdict=review and verdict(review, record, visit.words),
         coach=status,
         say=wording,
     )

@@ -15,7 +15,7 @@ from yatzy.web.site import AVisit, Visit
 
 router = APIRouter()
 
-_GAMES_OFFERED = 3
+_GAMES_OFFERED = 2
 
 
 class Lineup(BaseModel):

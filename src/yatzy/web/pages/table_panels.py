@@ -27,6 +27,11 @@ def players(table: ATable, visit: AVisit) -> Response:
     return page(visit, "table/players.html", view=_view(table, visit), table=table)
 
 
+@router.get("/big-screen")
+def big_screen(table: ATable, visit: AVisit) -> Response:
+    return page(visit, "table/big_screen.html", view=_view(table, visit))
+
+
 @router.get("/pickers")
 def pickers(table: ATable, visit: AVisit) -> Response:
     return page(visit, "table/pickers.html", table=table)
@@ -56,9 +61,7 @@ def correct(
 ) -> Response:
     view = _view(table, visit)
     if seat is None or not box:
-        seats = range(len(table.seats)) if view.is_host else view.mine
-        real = [seat for seat in seats if not view.game.players[seat].virtual]
-        return page(visit, "table/correct_which.html", view=view, table=table, seats=real)
+        return page(visit, "table/correct_which.html", view=view, table=table)
     require_mover(table, visit.device, seat)
     wrong, pad = table.rules.box(box), view.game.players[seat].pad
     if box not in pad.boxes:

@@ -3,31 +3,30 @@
 import { all, isShown, one } from "./dom.js";
 import { isShortcut } from "./page.js";
 
-const DOUBLE_TAP_MS = 350;
+// Small and old hands double-tap slowly. Only a die is ever meant to be tapped twice in a row.
+const DOUBLE_TAP_MS = { "[data-hold]": 300, "button[data-command], [data-opens], [data-corrects], [data-panel]": 750 };
 const DOUBLE_TAP_PX = 24;
 const SECOND_DIGIT_MS = 900;
 
 // The second half of a double tap would land on whatever the first half brought up.
-let lastTap, isTouch;
+let first, isTouch;
 addEventListener("pointerdown", (event) => (isTouch = event.pointerType === "touch"), true);
-addEventListener(
-  "click",
-  (event) => {
-    if (!event.detail) return;
-    const isQuick =
-      isTouch &&
-      lastTap &&
-      event.timeStamp - lastTap.timeStamp < DOUBLE_TAP_MS &&
-      Math.hypot(event.x - lastTap.x, event.y - lastTap.y) < DOUBLE_TAP_PX;
-    if (lastTap && (isTouch ? isQuick : event.detail > 1)) {
-      event.preventDefault();
-      event.stopPropagation();
-    } else {
-      lastTap = event.target.closest("[data-command]:is(button), [data-opens], [data-corrects], [data-panel]") && event;
-    }
-  },
-  true,
-);
+addEventListener("click", swallowSecondTap, true);
+
+function swallowSecondTap(event) {
+  const { detail: clicks, timeStamp: now, x, y, target } = event;
+  if (!clicks) return;
+  const isSecond = isTouch
+    ? now < first?.until && Math.hypot(x - first.x, y - first.y) < DOUBLE_TAP_PX
+    : first && clicks > 1;
+  if (isSecond) {
+    event.preventDefault();
+    event.stopPropagation();
+    return;
+  }
+  const guarded = Object.keys(DOUBLE_TAP_MS).find((selector) => target.closest(selector));
+  first = guarded && { x, y, until: now + DOUBLE_TAP_MS[guarded] };
+}
 
 function stepBetweenBoxes(key) {
   const boxes = all(".box:not(.filled, .barred)", one("dialog[open]") ?? one("#live")).filter(isShown);

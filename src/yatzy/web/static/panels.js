@@ -1,55 +1,74 @@
-// Dialogs on top of the table. They lie outside what is redrawn, so updates leave them open.
+// What opens on top of the table. It lies outside what is redrawn, so updates leave it open.
 
 import { all, on, one, queryOf, sayUnreachable } from "./dom.js";
 import { morphChildren, parse } from "./morph.js";
 import { fetchPart } from "./refresh.js";
 
+const live = one("#live");
 const panel = one("#panel");
+let loading;
 
 export function closeDialogs() {
   for (const dialog of all("dialog[open]")) dialog.close();
 }
 
+// The back button closes what is open rather than leaving the game.
+function catchBack() {
+  if (!history.state?.isOnTop) history.pushState({ isOnTop: true }, "");
+}
+addEventListener("popstate", () => {
+  if (history.state?.isOnTop) return;
+  if (one("dialog[open]")) closeDialogs();
+  else if (one(".pad-shown")) document.body.classList.remove("pad-shown");
+  else history.back();
+});
+
 // A dialog remembers the version it was opened on: that is the table its buttons speak of.
 export function openDialog(dialog) {
-  dialog.dataset.version = one("#live").dataset.version;
+  dialog.dataset.version = live.dataset.version;
   if (!dialog.open) dialog.showModal();
+  catchBack();
 }
 
-async function openPanel(url) {
-  const content = parse(await fetchPart(url, true));
+async function openPanel(url, opener) {
+  const request = (loading = fetchPart(url, true).catch(sayUnreachable));
+  const wasOpen = panel.open;
+  opener.setAttribute("aria-busy", "true");
+  const html = await request;
+  opener.removeAttribute("aria-busy");
+  if (!html || loading !== request || (wasOpen && !panel.open)) return;
   const isSamePage = panel.open && panel.dataset.url.split("?")[0] === url.split("?")[0];
-  if (isSamePage) morphChildren(panel, content);
-  else panel.replaceChildren(content);
+  if (isSamePage) morphChildren(panel, parse(html));
+  else panel.replaceChildren(parse(html));
   panel.dataset.url = url;
   openDialog(panel);
   panel.scrollTop = 0;
-  one("#panel-title").focus();
+  (one("[autofocus]", panel) ?? one("#panel-title")).focus();
   document.dispatchEvent(new Event("drawn"));
 }
 
+const correct = (seat, box, opener) =>
+  openPanel(`${live.dataset.url}/correct?${new URLSearchParams({ seat, box })}`, opener);
+
 on("click", "a[data-panel]", (link, event) => {
   event.preventDefault();
-  openPanel(link.href).catch(sayUnreachable);
-});
-
-on("click", "[data-corrects]", (box) => {
-  const { dataset } = one("#play");
-  const query = new URLSearchParams({ seat: dataset.seat, box: box.dataset.corrects });
-  openPanel(`${one("#live").dataset.url}/correct?${query}`).catch(sayUnreachable);
+  openPanel(link.href, link);
 });
 
 on("submit", "#panel form[action]", (form, event) => {
   event.preventDefault();
-  openPanel(`${form.action}?${queryOf(form)}`).catch(sayUnreachable);
+  openPanel(`${form.action}?${queryOf(form)}`, form);
 });
 
-on("click", "[data-opens]", (button) => {
-  const dialog = document.getElementById(button.dataset.opens);
-  for (const label of all("[data-whose]", dialog)) label.textContent = one("#play").dataset.whose;
-  openDialog(dialog);
+on("click", "[data-corrects]", (box) => correct(one("#play").dataset.seat, box.dataset.corrects, box));
+
+on("click", "[data-correctable] [data-box] td:not(:empty)", (cell) => {
+  const { seat } = cell.closest("table").rows[0].cells[cell.cellIndex].dataset;
+  const mayCorrect = cell.closest("[data-correctable]").dataset.correctable.includes(seat);
+  if (mayCorrect) correct(seat, cell.parentElement.dataset.box, cell);
 });
 
+on("click", "[data-pad]", () => document.body.classList.toggle("pad-shown") && catchBack());
 on("click", "[data-close]", closeDialogs);
 
 on("click", "dialog", (dialog, { target, clientX: x, clientY: y }) => {

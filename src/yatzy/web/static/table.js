@@ -5,7 +5,7 @@ import { all, on, one, say } from "./dom.js";
 import "./input.js";
 import { morphChildren, parse } from "./morph.js";
 import { Outbox } from "./outbox.js";
-import { closeDialogs } from "./panels.js";
+import { closeDialogs, openDialog } from "./panels.js";
 import { fetchPart, refreshQuietly } from "./refresh.js";
 import { follow } from "./stream.js";
 
@@ -84,7 +84,11 @@ const outbox = new Outbox(url, {
 });
 
 // Dice may be tapped while others are on their way; anything else waits for its answer.
-const isBusy = () => outbox.waiting.some(({ body }) => body.type !== "hold");
+function isBusy() {
+  const isWaiting = outbox.waiting.some(({ body }) => body.type !== "hold");
+  if (isWaiting && isDelayed) say(connection.dataset.busy);
+  return isWaiting;
+}
 
 function send(source, command) {
   if (isBusy()) return;
@@ -107,6 +111,13 @@ on("submit", "form[data-command]", (form, event) => {
   send(form, { ...JSON.parse(form.dataset.command), ...Object.fromEntries(new FormData(form)) });
 });
 
+on("click", "[data-opens]", (box) => {
+  if (isBusy()) return;
+  const picker = document.getElementById(box.dataset.opens);
+  for (const label of all("[data-whose]", picker)) label.textContent = one("#play").dataset.whose;
+  openDialog(picker);
+});
+
 on("click", "[data-hold]", (die) => {
   if (isBusy()) return;
   const isHeld = (each) => each.getAttribute("aria-pressed") === "true";
@@ -116,7 +127,6 @@ on("click", "[data-hold]", (die) => {
 });
 
 on("click", "[data-say]", (element) => say(element.dataset.say));
-on("click", "[data-pad]", () => document.body.classList.toggle("pad-shown"));
 
 follow(`${url}/live${location.search}`, {
   onState: receive,

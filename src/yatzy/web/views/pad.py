@@ -1,5 +1,6 @@
 """Everyone's pad as one grid."""
 
+import re
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -8,8 +9,11 @@ from yatzy.engine import Game, Pad, house_rule_behind
 from yatzy.i18n import Words
 from yatzy.web.rendering import render
 
+_NEEDS = (18, 24, 32, 48, 72)
+
 
 class Column(NamedTuple):
+    seat: int
     name: str
     pad: Pad
     has_left: bool
@@ -25,6 +29,7 @@ def pad_columns(game: Game, names: tuple[str, ...]) -> tuple[Column, ...]:
     winners = game.winners
     return tuple(
         Column(
+            seat,
             names[seat],
             game.players[seat].pad,
             has_left=not game.players[seat].active,
@@ -42,6 +47,11 @@ def columns_html(words: Words, columns: tuple[Column, ...]) -> Markup:
         for entry in column.pad.entries
         if (rule := house_rule_behind(rules, rules.box(entry.box), entry.points, entry.dice))
     }
-    return Markup(
-        render(words, "table/pad.html", rules=rules, columns=columns, by_house_rule=by_house_rule)
-    )
+    values = {"columns": columns, "by_house_rule": by_house_rule, "need": _need(columns)}
+    return Markup(render(words, "table/pad.html", rules=rules, **values))
+
+
+def _need(columns: tuple[Column, ...]) -> int:
+    """About how many letters wide the names are when no word is broken, as pad.css knows it."""
+    longest = max(len(word) for column in columns for word in re.split("[ -]", column.name))
+    return next((need for need in _NEEDS if longest * len(columns) <= need), _NEEDS[-1])

@@ -1,8 +1,10 @@
-"""Each player's chance of winning, turn by turn, as lines for a chart."""
+"""A review as its page shows it: the answer in a sentence, and the chances as a chart."""
 
 from dataclasses import dataclass
 
 from yatzy.coach.results import Review
+from yatzy.i18n import Words
+from yatzy.records.model import GameRecord
 
 WIDTH, HEIGHT = 300, 160
 
@@ -32,3 +34,19 @@ def win_chart(review: Review) -> Chart:
         # A latecomer's catching up does not turn the clock back.
         rounds[max([standing.round, *rounds])] = (round(turn * step, 1), standing.chances)
     return Chart(lines, rounds)
+
+
+def verdict(review: Review, record: GameRecord, words: Words) -> str:
+    """What put the winner ahead of the runner-up, or how the dice treated a lone player."""
+    first, *others = (review.players[seat] for _, seat in record.game.ranking[:2])
+    name = record.players[first.seat].name
+    second = others[0] if others else None
+    if first.split is None or (second and second.split is None):
+        return words("review_page.unknown")
+    if second is None or second.split is None:
+        kind = "lucky" if first.split.luck >= 0 else "unlucky"
+        return words(f"review_page.{kind}", name=name, points=round(abs(first.split.luck)))
+    luck, choices = first.split.luck - second.split.luck, second.split.cost - first.split.cost
+    kind = "level" if first.total == second.total else "by_luck" if luck > choices else "by_choices"
+    other = record.players[second.seat].name
+    return words(f"review_page.{kind}", name=name, other=other, lead=first.total - second.total)
