@@ -83,6 +83,7 @@ def test_yatzy_stands_beside_yahtzee(ruleset):
     comparison = sections(ruleset)["comparison"].comparison
     rows = {label: cells for label, *cells in comparison.rows}
     assert comparison.columns == ("Classic Yatzy", "Yahtzee")
+    assert {"Dice", "Chance"}.isdisjoint(rows)
     assert rows["Boxes"] == ["15", "13"]
     assert rows["One pair"][1] == "no such box"
     assert rows["Small straight"] == ["1-2-3-4-5: 15 points", "four in a row: 30 points"]

@@ -4,12 +4,11 @@ import re
 
 from tests.referee.rulesets import RULESETS
 from yatzy.engine import HOUSE_RULES, PRESETS, Rules
-from yatzy.referee.answering import ANY_BOX, OFF_TOPIC
 from yatzy.referee.datafiles import load
-from yatzy.referee.matcher import Pattern, examples
+from yatzy.referee.matcher import ANY_BOX, OFF_TOPIC, Pattern, examples
 from yatzy.referee.reading import BOXES, read
 from yatzy.referee.spelling import fold
-from yatzy.referee.topics import point_for_box, points
+from yatzy.referee.topics import point_for_box, points, topic_of
 from yatzy.referee.wording import wording
 
 ENTRIES = load("lexicon")["concepts"]
@@ -17,7 +16,9 @@ LISTED = {concept for heading in ENTRIES for concept in heading.split("+")}
 
 
 def test_every_point_has_examples_and_cues():
-    assert set(load("examples")) == set(load("cues")["cues"]) == {*points(), ANY_BOX, OFF_TOPIC}
+    taught = set(load("examples"))
+    assert taught == set(load("cues")["cues"])
+    assert {name for name in taught if topic_of(name) != OFF_TOPIC} == {*points(), ANY_BOX}
 
 
 def test_every_box_of_every_game_has_a_word_and_a_topic():
@@ -32,7 +33,8 @@ def test_cues_use_only_concepts_that_a_question_can_have():
     possible = LISTED.union(*(part.weights for part in parts), (f"as_{box}" for box in BOXES))
     cues, anchors = load("cues")["cues"], load("cues")["anchors"]
     texts = [text for levels in cues.values() for texts in levels.values() for text in texts]
-    patterns = map(Pattern.parse, [*texts, *anchors["together"], *anchors["alone"].values()])
+    texts += [*anchors["together"], *anchors["alone"].values(), anchors["rule_words"]]
+    patterns = map(Pattern.parse, texts)
     used = {
         name for pattern in patterns for term in (*pattern.needs, pattern.bars) for name in term
     }

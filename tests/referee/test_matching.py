@@ -70,6 +70,12 @@ def test_questions_are_taken_as_typed(question, topic):
         ("kan min 5-årige være med", "How old do you need to be to play?"),
         ("vi fik lige mange point", "Who wins if the totals are equal?"),
         ("må man gemme slag", "May unused rolls be saved for a later turn?"),
+        ("can two players share the win", "Who wins if the totals are equal?"),
+        ("terningen står på kant", "Does a die count if it does not lie flat?"),
+        (
+            "Alberte skrev forkert, må hun rette?",
+            "May a slip in writing or adding up be put right?",
+        ),
         ("hvad giver tårn", "How is the Tower box scored?"),
     ],
 )
@@ -94,6 +100,23 @@ def test_anything_else_is_declined_with_suggestions(question):
     assert (ruling.topic, ruling.verdict) == (None, None)
     assert len(ruling.suggestions) == 3
     assert all(ask(offered).topic == topic for topic, offered in ruling.suggestions)
+
+
+@pytest.mark.parametrize(
+    ("question", "why"),
+    [
+        ("jeg kom til at slå før det var min tur", "table manners"),
+        ("må man hjælpe et barn", "table manners"),
+        ("er det snyd at kigge på blokken", "table manners"),
+        ("er det smart at bruge chancen tidligt", "the coach"),
+        ("how do I delete a game", "the program itself"),
+        ("we have a full house this weekend", "not sure"),
+    ],
+)
+def test_what_has_no_ruling_is_declined_with_the_cause(question, why):
+    ruling = ask(question)
+    assert ruling.topic is None
+    assert why in ruling.reason
 
 
 def test_the_nearest_topic_is_suggested_first():

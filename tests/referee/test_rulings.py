@@ -27,6 +27,7 @@ from yatzy.referee.topics import points
         ("floor_die", "floor=redo", "no"),
         ("strike", "classic", "yes"),
         ("box_reuse", "classic", "no"),
+        ("box_reuse.slip", "classic", "yes"),
         ("yatzy.second", "classic", "no"),
         ("yatzy.second", "yahtzee", "yes"),
         ("rolls_per_turn.saving", "maxi", "yes"),
@@ -81,8 +82,29 @@ def test_only_the_house_rules_that_change_the_answer_are_named():
     assert "“Five alike as a full house” and “Bonus of 40”" in ruling_on("max_score", rules).source
 
 
-def test_no_official_rule_is_claimed_for_a_die_on_the_floor():
-    assert "do not say" in ruling_on("floor_die").source
+@pytest.mark.parametrize("topic", ["floor_die", "floor_die.tilted", "box_reuse.slip", "winner.tie"])
+def test_no_official_rule_is_claimed_where_there_is_none(topic):
+    assert "do not say" in ruling_on(topic).source
+
+
+def test_a_house_rule_for_the_floor_does_not_settle_a_tilted_die():
+    assert ruling_on("floor_die.tilted", Rules.parse("floor=counts")).verdict == "depends"
+
+
+@pytest.mark.parametrize(
+    ("question", "said", "true_in", "untrue_in"),
+    [
+        ("what is a yatzy worth", "another box", "classic", "forced"),
+        ("6 6 1 1 1 i hus", "which boxes you may use", "upper-first", "classic"),
+        ("6 6 6 6 6 as a large straight", "joker", "yahtzee", "classic"),
+        ("five alike as a full house", "joker", "yahtzee", "yahtzee+forced"),
+        ("yatzy vs yahtzee", "6 dice", "maxi", "classic"),
+        ("bonus", "printed pad", "six-dice", "classic"),
+    ],
+)
+def test_a_sentence_is_said_only_where_it_is_true(question, said, true_in, untrue_in):
+    assert said in ask(question, Rules.parse(true_in)).reason
+    assert said not in ask(question, Rules.parse(untrue_in)).reason
 
 
 @pytest.mark.parametrize("topic", DISPUTES)

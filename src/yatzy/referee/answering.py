@@ -4,17 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from yatzy.referee.dice_questions import boxes_of, rule_on_dice
-from yatzy.referee.matcher import Match, matcher
+from yatzy.referee.matcher import ANY_BOX, LOWEST_SCORE, OFF_TOPIC, Match, matcher
 from yatzy.referee.reading import Reading, read
 from yatzy.referee.rulings import Ruling, Suggestion, rule, topic_question
 from yatzy.referee.topics import DISPUTES, Point, point, point_for_box, points, topic_of
 from yatzy.referee.wording import BASE_GAMES, CLASSIC, Wording, joined, wording
 
-# The two kinds of example that are no point of their own.
-OFF_TOPIC, ANY_BOX = "off_topic", "any_box"
-
-_LOWEST_SCORE = 0.55
 _LEAST_MARGIN = 0.12
+_SURE_OF_THE_KIND = 1.2
 _WORTH_SUGGESTING = 0.3
 _SUGGESTIONS = 3
 
@@ -22,8 +19,12 @@ _SUGGESTIONS = 3
 def answer(question: str, text: Wording) -> Ruling:
     reading = read(question, text.rules.dice)
     ranked = matcher().rank(reading)
-    if ranked[0].point == OFF_TOPIC or matcher().is_foreign(reading):
-        return _decline("off_topic", ranked, text)
+    best = ranked[0]
+    if reading.is_about_another_game:
+        return _decline(OFF_TOPIC, ranked, text)
+    if best.is_off_topic or matcher().is_foreign(reading):
+        sure_why = best.is_off_topic and best.score >= _SURE_OF_THE_KIND
+        return _decline(best.point if sure_why else OFF_TOPIC, ranked, text)
     ruling = _ruling(reading, ranked, text)
     if ruling is None:
         return _with_miscount(_decline("unsure", ranked, text), reading, ranked, text)
@@ -37,14 +38,14 @@ def _ruling(reading: Reading, ranked: Sequence[Match], text: Wording) -> Ruling 
     if ranked[0].point == ANY_BOX and not reading.boxes:
         return None
     best, runner_up, *_ = (match for match in ranked if match.point != ANY_BOX)
-    clear = best.score >= _LOWEST_SCORE and best.score - runner_up.score >= _LEAST_MARGIN
-    if not clear or best.point == OFF_TOPIC:
+    clear = best.score - runner_up.score >= _LEAST_MARGIN
+    if best.is_off_topic or not clear or not matcher().is_convincing(best, reading):
         return None
     return rule(_for_this_pad(point(best.point), reading, text), text, reading.boxes)
 
 
 def _is_about_scoring(match: Match) -> bool:
-    return match.score >= _LOWEST_SCORE and (match.point == ANY_BOX or bool(boxes_of(match.point)))
+    return match.score >= LOWEST_SCORE and (match.point == ANY_BOX or bool(boxes_of(match.point)))
 
 
 def _for_this_pad(subject: Point, reading: Reading, text: Wording) -> Point:
@@ -89,4 +90,4 @@ def _decline(why: str, ranked: Sequence[Match], text: Wording) -> Ruling:
         Suggestion(topic, topic_question(topic, text.rules, text.words.language))
         for topic in topics[:_SUGGESTIONS]
     )
-    return Ruling(None, reason=text(f"referee.{why}"), suggestions=suggestions)
+    return Ruling(None, reason=text(f"referee.{why.replace('.', '_')}"), suggestions=suggestions)

@@ -13,7 +13,7 @@ from yatzy.referee.wording import CLASSIC, Wording, joined, side_by_side, wordin
 
 _COMMON_QUESTIONS = (
     "vs_yahtzee", "bonus", "max_score", "straights", "strike.nothing_fits", "box_reuse",
-    "yatzy.second", "rolls_per_turn.stopping",
+    "box_reuse.slip", "yatzy.second", "rolls_per_turn.stopping",
 )  # fmt: skip
 
 
@@ -34,7 +34,7 @@ class BoxRow:
 
 @dataclass(frozen=True)
 class Comparison:
-    """Two games side by side: each row is a label and a text for each of the `columns`."""
+    """Where two games differ: each row is a label and a text for each of the `columns`."""
 
     columns: tuple[str, str]
     rows: tuple[tuple[str, str, str], ...]
@@ -89,8 +89,9 @@ def _scoring(text: Wording) -> Iterable[Section]:
     yield Section("bonus", *_prose("bonus", text, bonus))
     again = text.say("second_yatzy_plain", "second_yatzy_extra", "joker", "joker_forced")
     yield Section("lower", *_prose("lower", text, text.say("lower"), again), rows=lower)
+    ending = text.say("game_end", "tie", "tie_open")
     highest = text.say("max_score", "max_score_extra")
-    yield Section("winning", *_prose("winning", text, text.say("game_end", "tie"), highest))
+    yield Section("winning", *_prose("winning", text, ending, highest))
 
 
 def _settling(text: Wording) -> Iterable[Section]:
@@ -153,7 +154,8 @@ def _comparison(text: Wording) -> Comparison:
         row(text("rulebook.compare.second"), _second_yatzy_cell),
         row(text("rulebook.compare.highest"), lambda game: str(game.rules.max_score)),
     )
-    return Comparison((ours.facts["game"], theirs.facts["game"]), rows)
+    differing = tuple((label, left, right) for label, left, right in rows if left != right)
+    return Comparison((ours.facts["game"], theirs.facts["game"]), differing)
 
 
 def _box_cell(box_id: str, game: Wording) -> str:

@@ -57,13 +57,14 @@ def _named_boxes(reading: Reading, rules: Rules) -> list[str]:
 
 
 def _implied_boxes(reading: Reading, point_id: str, rules: Rules) -> list[str]:
-    dice = reading.dice
-    # "In Yatzy" mostly names the game, but not in "does it count in Yatzy?".
-    if "count" in reading.named and {"this_game", rules.base} & set(reading.named):
+    dice, named = reading.dice, set(reading.named)
+    # "In Yatzy" mostly names the game, but not in "does it count in Yatzy?" or "may I put it in".
+    aims_at_box = "count" in named or ("put" in named and not {"what", "where"} & named)
+    if aims_at_box and {"this_game", rules.base} & named:
         return [YATZY]
-    if "upper" in reading.named:
+    if "upper" in named:
         return _best_first([box.id for box in rules.upper_boxes if box.face in dice], dice, rules)
-    if "straight" in reading.named:
+    if "straight" in named:
         return _best_first(boxes_of("straights"), dice, rules)
     return _best_first(boxes_of(point_id), dice, rules)[:1] if len(dice) < rules.dice else []
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from yatzy.engine import HOUSE_RULES, Box, Dice, Rules, distinct_rolls
+from yatzy.engine import HOUSE_RULES, YATZY, Box, Dice, Rules, distinct_rolls
 from yatzy.engine.patterns import Anything, Run
 from yatzy.referee.rulings import Ruling, Score, families, house_rules_behind, sentences, source
 from yatzy.referee.topics import Point, point, point_for_box
@@ -18,6 +18,10 @@ def rule_on_box(dice: Dice, box: Box, text: Wording, also: Sequence[Box] = ()) -
     reason = [text.requirement(box), _sum(dice, box, text) if points else ""]
     if dispute and not points:
         reason = [sentences(dispute, text)]
+    elif points:
+        reason.append(text.say("dice_in_order"))
+    elif not box.is_upper and text.rules.box(YATZY).score(dice):
+        reason.append(text.say("joker_exception"))
     others = [box, *also] if also else []
     if not points and not also and len(dice) == text.rules.dice:
         others = _scoring_boxes(dice, text.rules)
@@ -44,10 +48,11 @@ def rule_on_roll(dice: Dice, text: Wording, taken: Collection[str] = ()) -> Ruli
     best = next(combinations, boxes[0])
     behind = house_rules_behind(lambda text: text.rules.scores(dice), text)
     made = text("referee.dice.makes", box=best, count=best.score(dice))
+    reason = [made, text.requirement(best), text.say("dice_in_order"), text("referee.dice.choices")]
     return Ruling(
         topic=point_for_box(best.id).topic,
         question=text("referee.dice.anywhere", roll=dice),
-        reason=joined([made, text.requirement(best), text("referee.dice.choices")]),
+        reason=joined(reason),
         source=source(behind, text),
         house_rules=behind,
         dice=dice,

@@ -13,6 +13,10 @@ from yatzy.referee.reading import Reading, Weights, read
 from yatzy.referee.topics import topic_of
 from yatzy.referee.wording import CLASSIC
 
+# The two kinds of example that are no point of their own.
+OFF_TOPIC, ANY_BOX = "off_topic", "any_box"
+LOWEST_SCORE = 0.55
+
 _CUE_STRENGTH = {"decisive": 2.6, "sure": 1.3, "likely": 0.6, "hint": 0.25}
 # Of two cues of one strength, the one that explains more of the question wins.
 _PER_TERM = 0.08
@@ -23,6 +27,10 @@ _STRANGEST = 3.5
 _STORY_WEIGHT = 0.75
 # Anything may turn up in a story, so its strange words count for less.
 _STRANGEST_STORY = 1.4
+# A question that scores this much by itself is not declined for what its story tells.
+_PLAIN_QUESTION = 1.2
+# What each doubt adds to the score that a ruling needs, and how many of them count.
+_A_DOUBT, _MOST_DOUBTS = 0.3, 2
 _BOXES_AN_EXAMPLE = 3
 
 
@@ -30,6 +38,12 @@ _BOXES_AN_EXAMPLE = 3
 class Match:
     point: str
     score: float
+    # Whether several concepts point to the topic together, rather than one word alone.
+    corroborated: bool
+
+    @property
+    def is_off_topic(self) -> bool:
+        return topic_of(self.point) == OFF_TOPIC
 
 
 @dataclass(frozen=True)
@@ -68,6 +82,7 @@ class Matcher:
             for level, concepts in anchors["alone"].items()
             for concept in concepts.split()
         }
+        self._rule_words = set(anchors["rule_words"].split())
         self._likeness = Likeness(
             [(point, self._whole(read(text, CLASSIC.dice))) for point, text in examples()]
         )
@@ -77,27 +92,46 @@ class Matcher:
         matches = self._match(self._whole(reading))
         if reading.story.weights and self._stands_alone(reading):
             alone = self._match(reading.question.weights)
-            pairs = zip(matches, alone, strict=True)
-            matches = [max(pair, key=lambda match: match.score) for pair in pairs]
+            plain = max(match.score for match in alone) >= _PLAIN_QUESTION
+            matches = [
+                bare if bare.score > told.score or (plain and bare.is_off_topic) else told
+                for told, bare in zip(matches, alone, strict=True)
+            ]
         return sorted(matches, key=lambda match: -match.score)
 
     def is_foreign(self, reading: Reading) -> bool:
-        """Whether the question is about another game, or more strange than familiar."""
-        games = [concept for concept in reading.named if concept in ("other_game", "this_game")]
-        if games[-1:] == ["other_game"]:
-            return True
+        """Whether the question is more strange than familiar."""
         strangeness = reading.question.strangeness
         if not self._stands_alone(reading):
             strangeness += min(reading.story.strangeness / 2, _STRANGEST_STORY)
         return self._familiarity(self._whole(reading)) < min(strangeness, _STRANGEST)
 
+    def is_convincing(self, match: Match, reading: Reading) -> bool:
+        """Whether a match is good enough to rule on, given how much of the text went unheard.
+
+        "What rhymes with straight?" has the concepts of "what is a straight?", but only mentions
+        the box. So does a remark such as "we have a full house this weekend".
+        """
+        doubts = reading.question.unheard + reading.is_remark
+        if not self._stands_alone(reading):
+            doubts += min(reading.story.unheard, 1)
+        asks_for_rule = reading.dice or self._rule_words & self._whole(reading).keys()
+        if doubts and not asks_for_rule and not match.corroborated:
+            return False
+        return match.score >= LOWEST_SCORE + _A_DOUBT * min(doubts, _MOST_DOUBTS)
+
     def _match(self, weights: Weights) -> list[Match]:
         """Each topic, by the point within it that fits best."""
         likeness = self._likeness.scores(weights)
         cued = dict.fromkeys(likeness, 0.0)
+        corroborated = set()
         for point, strength, pattern in self._cues:
+            if not (fit := pattern.fit(weights)):
+                continue
             full = strength + _PER_TERM * (len(pattern.needs) - 1)
-            cued[point] = max(cued[point], full * pattern.fit(weights))
+            cued[point] = max(cued[point], full * fit)
+            if len(pattern.needs) > 1 and strength > _CUE_STRENGTH["hint"]:
+                corroborated.add(point)
         topics: dict[str, list[str]] = {}
         for point in likeness:
             topics.setdefault(topic_of(point), []).append(point)
@@ -105,6 +139,7 @@ class Matcher:
             Match(
                 max(points, key=lambda point: likeness[point] + cued[point]),
                 sum(likeness[point] for point in points) + max(cued[point] for point in points),
+                not corroborated.isdisjoint(points),
             )
             for points in topics.values()
         ]

@@ -36,14 +36,21 @@ _FAMILY = {
 _ELSEWHERE = "elsewhere"
 _KNOWN_FOREIGN, _UNKNOWN_WORD, _UNKNOWN_NOUN, _UNKNOWN_PLACE = 2.0, 0.7, 1.3, 3.0
 _LONGEST_NAME = 3
+# Words that the referee knows, but that no rule speaks of.
+_EVERYDAY = "everyday"
+_UNHEARD = (UNKNOWN, _ELSEWHERE, _EVERYDAY)
 
 
 @dataclass(frozen=True)
 class Part:
-    """Some of the text: its concepts by weight, and how much of it is foreign to the game."""
+    """Some of the text: its concepts by weight, and how much of it is foreign to the game.
+
+    `unheard` counts the words that say something which no concept stands for.
+    """
 
     weights: Weights
     strangeness: float
+    unheard: int
 
 
 @dataclass(frozen=True)
@@ -54,10 +61,17 @@ class Reading:
     story: Part
     named: tuple[str, ...]
     dice: Dice
+    # A whole sentence that asks nothing, unlike a question or a few keywords.
+    is_remark: bool
 
     @property
     def boxes(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(concept for concept in self.named if concept in BOXES))
+
+    @property
+    def is_about_another_game(self) -> bool:
+        games = [concept for concept in self.named if concept in ("other_game", "this_game")]
+        return games[-1:] == ["other_game"]
 
     @property
     def taken(self) -> tuple[str, ...]:
@@ -81,6 +95,7 @@ class _Clause:
     concepts: tuple[str, ...]
     mentions: tuple[Mention, ...]
     strangeness: float
+    unheard: int
 
 
 def read(text: str, dice_count: int) -> Reading:
@@ -90,7 +105,13 @@ def read(text: str, dice_count: int) -> Reading:
         story=_part([clause for clause in clauses if not clause.asks], dice_count),
         named=tuple(concept for clause in clauses for concept in clause.concepts),
         dice=_dice(clauses, dice_count),
+        is_remark="?" not in text and _is_remark(lexicon().words(text)),
     )
+
+
+def _is_remark(words: Sequence[str]) -> bool:
+    asks = _grammar("first_in_a_question").intersection(words[:1]) or _openings(words)
+    return not asks and not _grammar("in_a_sentence").isdisjoint(words)
 
 
 def _clauses(text: str) -> Iterator[tuple[list[str], bool]]:
@@ -99,17 +120,17 @@ def _clauses(text: str) -> Iterator[tuple[list[str], bool]]:
     sentences = [(sentence, "?" in sentence) for sentence in earlier]
     for sentence, asks in (*sentences, (last, "?" in last or "?" not in text)):
         words = lexicon().words(sentence)
-        start = _question_start(words) if asks else 0
+        start = min(_openings(words), default=0) if asks else 0
         yield words[:start], False
         yield words[start:], asks
 
 
-def _question_start(words: Sequence[str]) -> int:
-    """Where the asking begins, in a sentence that opens with a story."""
+def _openings(words: Sequence[str]) -> list[int]:
+    """Each place where asking may begin, also in a sentence that opens with a story."""
     openers = _grammar("openers")
     pairs = (f"{word} {following}" for word, following in pairwise([*words, ""]))
     opens = (pair in openers or word in openers for word, pair in zip(words, pairs, strict=True))
-    return next((position for position, found in enumerate(opens) if found), 0)
+    return [position for position, found in enumerate(opens) if found]
 
 
 def _read_clause(words: Sequence[str], asks: bool, dice_count: int) -> _Clause:
@@ -121,9 +142,12 @@ def _read_clause(words: Sequence[str], asks: bool, dice_count: int) -> _Clause:
         for start, end in zip(starts, ends, strict=True)
         for offset, concept in lexicon().concepts(words[start:end])
     ]
-    strangeness = sum(_strangeness(concept, position, words) for position, concept in found)
-    concepts = tuple(concept for _, concept in found if concept not in (UNKNOWN, _ELSEWHERE))
-    return _Clause(asks, concepts, tuple(mentions), strangeness)
+    strange = [_strangeness(concept, position, words) for position, concept in found]
+    concepts = tuple(concept for _, concept in found if concept not in _UNHEARD)
+    # In "what does a house bag you?", the unknown verb most likely asks what the box scores.
+    excused = _UNKNOWN_WORD in strange and concepts[:1] in (("what",), ("how",))
+    unheard = len(found) - len(concepts) - excused
+    return _Clause(asks, concepts, tuple(mentions), sum(strange), unheard)
 
 
 def _strangeness(concept: str, position: int, words: Sequence[str]) -> float:
@@ -148,7 +172,8 @@ def _part(clauses: Sequence[_Clause], dice_count: int) -> Part:
     concepts = [concept for clause in clauses for concept in clause.concepts]
     said = (concept for concept in (*concepts, *_implied(concepts)) if concept not in FACE_NAMES)
     weights = _shape(_dice(clauses, dice_count)) | dict.fromkeys(said, 1.0)
-    return Part(weights, sum(clause.strangeness for clause in clauses))
+    strangeness = sum(clause.strangeness for clause in clauses)
+    return Part(weights, strangeness, sum(clause.unheard for clause in clauses))
 
 
 def _implied(concepts: Sequence[str]) -> Iterator[str]:

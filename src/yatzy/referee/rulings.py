@@ -75,7 +75,7 @@ def rule(subject: Point, text: Wording, named_boxes: Sequence[str] = ()) -> Ruli
         question=_question(subject, text, named_boxes),
         verdict_text=text(f"referee.verdict.{verdict}") if verdict else "",
         reason=reason(text),
-        source=source(behind, text, settled=verdict != "depends"),
+        source=source(behind, text, settled=subject.official),
         families=families(subject, text),
         house_rules=behind,
     )
