@@ -34,12 +34,14 @@ class Commits:
         self._waiting: deque[_Request] = deque()
         self._writer = ThreadPoolExecutor(max_workers=1, thread_name_prefix="commits")
 
-    def make(self, table_id: str, decide: Callable[[], Change]) -> Table:
+    def make(self, table_id: str, decide: Callable[[], Change]) -> Future[Table]:
         """The table once its change is on disk, or the error that stopped it."""
         request = _Request(table_id, decide, Future())
+        # Once asked for, a change is made whether or not anyone still waits for it.
+        request.answer.set_running_or_notify_cancel()
         self._waiting.append(request)
         self._writer.submit(self._commit_waiting)
-        return request.answer.result()
+        return request.answer
 
     def _commit_waiting(self) -> None:
         with self._lock:

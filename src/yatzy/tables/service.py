@@ -3,6 +3,7 @@
 import secrets
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -38,7 +39,7 @@ def fair_roll(count: int) -> Sequence[int]:
 
 
 class Tables:
-    """Safe to call from any thread. Every method but `peek` may wait for the disk."""
+    """Safe to call from any thread. Every method but `peek` and `execute` may wait for the disk."""
 
     def __init__(
         self,
@@ -80,8 +81,8 @@ class Tables:
                 games.save_table(db, None, table)
             return self._publish(table)
 
-    def execute(self, table_id: str, device: str, command: Command) -> Table:
-        """Apply a command once, however often it is sent."""
+    def execute(self, table_id: str, device: str, command: Command) -> Future[Table]:
+        """Apply a command once, however often it is sent. Moves tie up no thread as they wait."""
         return self._commits.make(table_id, lambda: self._obey(self.get(table_id), device, command))
 
     def change(self, table_id: str, step: Callable[[Table], Table]) -> Table:
@@ -92,7 +93,7 @@ class Tables:
             changed = step(table)
             return Change(table, table if changed is table else _next_version(changed))
 
-        return self._commits.make(table_id, decide)
+        return self._commits.make(table_id, decide).result()
 
     def count_hint(self, table_id: str, number: int) -> None:
         """Note a hint without a new version, since it makes nobody's view stale."""
@@ -103,7 +104,7 @@ class Tables:
             who = replace(seat.who, hints_used=seat.who.hints_used + 1)
             return Change(table, table.with_seat(number, replace(seat, who=who)))
 
-        self._commits.make(table_id, decide)
+        self._commits.make(table_id, decide).result()
 
     @contextmanager
     def rewriting(self) -> Iterator[Connection]:

@@ -1,9 +1,11 @@
 """The JSON API for tables."""
 
+import asyncio
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from starlette.concurrency import run_in_threadpool
 
 from yatzy.engine import Rules
 from yatzy.records.model import Participant
@@ -100,15 +102,16 @@ def ask_for_hint(
 
 
 @router.post("/{table_id}/commands", response_model=State)
-def send_command(
+async def send_command(
     table_id: str, command: AnyCommand, device: ADevice, visit: AVisit
 ) -> State | Response:
     """Apply a command once. A repeated id changes nothing; a stale version gets 409."""
     tables = visit.site.tables
     try:
-        return state_of(tables.execute(table_id, device, command))
+        return state_of(await asyncio.wrap_future(tables.execute(table_id, device, command)))
     except StaleVersion as error:
-        return refusal(visit, error, state=state_of(tables.get(table_id)).model_dump(mode="json"))
+        fresh = state_of(await run_in_threadpool(tables.get, table_id))
+        return refusal(visit, error, state=fresh.model_dump(mode="json"))
 
 
 @router.post("/{table_id}/seats", status_code=201)

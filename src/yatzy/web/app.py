@@ -1,8 +1,6 @@
 """The application: every route, behind the guard."""
 
 import mimetypes
-import pkgutil
-from importlib import import_module
 from importlib.metadata import version
 
 from fastapi import FastAPI
@@ -12,9 +10,21 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from yatzy.engine import YatzyError
-from yatzy.web import api, history_api, pages
+from yatzy.web import api, history_api
 from yatzy.web.errors import handle_error
 from yatzy.web.guard import Guard
+from yatzy.web.pages import (
+    coach,
+    history,
+    house_rules,
+    paper,
+    people,
+    reference,
+    start,
+    table,
+    table_panels,
+    transfer,
+)
 from yatzy.web.site import Site
 
 
@@ -27,11 +37,22 @@ def create_app(site: Site) -> ASGIApp:
         redoc_url=None,
         redirect_slashes=False,
     )
+    # Routes are tried in order, so those that carry the moves come first.
+    app.include_router(table.router, include_in_schema=False)
     app.include_router(api.router)
     app.include_router(history_api.router)
-    for module in pkgutil.iter_modules(pages.__path__):
-        router = import_module(f"{pages.__name__}.{module.name}").router
-        app.include_router(router, include_in_schema=False)
+    for module in (
+        coach,
+        history,
+        house_rules,
+        paper,
+        people,
+        reference,
+        start,
+        table_panels,
+        transfer,
+    ):
+        app.include_router(module.router, include_in_schema=False)
     # The Windows registry may call scripts plain text, which browsers then refuse to run.
     mimetypes.add_type("text/javascript", ".js")
     app.mount("/static", StaticFiles(packages=[("yatzy.web", "static")]))

@@ -1,7 +1,7 @@
 """Jinja, and the answer that a template makes."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from fastapi import Response
@@ -31,6 +31,8 @@ def _environment(language: Language) -> Environment:
         "picture": picture,
         "house_rule_behind": house_rule_behind,
     }
+    # For a macro that is called many times a move and depends on its arguments alone.
+    environment.filters["remembered"] = lambda macro: lru_cache(maxsize=2048)(macro)
     return environment
 
 

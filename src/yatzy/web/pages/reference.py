@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, BackgroundTasks, Depends, Response
 
 from yatzy import referee
 from yatzy.engine import PRESETS, InvalidInput, Rules
@@ -35,7 +35,11 @@ def rule_book(visit: AVisit, rules: RulesInForce) -> Response:
 
 @router.get("/referee")
 @router.get("/t/{table_id}/referee")
-def ask_referee(visit: AVisit, rules: RulesInForce, q: str = "", topic: str = "") -> Response:
+def ask_referee(
+    visit: AVisit, rules: RulesInForce, afterwards: BackgroundTasks, q: str = "", topic: str = ""
+) -> Response:
+    # The referee gets ready while the first question is being typed.
+    afterwards.add_task(referee.warm_up)
     language, ruling, error = visit.words.language, None, None
     try:
         if topic:

@@ -1,5 +1,6 @@
 """A table's page, the commands from it and the updates to it."""
 
+import asyncio
 import json
 
 from fastapi import APIRouter, Response
@@ -44,7 +45,7 @@ async def live(table: ATable, visit: AVisit, tv: bool = False) -> Response:
 async def send_command(table_id: str, command: AnyCommand, visit: AVisit) -> Response:
     tables = visit.site.tables
     try:
-        table = await run_in_threadpool(tables.execute, table_id, visit.device, command)
+        table = await asyncio.wrap_future(tables.execute(table_id, visit.device, command))
     except StaleVersion as error:
         fresh = TableView(await run_in_threadpool(tables.get, table_id), Viewer.of(visit))
         return refusal(visit, error, **json.loads(fresh.update()))

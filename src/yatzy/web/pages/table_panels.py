@@ -40,8 +40,8 @@ def pickers(table: ATable, visit: AVisit) -> Response:
 @router.get("/dice")
 def tap_in_dice(table: ATable, visit: AVisit, dice: str = "", joker: bool = False) -> Response:
     view = _view(table, visit)
-    faces = parse_dice(dice)[: table.rules.dice]
-    shown = cells(view.player.pad, faces) if len(faces) == table.rules.dice else []
+    pad, faces = view.player.pad, parse_dice(dice)[: table.rules.dice]
+    shown = cells(pad, faces) if len(faces) == table.rules.dice else []
     return page(
         visit, "table/dice.html", view=view, table=table, dice=faces, cells=shown, joker=joker
     )

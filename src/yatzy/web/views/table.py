@@ -1,6 +1,7 @@
 """A table as one device sees it."""
 
 import json
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -55,7 +56,6 @@ class TableView:
         self.mine = seats_of(table, viewer.device)
         self.is_host = viewer.device in table.hosts
         self.parts = parts_of(table.id, viewer.words.language)
-        self.apart_from_dice = apart_from_dice(table)
 
     def html(self) -> Markup:
         stage = "tv" if self.viewer.on_tv else self.table.status
@@ -68,6 +68,17 @@ class TableView:
     def _update(self) -> str:
         state = {"version": self.table.version, "html": self.html()}
         return json.dumps(state, ensure_ascii=False)
+
+    def once_a_turn(self, *key: Hashable, caller: Callable[[], str]) -> str:
+        """For a template: a part that shows no dice, drawn once for all with the same `key`."""
+        return self.parts.reuse(key, self._apart_from_dice, caller)
+
+    def once_a_move(self, *key: Hashable, caller: Callable[[], str]) -> str:
+        return self.parts.reuse(key, self.table, caller)
+
+    @cached_property
+    def _apart_from_dice(self) -> object:
+        return apart_from_dice(self.table)
 
     @cached_property
     def game(self) -> Game:
@@ -85,7 +96,7 @@ class TableView:
     def acts(self) -> bool:
         return self.table.game is not None and self.game.current in self.mine
 
-    @property
+    @cached_property
     def is_called(self) -> bool:
         """This device's turn, at a table where it also has to wait for other people."""
         humans = sum(not seat.who.computer for seat in self.table.seats)
@@ -188,10 +199,7 @@ class TableView:
         seat = self.game.last_to_enter(self.game.order)
         if seat is None:
             return ""
-        shown = (self.table.names[seat], self.game.players[seat].pad)
-        return self.parts.reuse("last entry", shown, lambda: self._last_entry(*shown))
-
-    def _last_entry(self, name: str, pad: Pad) -> str:
+        name, pad = self.table.names[seat], self.game.players[seat].pad
         words, rules, entry = self.words, self.table.rules, pad.entries[-1]
         box = rules.box(entry.box)
         key = "table.wrote" if entry.points else "table.struck"
@@ -205,10 +213,6 @@ class TableView:
     @property
     def rule_note(self) -> str:
         """The rules that are shaping this very move."""
-        shown = (self.player.pad, self.player.turn.rolls, self.player.turn.rolls_left)
-        return self.parts.reuse("rule note", shown, self._rule_note)
-
-    def _rule_note(self) -> str:
         words, rules, player = self.words, self.table.rules, self.player
         pad, dice = player.pad, player.turn.dice
         at_work = [cell.rule for cell in self._cells if cell.state == "offer" and cell.rule]
