@@ -9,4 +9,6 @@ from platformdirs import user_data_path
 def data_home() -> Path:
     """`YATZY_HOME`, or the user's data folder. It may not exist yet."""
     chosen = os.environ.get("YATZY_HOME")
-    return Path(chosen).expanduser() if chosen else user_data_path("yatzy", appauthor=False)
+    if not chosen:
+        return user_data_path("yatzy", appauthor=False)
+    return Path(os.path.expanduser(chosen))  # noqa: PTH111 - Path.expanduser can raise

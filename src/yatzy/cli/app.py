@@ -1,6 +1,7 @@
 """Gathers the commands, and turns every refusal into one line and exit code 2."""
 
-import io
+import atexit
+import gc
 import pkgutil
 import sys
 from importlib import import_module
@@ -10,6 +11,7 @@ import typer
 
 from yatzy.cli import commands
 from yatzy.cli.common import HELP
+from yatzy.cli.streams import flush_output, prepare_streams
 from yatzy.engine import YatzyError
 from yatzy.i18n import printable
 
@@ -24,20 +26,33 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
-    arguments = sys.argv[1:]
-    if arguments == ["--version"]:
-        return _print_version()
+    prepare_streams()
+    # Python's last collection would walk every loaded library, and keep the prompt waiting.
+    atexit.register(gc.freeze)
     try:
-        sys.exit(build_app()(_command_first(arguments), prog_name="yatzy", standalone_mode=False))
+        sys.exit(_run(_command_first(sys.argv[1:])))
     except YatzyError as error:
         _refuse(HELP.error(error))
     except typer.TyperException as error:
         _refuse(_usage_text(error))
     except (typer.Abort, KeyboardInterrupt):
         sys.exit(130)
+    except BrokenPipeError:
+        sys.exit(1)
+    except OSError as error:
+        _refuse(HELP("cli.system_error", reason=str(error)))
+
+
+def _run(arguments: list[str]) -> int | None:
+    """The exit code, if the command gave one."""
+    try:
+        if arguments == ["--version"]:
+            _print_version()
+            return 0
+        code: int | None = build_app()(arguments, prog_name="yatzy", standalone_mode=False)
+        return code
+    finally:
+        flush_output()
 
 
 def _print_version() -> None:
@@ -48,13 +63,14 @@ def _print_version() -> None:
 
 def _command_first(arguments: list[str]) -> list[str]:
     """`yatzy --lan` means `yatzy serve --lan`, and `--lang` may come before the command."""
-    if arguments[:1] == ["--lang"] and len(arguments) > 1:
-        return _command_first(arguments[2:]) + arguments[:2]
-    if arguments and arguments[0].startswith("--lang="):
-        return _command_first(arguments[1:]) + arguments[:1]
-    if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
+    first = arguments[0] if arguments else ""
+    start = 2 if first == "--lang" else 1 if first.startswith("--lang=") else 0
+    language, rest = arguments[:start], arguments[start:]
+    if rest[:1] in (["--help"], ["--version"]):
+        return rest[:1]
+    if not rest or rest[0].startswith("-"):
         return [_DEFAULT_COMMAND, *arguments]
-    return arguments
+    return [rest[0], *language, *rest[1:]]
 
 
 def _usage_text(error: typer.TyperException) -> str:

@@ -1,11 +1,11 @@
 """Totals as a bar chart in text."""
 
-import sys
 from collections import Counter
 from collections.abc import Mapping
 
 from rich.table import Table
 
+from yatzy.cli.streams import can_show
 from yatzy.i18n import Words
 
 _MAX_BARS = 24
@@ -20,7 +20,7 @@ def histogram(totals: Mapping[int, int], low: int, high: int, words: Words) -> T
     bars: Counter[int] = Counter()
     for total, games in totals.items():
         bars[min(max(total // step, first), last)] += games
-    block = "█" if sys.stdout.encoding.lower().startswith("utf") else "#"
+    block = "█" if can_show("█") else "#"
     table = Table(box=None, show_header=False, pad_edge=False)
     table.add_column(justify="right", no_wrap=True)
     table.add_column(justify="right", no_wrap=True)

@@ -1,5 +1,6 @@
 """`yatzy history`, `export`, `import` and `review`: the games that have been played."""
 
+import os
 import sys
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, suppress
@@ -154,7 +155,11 @@ def review(
 def _history() -> AbstractContextManager["History"]:
     from yatzy.tables.history import history_in
 
-    return history_in(data_home())
+    home = data_home()
+    # It would pass for an empty history, and an export of that could replace a real backup.
+    if os.path.isfile(home):  # noqa: PTH113 - Path.is_file can raise
+        raise InvalidInput("data_not_a_folder", path=home)
+    return history_in(home)
 
 
 def _check_output(output: Path) -> None:

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from yatzy.cli.terminal.screen import can_show, displayable
+from yatzy.cli.streams import can_show, displayable
 from yatzy.engine import Turn
 from yatzy.i18n import Words
 

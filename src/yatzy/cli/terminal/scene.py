@@ -2,12 +2,13 @@
 
 from rich.rule import Rule
 
+from yatzy.cli.streams import displayable
 from yatzy.cli.terminal import story
 from yatzy.cli.terminal.asking import show_pad
 from yatzy.cli.terminal.board import bonus_line, draw_board
 from yatzy.cli.terminal.dice import draw_dice
 from yatzy.cli.terminal.pad import SEAT_COLOURS, draw_ranking, standings
-from yatzy.cli.terminal.screen import displayable, styled
+from yatzy.cli.terminal.screen import styled
 from yatzy.cli.terminal.sitting import Sitting
 from yatzy.engine import Dice, Turn
 
