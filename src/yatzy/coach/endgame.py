@@ -98,8 +98,7 @@ class _Search:
         """The most that the upper boxes can give towards a bonus, and that all boxes can give."""
         if stage not in self._reach:
             rules, open_ids = self._rules, stage[0]
-            faces = sum(rules.box(box_id).face or 0 for box_id in open_ids)
-            upper = faces * rules.dice if rules.bonus else 0
+            upper = rules.upper_reach(open_ids) if rules.bonus else 0
             self._reach[stage] = upper, most_to_come(rules, open_ids)
         return self._reach[stage]
 

@@ -65,7 +65,7 @@ def _dice_in_play(
     turn = player.turn
     if not turn.dice:
         raise IllegalMove("roll_first")
-    return turn.dice, turn.rolls_left, tuple(turn.dice[place] for place in turn.locked)
+    return turn.dice, turn.rolls_left, turn.faces_at(turn.locked)
 
 
 def _hint(
@@ -125,5 +125,5 @@ def _order(
 
 def _bonus_open(rules: Rules, position: Position, box_id: str | None, points: int) -> bool:
     after = position.after(rules, box_id, points) if box_id else position
-    reach = rules.dice * sum(rules.box(other).face or 0 for other in after.open)
+    reach = rules.upper_reach(after.open)
     return rules.bonus > 0 and position.upper < rules.bonus_at <= after.upper + reach

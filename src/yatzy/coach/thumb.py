@@ -71,8 +71,7 @@ def _easy_to_miss(box: Box) -> bool:
 def _keeps_appeal(pad: Pad, turn: Turn, boxes: list[Box], habits: Habits) -> dict[Choice, float]:
     """Each keep by what the very next roll may bring."""
     count = pad.rules.dice
-    locked = tuple(turn.dice[place] for place in turn.locked)
-    keeps = legal_keeps(turn.dice, locked)
+    keeps = legal_keeps(turn.dice, turn.faces_at(turn.locked))
     columns = [map(_appeal(pad, box, habits), _scores(box, count)) for box in boxes]
     best = [max(row) for row in zip(*columns, strict=True)]
     spent = _SAVED_ROLL * habits.patience if pad.rules.saves_rolls and len(pad.open) > 1 else 0
@@ -106,7 +105,7 @@ def _appeal(pad: Pad, box: Box, habits: Habits) -> Callable[[int], float]:
     par = habits.patience * _par(box, rules.dice)
     if box.face is None:
         return lambda points: points - par
-    share = box.face * rules.bonus_at / sum(FACES)
+    share = rules.bonus_share([box.id])
     pull = rules.bonus / rules.bonus_at * _BONUS_PULL * habits.bonus_sense
     pull *= pad.bonus_status == "open"
     return lambda points: points - par + pull * (points - share)

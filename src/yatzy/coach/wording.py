@@ -13,7 +13,7 @@ from yatzy.coach.results import (
     RuleWorth,
     Status,
 )
-from yatzy.engine import FACES, Rules
+from yatzy.engine import Rules
 from yatzy.i18n import Words
 
 
@@ -68,7 +68,7 @@ def _keep_reason(hint: Hint, words: Words) -> str:
     if box.face and hint.aim.points and hint.bonus_open:
         if hint.upper + hint.aim.points >= hint.rules.bonus_at:
             return words("coach.why.keep_wins_bonus", why=why)
-        if hint.aim.points >= _share(box.face, hint.rules):
+        if hint.aim.points >= hint.rules.bonus_share([box.id]):
             return words("coach.why.keep_helps_bonus", why=why)
     return why
 
@@ -99,7 +99,7 @@ def _box_reason(hint: Hint, words: Words) -> str:
         missing = rules.bonus_at - hint.upper - points
         if missing <= 0:
             return words("coach.why.wins_bonus", bonus=rules.bonus, **figures)
-        if points >= _share(box.face, rules):
+        if points >= rules.bonus_share([box.id]):
             return words("coach.why.helps_bonus", missing=missing, **figures)
     if (richest.points or 0) > points:
         other = rules.box(richest.move.box or "")
@@ -111,11 +111,6 @@ def _box_reason(hint: Hint, words: Words) -> str:
     if not other_boxes:
         return words("coach.why.only_box", **figures)
     return words("coach.why.most" if points else "coach.why.strike", **figures)
-
-
-def _share(face: int, rules: Rules) -> float:
-    """An upper box's even share of the bonus's threshold."""
-    return face * rules.bonus_at / sum(FACES)
 
 
 def split_text(player: PlayerReview, words: Words) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from yatzy.engine.boxes import Box
-from yatzy.engine.dice import FACES, Dice, check_dice
+from yatzy.engine.dice import Dice, check_dice
 from yatzy.engine.errors import IllegalMove, InvalidInput
 from yatzy.engine.presets import YATZY
 from yatzy.engine.rules import Rules
@@ -68,18 +68,13 @@ class Pad:
     def bonus_status(self) -> Literal["won", "open", "lost"]:
         if self.upper >= self.rules.bonus_at:
             return "won"
-        within_reach = self.upper + self.rules.dice * sum(self._open_faces)
+        within_reach = self.upper + self.rules.upper_reach(self.open)
         return "open" if within_reach >= self.rules.bonus_at else "lost"
 
     @cached_property
     def pace(self) -> int:
-        """Points ahead of an even share of the threshold: three of each face, at 63."""
-        filled = sum(FACES) - sum(self._open_faces)
-        return self.upper - round(filled * self.rules.bonus_at / sum(FACES))
-
-    @property
-    def _open_faces(self) -> list[int]:
-        return [box.face for box in self.rules.boxes if box.face and box.id not in self.boxes]
+        """Points ahead of the filled boxes' share of the threshold."""
+        return self.upper - round(self.rules.bonus_share(self.boxes))
 
     def awards(self, dice: Iterable[int]) -> dict[str, Award]:
         """Each box that `dice` may go in, and what they earn there."""

@@ -140,6 +140,17 @@ class Rules:
             return tuple(box for box in boxes if box.is_upper) or boxes
         return boxes
 
+    def upper_reach(self, box_ids: Collection[str]) -> int:
+        """The most that these boxes can add to the upper section."""
+        return self.dice * self._sum_of_faces(box_ids)
+
+    def bonus_share(self, box_ids: Collection[str]) -> float:
+        """These boxes' even share of the threshold: three of each face, at 63."""
+        return self._sum_of_faces(box_ids) * self.bonus_at / sum(FACES)
+
+    def _sum_of_faces(self, box_ids: Collection[str]) -> int:
+        return sum(box.face or 0 for box in self.upper_boxes if box.id in box_ids)
+
     @property
     def par(self) -> int | None:
         """How many of each face just earn the bonus, where that is a whole number of dice."""

@@ -28,6 +28,9 @@ class Turn:
         """Empty until the first roll."""
         return self.rolls[-1].dice if self.rolls else ()
 
+    def faces_at(self, places: Places) -> Dice:
+        return tuple(self.dice[place] for place in places)
+
     def check_hold(self, places: Iterable[int]) -> Places:
         """`places` in order, if those dice may be kept for another roll."""
         held = tuple(sorted(set(places)))

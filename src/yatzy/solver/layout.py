@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from yatzy.engine import YATZY, Box, Rules, distinct_rolls
-from yatzy.solver.position import Position, upper_sums
+from yatzy.solver.position import Position
 from yatzy.solver.sections import SETTLED, Section, lower_states, lower_waits, upper_states
 
 Ints = NDArray[np.int32]
@@ -99,7 +99,7 @@ class Layout:
 
     def _number_columns(self) -> Ints:
         """By open upper boxes and upper sum."""
-        highest = max(upper_sums(self.rules, self.upper.boxes))
+        highest = self.rules.upper_reach(self.rules.box_ids)
         column_of = np.zeros((1 << len(self.upper.boxes), highest + 1), np.int32)
         for column, (mask, total) in enumerate(self.columns):
             column_of[mask, slice(None) if total == SETTLED else total] = column

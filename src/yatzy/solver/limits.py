@@ -5,7 +5,6 @@ from functools import lru_cache
 from math import ceil, comb
 
 from yatzy.engine import FACES, Rules, YatzyError
-from yatzy.solver.position import upper_sums
 from yatzy.solver.sections import Section, lower_states, lower_waits, upper_states
 
 # Counted on one ordinary core, so that a ruleset is in or out on every computer alike.
@@ -31,7 +30,7 @@ class Estimate:
 def table_rules(rules: Rules) -> Rules:
     """The rules that the table is solved for: saved rolls and what cannot affect play left out."""
     rules = replace(rules, floor=None, no_saving=rules.preset.saves_rolls)
-    if not rules.bonus or rules.bonus_at > max(upper_sums(rules, rules.upper_boxes)):
+    if not rules.bonus or rules.bonus_at > rules.upper_reach(rules.box_ids):
         return replace(rules, bonus=0, bonus_at=rules.preset.bonus_at)
     return rules
 

@@ -54,7 +54,7 @@ def upper_states(upper: Section) -> list[tuple[int, int]]:
 def _live_sums(upper: Section, mask: int) -> Sequence[int]:
     rules, open_ids = upper.rules, upper.ids(mask)
     so_far = upper_sums(rules, (box for box in upper.boxes if box.id not in open_ids))
-    to_come = max(upper_sums(rules, (box for box in upper.boxes if box.id in open_ids)))
+    to_come = rules.upper_reach(open_ids)
     undecided = range(rules.bonus_at - to_come, rules.bonus_at) if rules.bonus else ()
     return [total for total in undecided if total in so_far]
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from yatzy.cli.terminal.screen import Cancelled
 from yatzy.cli.terminal.sitting import Sitting
 from yatzy.cli.terminal.typed import Typed, is_yes, read_entry, read_keep
-from yatzy.engine import Dice, Entry, IllegalMove, InvalidInput, Turn
+from yatzy.engine import Entry, IllegalMove, InvalidInput, Turn
 from yatzy.engine.dice import places_of
 
 
@@ -56,8 +56,7 @@ def keep(sitting: Sitting, typed: Typed) -> None:
 
 def keep_more(sitting: Sitting, typed: Typed) -> None:
     turn = _rolled_turn(sitting)
-    held: Dice = tuple(turn.dice[place] for place in turn.held)
-    sitting.remote.send("roll", keep=held + (typed.dice or ()))
+    sitting.remote.send("roll", keep=turn.faces_at(turn.held) + (typed.dice or ()))
 
 
 def _rolled_turn(sitting: Sitting) -> Turn:
