@@ -238,7 +238,7 @@ def test_the_terminal_and_another_device_share_a_game(terminal, client):
     other.do("score", box="chance", points=20)
     lines = [lambda: other.do("score", box="ones", points=3), "twos 4", "sixes 18"]
     shown = terminal.play("--resume", lines=lines)
-    assert "Someone else got there first" in shown
+    assert Words("en")("error.stale_version") in flowing(shown)
     assert "Bo scored 3 in Ones." in shown
     boxes = [player["boxes"] for player in other.state["players"]]
     assert boxes == [{"chance": 20, "sixes": 18}, {"ones": 3}]
