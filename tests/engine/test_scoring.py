@@ -5,8 +5,8 @@ import pytest
 from tests.engine import oracle
 from tests.engine.moves import faces, refused
 from yatzy import Rules
-from yatzy.engine import house_rule_behind
-from yatzy.engine.examples import best_roll, example, picture
+from yatzy.engine import distinct_rolls, house_rule_behind
+from yatzy.engine.examples import example, picture
 
 SCORING_RULES = ("five-as-house", "four-as-two-pairs", "yatzy-pips")
 BASES = list(oracle.PADS)
@@ -184,5 +184,5 @@ def test_examples_fit_their_boxes(ruleset):
         assert points > 0
         if box.counts == "used":
             assert points == box.fixed + sum(used)
-        best = oracle.score(base, house, box.id, best_roll(box, rules.dice))
+        best = oracle.score(base, house, box.id, max(distinct_rolls(rules.dice), key=box.score))
         assert best == rules.possible_points(box.id)[-1]

@@ -9,7 +9,8 @@ from tests.records.samples import RULESETS, eventful, read, record_of, refusal
 from yatzy import Game, Rules
 from yatzy.records import json_record
 from yatzy.records.codec import EVENT_TYPES, encode_event
-from yatzy.records.json_record import fingerprint, read_record, write_record
+from yatzy.records.identity import fingerprint
+from yatzy.records.json_record import read_record, write_record
 from yatzy.records.model import Participant
 
 RECORD = record_of(played())

@@ -16,7 +16,8 @@ from tests.records.samples import (
     totals,
 )
 from yatzy import Rules
-from yatzy.records.json_record import fingerprint, read_record, write_record
+from yatzy.records.identity import fingerprint
+from yatzy.records.json_record import read_record, write_record
 from yatzy.records.pad_export import write_pad_csv
 
 [PLAIN] = read(PAD).records

@@ -1,18 +1,17 @@
 """Every choice in a position, ranked."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import repeat
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from yatzy.coach.moves import Choice
 from yatzy.engine import YATZY, Dice, InvalidInput, Rules, check_dice
 from yatzy.solver import Position, ValueTable, value_table
-
-# Sorted faces to keep, or a box.
-Choice = Dice | str
+from yatzy.solver.workers import Progress
 
 # Sums that differ only by the order they were added in are ties. Adding one of these and taking
 # it away again rounds to about a billionth of a point, or a trillionth of a chance.
@@ -64,7 +63,7 @@ class Coach:
     The first advice loads its value table, or solves it and tells `progress` the share done.
     """
 
-    def __init__(self, rules: Rules, *, progress: Callable[[float], None] | None = None) -> None:
+    def __init__(self, rules: Rules, *, progress: Progress | None = None) -> None:
         self.rules = rules
         self._progress = progress
 

@@ -21,7 +21,7 @@ def computer_move(game: Game, level: Level, seed: int | str) -> Move:
     The same game, level and seed always give the same move, so one seed can last a whole game.
     """
     if level not in LEVELS:
-        raise InvalidInput("unknown_level", name=level, levels=LEVELS)
+        raise InvalidInput("which_level", name=level)
     if level != "perfect":
         return habit_move(game, _HABITS[level], seed)
     if not game.in_turn()[1].turn.dice:

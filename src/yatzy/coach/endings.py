@@ -1,13 +1,13 @@
 """Every way that a turn can end, as arrays, and how likely each final roll is."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from yatzy.engine import Dice, Rules, awards, distinct_rolls
 from yatzy.solver.jokers import joker_rolls
-from yatzy.solver.keeps import Floats, Indices, Keeps, padded
+from yatzy.solver.keeps import Floats, Indices
 from yatzy.solver.turn import TurnValues
 
 # In place of an ending's number, for a box that the roll may not go in.
@@ -69,7 +69,7 @@ def final_rolls(rules: Rules, turn: TurnValues, keep: Dice, rolls_left: int) -> 
         if not rules.locked_dice:
             held, landed = np.zeros(1, np.intp), landed.sum(axis=0, keepdims=True)
         lock, roll = np.nonzero(landed)
-        parts = _parts(keeps)[roll]
+        parts = keeps.parts_of_rolls.T[roll]
         values = turn.keep_values(later)[parts]
         if rules.locked_dice:
             values[~keeps.holds[parts, held[lock, None]]] = -np.inf
@@ -82,9 +82,3 @@ def final_rolls(rules: Rules, turn: TurnValues, keep: Dice, rolls_left: int) -> 
 def first_best(values: Floats) -> Indices:
     """In each row, the place of the first value that only rounding could put below the best."""
     return np.asarray((values >= values.max(axis=1, keepdims=True) - _TIE).argmax(axis=1))
-
-
-@cache
-def _parts(keeps: Keeps) -> Indices:
-    """By roll: the keeps within it, largest first."""
-    return padded(keeps.within[keeps.first_roll :]).T.copy()

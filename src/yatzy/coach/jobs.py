@@ -1,15 +1,15 @@
 """What the service's workers run. Only `solve` and the worth of a rule ever solve a table."""
 
-from collections.abc import Callable
 from pkgutil import resolve_name
 from typing import Any
 
 from yatzy.coach.hints import position_hint
 from yatzy.engine import IllegalMove, Rules, distinct_rolls
 from yatzy.solver import Position, cached_table, check_solvable, simulate, value_table
+from yatzy.solver.workers import Progress
 
 
-def solve(rules: Rules, fresh: bool, progress: Callable[[float], None]) -> None:
+def solve(rules: Rules, fresh: bool, progress: Progress) -> None:
     value_table(rules, fresh=fresh, progress=progress)
 
 

@@ -24,7 +24,7 @@ InPlay = tuple[Dice, int, Dice]
 
 def review(game: Game) -> Review:
     if not game.is_over:
-        raise IllegalMove("review_not_over")
+        raise IllegalMove("not_finished")
     table = value_table(game.rules)
     players = tuple(_player_review(table, game, seat) for seat in range(len(game.players)))
     return Review(

@@ -5,7 +5,6 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,8 +17,7 @@ from typing import Any
 import psutil
 
 from yatzy.engine import IllegalMove, YatzyError
-
-Progress = Callable[[float], None]
+from yatzy.solver.workers import Progress
 
 _SPAWN = multiprocessing.get_context("spawn")
 _LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)

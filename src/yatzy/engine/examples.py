@@ -3,7 +3,7 @@
 from functools import cache
 
 from yatzy.engine.boxes import Box
-from yatzy.engine.dice import Dice, distinct_rolls
+from yatzy.engine.dice import Dice
 from yatzy.engine.patterns import Face, Groups, Run
 
 _GROUP_FACES = {1: (5,), 2: (5, 2), 3: (5, 3, 2)}
@@ -32,9 +32,3 @@ def example(box: Box, dice_count: int) -> tuple[Dice, Dice]:
     spare = [face for face in (1, 6, 4, 3, 2) if face not in used] or [used[0]]
     rest = tuple(spare[i % len(spare)] for i in range(dice_count - len(used)))
     return used, rest
-
-
-@cache
-def best_roll(box: Box, dice_count: int) -> Dice:
-    """A roll that gives the box's highest score."""
-    return max(distinct_rolls(dice_count), key=box.score)

@@ -12,22 +12,12 @@ from pydantic import ValidationError
 from yatzy.engine import Game, InvalidInput, YatzyError
 from yatzy.engine.events import Joined
 from yatzy.records.codec import decode_event, decode_rules, encode_rules
-from yatzy.records.identity import fingerprint
 from yatzy.records.json_shapes import GameShape, PlayerShape
 from yatzy.records.model import GameRecord, Participant
 from yatzy.records.names import clean_name, clean_names
 from yatzy.records.packed import PackedGame, pack
 from yatzy.records.replay import after_checked
 from yatzy.records.text import MEGABYTE, check_size, decode
-
-__all__ = [
-    "MAX_RECORD_BYTES",
-    "fingerprint",
-    "read_record",
-    "record_pieces",
-    "records_in",
-    "write_record",
-]
 
 FORMAT = "yatzy-record"
 VERSION = 1

@@ -58,6 +58,11 @@ class Keeps:
         return within
 
     @cached_property
+    def parts_of_rolls(self) -> Indices:
+        """A column for each roll: the keeps within it, largest first."""
+        return padded(self.within[self.first_roll :])
+
+    @cached_property
     def holds(self) -> NDArray[np.bool_]:
         """By keep and keep: whether the second is part of the first."""
         holds = np.zeros((len(self.all), len(self.all)), np.bool_)

@@ -37,7 +37,7 @@ class TurnValues:
         if fixed:
             values = values.copy()
             values[~keeps.holds[:, fixed]] = -np.inf
-        return _largest(values, _parts_of_rolls(keeps))
+        return _largest(values, keeps.parts_of_rolls)
 
     def keep_values(self, rolls_left: int) -> Floats:
         """The worth of each of `keeps.all`, with that many rolls to come (one or more).
@@ -95,11 +95,6 @@ def _largest(values: Floats, columns: Indices) -> Floats:
     for indices in columns[1:]:
         np.maximum(largest, values[indices], out=largest)
     return largest
-
-
-@cache
-def _parts_of_rolls(keeps: Keeps) -> Indices:
-    return padded(keeps.within[keeps.first_roll :])
 
 
 class _Locks:
