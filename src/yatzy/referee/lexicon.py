@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import Any
 
@@ -42,6 +42,7 @@ class Lexicon:
         self._openings = {key[:end] for key in self._phrases for end in range(1, len(key) + 1)}
         self._known = {fold(word) for word, _ in listed}
         self._speller = Speller(listed, core)
+        self._readings = lru_cache(maxsize=8192)(self._read_in_phrase)
 
     def words(self, text: str) -> list[str]:
         """`text` as known words where possible, with number words as digits."""
@@ -79,11 +80,14 @@ class Lexicon:
             listed += [(word, None) for word in _PLAIN_WORD.findall(phrase)]
         return listed
 
+    def _read_in_phrase(self, word: str) -> tuple[str, ...]:
+        """The ways in which a phrase can ask for a word: as itself, or by its concepts."""
+        return word, *(f"@{concept}" for concept in self.meaning(word))
+
     def _phrases_at(self, words: Sequence[str]) -> Iterator[tuple[str, ...]]:
         begun: list[tuple[str, ...]] = [()]
         for word in words:
-            readings = (word, *(f"@{concept}" for concept in self.meaning(word)))
-            longer = ((*start, reading) for start in begun for reading in readings)
+            longer = [(*start, reading) for start in begun for reading in self._readings(word)]
             begun = [start for start in longer if start in self._openings]
             if not begun:
                 return

@@ -61,10 +61,11 @@ class Pattern:
 
     def fit(self, weights: Weights) -> float:
         """0 if the pattern is not there, else the mean weight of the concepts that make it."""
-        if any(concept in weights for concept in self.bars):
+        present = weights.keys()
+        if any(map(present.isdisjoint, self.needs)) or not present.isdisjoint(self.bars):
             return 0
         found = [max(weights.get(concept, 0) for concept in term) for term in self.needs]
-        return sum(found) / len(found) if all(found) else 0
+        return sum(found) / len(found)
 
 
 class Matcher:

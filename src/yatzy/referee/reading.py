@@ -99,13 +99,14 @@ class _Clause:
 
 
 def read(text: str, dice_count: int) -> Reading:
-    clauses = [_read_clause(words, asks, dice_count) for words, asks in _clauses(text)]
+    split = [(words, asks) for words, asks in _clauses(text) if words]
+    clauses = [_read_clause(words, asks, dice_count) for words, asks in split]
     return Reading(
         question=_part([clause for clause in clauses if clause.asks], dice_count),
         story=_part([clause for clause in clauses if not clause.asks], dice_count),
         named=tuple(concept for clause in clauses for concept in clause.concepts),
         dice=_dice(clauses, dice_count),
-        is_remark="?" not in text and _is_remark(lexicon().words(text)),
+        is_remark="?" not in text and _is_remark([word for words, _ in split for word in words]),
     )
 
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby
 
 import snowballstemmer
 from rapidfuzz import process
@@ -28,6 +29,8 @@ Listed = tuple[str, str | None]
 
 def fold(text: str) -> str:
     """Lower case, with æ, ø and å as ae, oe and aa, and no accents or apostrophes."""
+    if text.isascii() and text.isalpha():
+        return text.lower()
     spelled = unicodedata.normalize("NFC", re.sub("['’´`]", "", text)).casefold()
     letters = unicodedata.normalize("NFD", spelled.translate(_SPELLED_OUT))
     return re.sub("[\u0300-\u036f]", "", letters)
@@ -137,7 +140,7 @@ def _keystrokes(word: str) -> str:
 
 
 def _undoubled(word: str) -> str:
-    return re.sub(r"(.)\1+", r"\1", word)
+    return "".join(letter for letter, _ in groupby(word))
 
 
 def _are_neighbours(typed: str, word: str) -> bool:
