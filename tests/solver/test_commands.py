@@ -97,6 +97,7 @@ def test_a_refusal_is_one_line(yatzy, command, reason):
 def test_boxes_go_by_id_or_by_name():
     boxes = read_boxes("Hus, ONES,to par,small-straight,", Rules())
     assert boxes == ["full_house", "ones", "two_pairs", "small_straight"]
+    assert read_boxes("1'ere,2 par,Fuldt hus", Rules()) == ["ones", "two_pairs", "full_house"]
 
 
 @given(st.lists(st.sampled_from(Rules().box_ids) | st.text(max_size=8)).map(",".join))

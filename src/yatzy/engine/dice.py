@@ -25,7 +25,9 @@ def check_dice(dice: Iterable[int], count: int) -> Dice:
     """Exactly `count` faces, or an error."""
     faces = tuple(dice)
     if any(isinstance(face, bool) or face not in FACES for face in faces):
-        raise InvalidInput("bad_dice", text=" ".join(map(str, faces)))
+        # Without its quotes, a "3" would look like the very face that is asked for.
+        shown = (repr(face) if isinstance(face, str) else str(face) for face in faces)
+        raise InvalidInput("bad_dice", text=" ".join(shown))
     if len(faces) != count:
         raise InvalidInput("dice_count", expected=count, got=len(faces))
     return tuple(map(int, faces))

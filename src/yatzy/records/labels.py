@@ -1,4 +1,4 @@
-"""What people call the rows and columns of a pad."""
+"""What people call the rows and columns of a pad, and the computer players."""
 
 import re
 import unicodedata
@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 
 from yatzy.engine import PRESETS
 from yatzy.i18n import LANGUAGES, Words
+from yatzy.records.model import LEVELS, Level
 
 BOX_IDS = frozenset(box.id for preset in PRESETS.values() for box in preset.boxes)
 
@@ -62,6 +63,19 @@ _ASIDE = re.compile(
 def box_or_row(text: str) -> str | None:
     """The id of the box that `text` names, one of the other kinds of row, or None."""
     return _meaning(text) if 0 < len(text) <= 80 else None
+
+
+def box_named(text: str) -> str | None:
+    """The id of the box, in any game, that the whole of `text` is a spelling of."""
+    return _boxes().get(squeeze(text))
+
+
+def level_named(text: str) -> Level | None:
+    """A computer player's level, by its name in either language."""
+    for level in LEVELS:
+        if squeeze(text) in (squeeze(Words(language)(f"level.{level}")) for language in LANGUAGES):
+            return level
+    return None
 
 
 def may_head_an_aside(text: str) -> bool:

@@ -3,11 +3,10 @@
 from datetime import UTC, date, datetime, time
 
 from yatzy.engine import YATZY, Game, InvalidInput, Rules, YatzyError
-from yatzy.i18n import LANGUAGES, Words
 from yatzy.records.cells import is_cross, points_in
 from yatzy.records.identity import pad_id
-from yatzy.records.labels import BOX_IDS, COMPUTER, EXTRA, LEFT, squeeze
-from yatzy.records.model import LEVELS, GameRecord, Level, Participant
+from yatzy.records.labels import BOX_IDS, COMPUTER, EXTRA, LEFT, level_named, squeeze
+from yatzy.records.model import GameRecord, Level, Participant
 from yatzy.records.names import clean_names
 from yatzy.records.pad_game import Column, check_boxes, infer_rules, play
 from yatzy.records.pad_layout import Layout, Row
@@ -57,11 +56,8 @@ def _points(row: Row, seat: int, name: str) -> int:
 
 
 def _level(layout: Layout, seat: int) -> Level | None:
-    written = {squeeze(row.cells[seat]) for row in layout.rows if row.kind == COMPUTER}
-    for level in LEVELS:
-        if written & {squeeze(Words(language)(f"level.{level}")) for language in LANGUAGES}:
-            return level
-    return None
+    levels = (level_named(row.cells[seat]) for row in layout.rows if row.kind == COMPUTER)
+    return next(filter(None, levels), None)
 
 
 def _when(days: list[date], played: date | None) -> tuple[datetime, list[YatzyError]]:

@@ -33,7 +33,7 @@ class Position:
 
     def check(self, rules: Rules) -> None:
         """Refuse a position that no game by these rules can reach. A full pad passes."""
-        for unknown in sorted(self.open.difference(rules.box_ids)):
+        for unknown in sorted(self.open.difference(rules.box_ids), key=str):
             rules.box(unknown)
         if rules.order_rule:
             self._check_order(rules)

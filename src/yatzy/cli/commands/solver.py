@@ -1,6 +1,5 @@
 """`yatzy solve`, `yatzy advise` and `yatzy simulate`: perfect play under any rules."""
 
-import re
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -19,7 +18,7 @@ from yatzy.cli.common import (
 from yatzy.cli.histogram import histogram
 from yatzy.cli.progress import showing_progress
 from yatzy.engine import Rules, parse_dice
-from yatzy.i18n import LANGUAGES, Words
+from yatzy.i18n import Words
 
 if TYPE_CHECKING:
     from yatzy.coach import Advice, Option
@@ -136,16 +135,16 @@ def simulate(
 
 
 def read_boxes(text: str, rules: Rules) -> list[str]:
-    """The ids in a list of boxes, each given by its id or by its name in either language."""
-    ids = {
-        _plain(Words(language).box(box)): box.id for language in LANGUAGES for box in rules.boxes
-    } | {_plain(box_id): box_id for box_id in rules.box_ids}
-    names = [name.strip() for name in text.split(",") if name.strip()]
-    return [ids.get(_plain(name)) or rules.box(name).id for name in names]
+    """The ids in a list of boxes, each given by its id or as a pad may spell it."""
+    names = filter(None, map(str.strip, text.split(",")))
+    return [_box_id(name, rules) for name in names]
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"[\s_-]+", "", name.casefold())
+def _box_id(name: str, rules: Rules) -> str:
+    from yatzy.records.labels import box_named
+
+    box_id = box_named(name) or name
+    return box_id if box_id in rules.box_ids else rules.box(name).id
 
 
 def _options_table(

@@ -7,9 +7,8 @@ from difflib import get_close_matches
 
 from yatzy.cli.terminal.box_names import find_box, fold, names_of
 from yatzy.engine import Dice, InvalidInput, Rules, check_dice, parse_dice
-from yatzy.i18n import LANGUAGES, Words
-from yatzy.records.labels import squeeze
-from yatzy.records.model import LEVELS, Level
+from yatzy.records.labels import level_named, squeeze
+from yatzy.records.model import Level
 from yatzy.records.names import name_key
 
 MAX_LINE_LENGTH = 600
@@ -180,8 +179,6 @@ def split_name(text: str, names: Sequence[str]) -> tuple[int | None, str]:
 
 
 def read_level(text: str) -> Level:
-    """A computer player's level, by its name in either language."""
-    for level in LEVELS:
-        if fold(text) in (fold(Words(language)(f"level.{level}")) for language in LANGUAGES):
-            return level
+    if level := level_named(text):
+        return level
     raise InvalidInput("which_level", name=text)
