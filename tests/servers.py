@@ -49,8 +49,8 @@ def client_for(site, **options):
     )
 
 
-def phone_for(site, address="127.0.0.2", **options):
-    """Another device on the home network: its own address, and ours in the Host header."""
+def phone_for(site, address="127.0.0.1", **options):
+    """Another device on the home network: it has our address there in its Host header."""
     transport = httpx.HTTPTransport(local_address=address, verify=False)
     headers = {"Host": "192.168.1.20:8374", **options.pop("headers", {})}
     return client_for(site, transport=transport, headers=headers, **options)

@@ -27,7 +27,7 @@ def test_a_game_against_the_computer_with_a_hint_and_the_review(page, site, clie
     assert client.get(f"{page.url}/review").json()["error"]["code"] == "not_finished"
     follow_the_coach(page)
     expect(page.locator(".advised")).to_have_count(3)
-    assert site.tables.latest().game.players[0].turn.held == (0, 2, 4)
+    assert site.history.latest().game.players[0].turn.held == (0, 2, 4)
     for round, box in enumerate(Rules().box_ids, start=1):
         expect(page.locator(".whose")).to_contain_text(f"Idas turRunde {round} af")
         if round > 1:
@@ -46,7 +46,7 @@ def test_a_game_against_the_computer_with_a_hint_and_the_review(page, site, clie
     texts = ida.locator(".split dd").all_inner_texts()
     *parts, total = (float(text.replace(",", ".").replace("−", "-")) for text in texts)
     assert sum(parts) == pytest.approx(total)
-    assert total == site.tables.latest().game.players[0].pad.total
+    assert total == site.history.latest().game.players[0].pad.total
     assert layout_faults(page) + axe_faults(page) == []
 
 

@@ -61,7 +61,7 @@ def test_three_phones_play_a_whole_game_with_one_offline_for_a_while(device, hom
                 expect(phones[1].locator("#roll, #boxes [data-command]")).to_have_count(0)
             finish_turn(page)
         in_step(phones)
-        totals = [str(player.pad.total) for player in site.tables.latest().game.players]
+        totals = [str(player.pad.total) for player in site.history.latest().game.players]
         assert [pad_row(page, "I alt") for page in phones] == [totals] * 3
 
 
@@ -92,7 +92,7 @@ def test_an_entry_made_offline_waits_and_is_saved_once_across_a_restart(device, 
     with serving(home, **address) as site:
         expect(host.locator("h1")).to_have_text("Din tur, Far!")
         expect(guest.locator("#connection")).to_be_empty()
-        assert len(site.tables.latest().game.events) == 1
+        assert len(site.history.latest().game.events) == 1
 
 
 def test_the_host_plays_a_dead_phones_seat_and_then_hands_it_on(device, home, address):

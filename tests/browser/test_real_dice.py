@@ -158,3 +158,20 @@ def test_the_back_button_closes_what_is_open_before_it_leaves(page, site):
     page.click("dialog[open] [data-close]")
     page.evaluate("history.back()")
     expect(page.locator("#who")).to_be_visible()
+
+
+def test_a_correction_survives_someone_elses_move(page, client):
+    table = sit_at(page, client, ["Ida"], mode="real")
+    write(page, "ones", 3)
+    page.click("#box-ones")
+    page.wait_for_selector("#correction")
+    table.do("strike", box="yatzy")
+    caught_up(page, table)
+    move(page, '#panel [data-value="4"]')
+    assert table.state["players"][0]["boxes"] == {"ones": 4, "yatzy": 0}
+
+
+def test_an_open_page_learns_that_its_game_was_deleted(page, client):
+    table = sit_at(page, client, mode="real")
+    client.post(f"/history/games/{table.state['game']}/delete")
+    expect(page.locator("main")).to_contain_text("Det bord findes ikke")

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import (
     caught_up,
+    changing,
     finish_turn,
     move,
     open_lobby,
@@ -173,3 +174,18 @@ def test_maxi_shows_the_saved_rolls(page, client):
     move(page, "#roll")
     move(page, "#box-chance")
     expect(page.locator("#roll")).to_have_text("Slå med 6 terninger 5 slag tilbage")
+
+
+def test_a_strike_is_not_made_stale_by_the_players_own_slow_hold(page, site, client):
+    table = sit_at(page, client)
+    site.settings.roller.give(1, 2, 2, 4, 6)
+    move(page, "#roll")
+    held_up = []
+    page.route("**/commands", lambda route: held_up.append(route), times=1)
+    with page.expect_request("**/commands"):
+        page.click("#die-0")
+    page.click("#box-yatzy")
+    with changing(page):
+        held_up[0].continue_()
+    move(page, "dialog[open] .strike")
+    assert table.state["players"][0]["boxes"] == {"yatzy": 0}

@@ -43,7 +43,7 @@ class Terminal:
 
     @property
     def table(self):
-        return self.site.tables.latest()
+        return self.site.history.latest()
 
     def boxes(self, seat=0):
         return self.table.game.players[seat].pad.boxes

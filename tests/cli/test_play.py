@@ -139,7 +139,7 @@ def test_house_rules_must_be_agreed(terminal):
     arguments = ("Ida", "Bo", "--rules", "forced")
     with pytest.raises(InvalidInput, match="will not begin"):
         terminal.play(*arguments, lines=["no"], is_terminal=True)
-    assert terminal.site.tables.unfinished(1) == []
+    assert terminal.site.history.unfinished(1) == []
     assert "Round 1" in terminal.play(*arguments, lines=[""], is_terminal=True)
 
 

@@ -64,7 +64,7 @@ def check_whole(history):
 def test_the_database_opens_whole(old_home):
     with closing(Database(old_home)) as database:
         check_whole(History(database))
-        assert read_record(b"".join(History(database).export())) == read_record(RECORD)
+        assert read_record(b"".join(History(database).export(pytest.fail))) == read_record(RECORD)
 
 
 def test_the_record_imports_whole(client, history):

@@ -139,3 +139,38 @@ def test_a_lobby_prints_a_blank_pad(client):
     table = ApiTable.new(client, lobby=True)
     assert client.get(f"/t/{table.id}/print").headers["location"] == f"/t/{table.id}/blank-pad"
     assert client.get(f"/t/{table.id}/pad.csv").json()["error"]["code"] == "not_started"
+
+
+def test_one_damaged_game_spoils_neither_the_history_nor_the_copy(site, client, caplog):
+    games = [evening({"Ida": 10 + day, "Bo": 20}, day=day) for day in range(3)]
+    add(client, *games)
+    with site.tables.database.writing() as db:
+        db.execute("UPDATE events SET event = '{\"ty' WHERE game_id = ?", [games[0].id])
+        db.execute("UPDATE games SET rules = '{\"ba' WHERE id = ?", [games[1].id])
+    assert "Ida 12" in english(client, "/history")
+    assert [game.id for game in read_record(client.get("/history/export").content)] == [games[2].id]
+    assert f"The game {games[0].id} could not be read" in caplog.text
+
+
+def test_a_child_who_wins_on_a_parents_phone_is_named_in_the_history(site, client):
+    host = ApiTable.new(client, ["Mormor"], mode="real", lobby=True)
+    phone = host.guest("Far")
+    for command in ({"type": "join", "name": "Ida"}, {"type": "agree"}):
+        phone.do(**command)
+    host.do("start", first=0)
+    for box in Rules().box_ids:
+        for device, points in ((host, 0), (phone, 0), (phone, 30 * (box == "chance"))):
+            device.do("score", box=box, points=points)
+    (game,) = history_of(site).finished()
+    assert [(score.who.name, score.place) for score in game.ranked][:2] == [
+        ("Ida", 1),
+        ("Mormor", 2),
+    ]
+
+
+def test_the_next_evening_offers_those_who_played_last_not_a_later_false_start(client):
+    evening = ApiTable.new(client, ["Ida"], mode="real")
+    ApiTable.new(client, ["Bo"], mode="real")
+    for box in Rules().box_ids:
+        evening.do("strike", box=box)
+    assert re.findall('name="name" value="([^"]+)"', client.get("/").text) == ["Ida"]

@@ -2,7 +2,10 @@
 
 import gc
 import socket
+import sys
 from contextlib import ExitStack, contextmanager, suppress
+
+import pytest
 
 from tests.servers import (
     ApiTable,
@@ -128,10 +131,11 @@ def test_a_move_leaves_nothing_for_the_garbage_collector(site, client):
         gc.enable()
 
 
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS has only one loopback address")
 def test_one_device_flooding_does_not_shut_out_another(home):
     with limited(home, requests_per_second=0, request_burst=3) as (site, client):
         url = ApiTable.new(client).url
-        with phone_for(site) as flood, phone_for(site, "127.0.0.3") as other:
+        with phone_for(site, "127.0.0.2") as flood, phone_for(site, "127.0.0.3") as other:
             assert [flood.get(url).status_code for _ in range(3)] == [200] * 3
             refused = flood.get(url, headers={"X-Forwarded-For": "127.0.0.9"})
             assert refusal_of(refused) == (429, "too_many_requests")

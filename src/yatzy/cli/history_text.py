@@ -9,6 +9,7 @@ from rich.table import Table
 from yatzy.cli.common import console
 from yatzy.engine import Rules
 from yatzy.i18n import Words
+from yatzy.records.model import local
 from yatzy.store.history import PastGame, Score
 from yatzy.store.people import Person
 from yatzy.store.statistics import Duel, Figures
@@ -51,7 +52,7 @@ def print_games(games: Sequence[PastGame], words: Words) -> None:
     table.add_column(overflow="fold")
     for game in games:
         scores = ", ".join(_score_text(score, words) for score in game.ranked)
-        day = game.finished.astimezone().date().isoformat()
+        day = local(game.finished).date().isoformat()
         table.add_row(game.id[:_ID_SHOWN], day, str(game.rules), scores)
     console().print(table)
 

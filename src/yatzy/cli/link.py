@@ -14,6 +14,7 @@ from yatzy.store.writer import household_key, writer_address
 
 _ATTEMPTS = 50
 _PAUSE_SECONDS = 0.2
+_PATIENCE = 30
 
 
 class ServerLink:
@@ -42,6 +43,8 @@ class ServerLink:
             try:
                 if self._client:
                     return _accepted(self._client.request(method, path, **options))
+            except httpx.TimeoutException:
+                break
             except httpx.TransportError:
                 self._stack.close()
                 self._client = None
@@ -66,7 +69,7 @@ class ServerLink:
             return None
         headers = {"X-Yatzy-Key": household_key(home), "Accept-Language": self._words.language}
         return self._stack.enter_context(
-            httpx.Client(base_url=address, headers=headers, timeout=None, trust_env=False)
+            httpx.Client(base_url=address, headers=headers, timeout=_PATIENCE, trust_env=False)
         )
 
 

@@ -16,6 +16,14 @@ def new_id() -> str:
     return secrets.token_hex(12)
 
 
+def local(time: datetime) -> datetime:
+    """In this computer's time zone, or as it is: Windows knows no zones before 1970."""
+    try:
+        return time.astimezone()
+    except OSError:
+        return time
+
+
 @dataclass(frozen=True)
 class Participant:
     """Whoever had a seat. `person` is a human's id, once the store has given them one."""

@@ -7,6 +7,8 @@ from yatzy.engine import InvalidInput
 from yatzy.i18n.phrases import is_control
 
 MAX_NAME_LENGTH = 24
+# Hangul fillers and the empty braille cell count as letters, but show nothing.
+_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
 
 
 def clean_name(typed: str) -> str:
@@ -33,5 +35,9 @@ def clean_names(typed: Iterable[str]) -> tuple[str, ...]:
 
 def name_key(name: str) -> str:
     """Equal for names that differ only in case, spacing or invisible marks."""
-    visible = "".join(char for char in name if unicodedata.category(char) != "Cf")
+    visible = "".join(char for char in name if _is_visible(char))
     return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
+
+
+def _is_visible(char: str) -> bool:
+    return unicodedata.category(char) != "Cf" and char not in _BLANK_LETTERS

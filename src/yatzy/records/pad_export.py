@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from yatzy.i18n import Language, Words
 from yatzy.records.cells import as_text
-from yatzy.records.model import GameRecord
+from yatzy.records.model import GameRecord, local
 from yatzy.records.pad_title import title_for
 
 
@@ -21,7 +21,7 @@ def write_pad_csv(record: GameRecord, language: Language) -> bytes:
 def _rows(record: GameRecord, words: Words) -> Iterator[list[object]]:
     rules, seats = record.game.rules, record.game.players
     pads = [seat.pad for seat in seats]
-    yield [title_for(rules, record.started.astimezone().date(), words), *("" for _ in pads)]
+    yield [title_for(rules, local(record.started).date(), words), *("" for _ in pads)]
     yield [words("records.box"), *(as_text(player.name) for player in record.players)]
     for box in rules.boxes:
         yield [words.box(box), *(pad.boxes.get(box.id) for pad in pads)]

@@ -35,6 +35,8 @@ class Database:
                 connection.row_factory = sqlite3.Row
                 # With the rollback journal, only EXTRA also syncs the folder on commit.
                 connection.execute("PRAGMA synchronous = EXTRA")
+                # Without this, macOS leaves a commit in the drive's cache.
+                connection.execute("PRAGMA fullfsync = ON")
                 connection.execute("PRAGMA foreign_keys = ON")
                 self._migrate(migrations() if scripts is None else scripts)
         except BaseException:

@@ -2,11 +2,14 @@
 
 import errno
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from yatzy.engine import YatzyError
+
+Found = TypeVar("Found")
 
 _SQLITE_CAUSES = {
     sqlite3.SQLITE_FULL: "disk_full",
@@ -53,3 +56,24 @@ def storage_errors(path: Path) -> Iterator[None]:
     except OSError as error:
         cause = _OS_CAUSES.get(error.errno or 0, "disk_failed")
         raise StorageError(cause, path=str(path)) from error
+
+
+@contextmanager
+def decoding(path: Path) -> Iterator[None]:
+    """Around reading a game back. SQLite checks the shape of its pages, not the text in them."""
+    try:
+        yield
+    except (ValueError, LookupError, TypeError) as error:
+        raise StorageError("data_damaged", path=str(path)) from error
+
+
+def unless_damaged(read: Callable[[str], Found], key: str) -> Found | None:
+    """One unreadable game must not stand in the way of the others."""
+    try:
+        return read(key)
+    except NotFound:
+        return None
+    except StorageError as error:
+        if error.code != "data_damaged":
+            raise
+        return None

@@ -82,14 +82,14 @@ def unfinished_tables(db: Connection, limit: int, offset: int = 0) -> list[str]:
     return [row["id"] for row in rows]
 
 
-def latest_table(db: Connection) -> str | None:
-    """The table that was last played at. Imported games never had a host."""
-    row = db.execute(
-        """SELECT tables.id FROM tables CROSS JOIN games ON tables.game_id = games.id
-           WHERE hosts != '[]' AND (status != 'lobby' OR started != opened)
-           ORDER BY opened DESC LIMIT 1"""
-    ).fetchone()
-    return row["id"] if row else None
+def latest_game(db: Connection) -> str | None:
+    """The game that last began or ended here. Imported games never had a host."""
+    query = """SELECT coalesce(finished, started), games.id
+               FROM games LEFT JOIN tables ON tables.game_id = games.id
+               WHERE status = ? AND hosts IS NOT '[]'
+               ORDER BY finished DESC, started DESC LIMIT 1"""
+    rows = [tuple(row) for status in ("playing", "finished") for row in db.execute(query, [status])]
+    return str(max(rows)[1]) if rows else None
 
 
 def tables_opened_since(db: Connection, time: datetime) -> int:

@@ -54,17 +54,16 @@ def finished_games(
     if person:
         ids = "SELECT game_id FROM seats WHERE person_id = :person AND finished IS NOT NULL"
     rows = db.execute(
-        f"""SELECT id, finished, rules, mode FROM games WHERE id IN (
+        f"""SELECT id, finished, ruleset, mode FROM games WHERE id IN (
                 {ids} {by_rules} ORDER BY finished DESC LIMIT :limit OFFSET :offset)
             ORDER BY finished DESC""",
         {"ruleset": str(rules), "person": person, "limit": limit, "offset": offset},
     ).fetchall()
-    rulesets = {text: _rules(text) for text in {row["rules"] for row in rows}}
     return [
         PastGame(
             row["id"],
             datetime.fromisoformat(row["finished"]),
-            rulesets[row["rules"]],
+            Rules.parse(row["ruleset"]),
             row["mode"],
             tuple(map(_score, _seats(db, row["id"]))),
         )
@@ -122,7 +121,7 @@ def packed_game(db: Connection, game_id: str) -> PackedGame | None:
         started=datetime.fromisoformat(row["started"]),
         finished=row["finished"] and datetime.fromisoformat(row["finished"]),
         mode=row["mode"],
-        rules=_rules(row["rules"]),
+        rules=decode_rules(json.loads(row["rules"])),
         players=tuple(read_seat(seat).who for seat in seats),
         virtual=tuple(bool(seat["virtual"]) for seat in seats),
         first=row["first_seat"],
@@ -161,7 +160,3 @@ def _seats(db: Connection, game_id: str) -> list[Row]:
 def _score(seat: Row) -> Score:
     who = Participant(seat["usual_name"], seat["person_id"], seat["computer"])
     return Score(who, seat["total"], seat["place"])
-
-
-def _rules(stored: str) -> Rules:
-    return decode_rules(json.loads(stored))

@@ -54,6 +54,13 @@ def rename(db: Connection, who: Person, typed: str) -> None:
     namesake = person_named(db, name)
     if namesake and namesake.id != who.id:
         raise InvalidInput("name_taken", name=namesake.name)
+    opponents = db.execute(
+        """SELECT DISTINCT other.name FROM seats AS own JOIN seats AS other USING (game_id)
+           WHERE own.person_id = ? AND other.computer IS NOT NULL""",
+        (who.id,),
+    )
+    if any(name_key(computer) == name_key(name) for (computer,) in opponents):
+        raise InvalidInput("name_repeated", name=name)
     query = "UPDATE people SET name = ?, name_key = ? WHERE id = ?"
     db.execute(query, (name, name_key(name), who.id))
     _reseat(db, who, Person(who.id, name))

@@ -23,9 +23,11 @@ class Join(Command, NewPlayer):
             return _come_back(table, device, known)
         if self.computer or self.hints:
             require_host(table, device)
+        if self.hints:
+            require_lobby(table)
         who = self.participant()
         table = add_seat(table, who, holder_for(table, device))
-        return unagreed(table) if who.hints_allowed and table.game is None else table
+        return unagreed(table) if who.hints_allowed else table
 
 
 class Leave(Command):

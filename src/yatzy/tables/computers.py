@@ -89,7 +89,9 @@ class ComputerPlayers:
             self._ponder(game.rules)
         try:
             return self._coach.computer_move(game, level, seed).result(_PATIENCE_SECONDS)
-        except TimeoutError:
+        except Exception:
+            # Nobody else may move for this seat, so it must move whatever has gone wrong.
+            logging.getLogger(__name__).exception("the coach gave a computer player no move")
             return rule_of_thumb_move(game)
 
     def _ponder(self, rules: Rules) -> None:

@@ -1,28 +1,28 @@
 """The family's history, to read. It needs no server, so the command line uses it too."""
 
+import json
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from sqlite3 import Connection
 from tempfile import TemporaryDirectory
 
-from yatzy.engine import IllegalMove, Rules
+from yatzy.engine import IllegalMove, Rules, YatzyError
+from yatzy.records.codec import decode_event
 from yatzy.records.json_record import record_pieces
 from yatzy.records.model import GameRecord
 from yatzy.records.packed import PackedGame
 from yatzy.store import games, history, people, statistics
 from yatzy.store.database import FILE_NAME, Database
-from yatzy.store.errors import NotFound, StorageError, storage_errors
+from yatzy.store.errors import NotFound, decoding, storage_errors, unless_damaged
 from yatzy.store.history import PastGame
 from yatzy.store.model import Table
 from yatzy.store.people import Person
 from yatzy.store.statistics import Duel, Figures, Outcome
 
 _GAMES_AT_A_TIME = 500
-# What replaying a game raises when its stored text has been damaged.
-_UNREADABLE = (ValueError, LookupError, TypeError)
 
 
 @dataclass(frozen=True)
@@ -74,25 +74,28 @@ class History:
         return found
 
     def unfinished(self, limit: int, offset: int = 0) -> list[Table]:
-        """Unlike `Tables.unfinished`, this wakes no computer player."""
+        """Reading these wakes no computer player."""
         with self._reading() as db:
             found = games.unfinished_tables(db, limit, offset)
-        tables = []
-        for table_id in found:
-            with suppress(NotFound, *_UNREADABLE), self._reading() as db:
-                tables.append(games.load_table(db, table_id))
-        return tables
+        return [table for table_id in found if (table := unless_damaged(self._table, table_id))]
+
+    def latest(self) -> Table | None:
+        """The game that was played here last."""
+        with self._reading() as db:
+            found = games.latest_game(db)
+        return unless_damaged(self.game, found) if found else None
+
+    def _table(self, table_id: str) -> Table:
+        with self._reading() as db, decoding(self._database.path):
+            return games.load_table(db, table_id)
 
     def has_unfinished(self) -> bool:
         with self._reading() as db:
             return bool(games.unfinished_tables(db, 1))
 
     def game(self, game_id: str) -> Table:
-        with self._reading() as db:
-            try:
-                table, names = games.load_game(db, game_id), history.usual_names(db, game_id)
-            except _UNREADABLE as error:
-                raise StorageError("data_damaged", path=str(self._database.path)) from error
+        with self._reading() as db, decoding(self._database.path):
+            table, names = games.load_game(db, game_id), history.usual_names(db, game_id)
         seats = zip(table.seats, names, strict=True)
         named = (replace(seat, who=replace(seat.who, name=name)) for seat, name in seats)
         return replace(table, seats=tuple(named))
@@ -158,11 +161,26 @@ class History:
             found = history.games_with_scores(db, scores)
             return [record_of(games.load_game(db, game_id)) for game_id in found]
 
-    def export(self) -> Iterator[bytes]:
-        """Every game that has begun, as a game record in pieces."""
+    def export(self, warn: Callable[[YatzyError], None]) -> Iterator[bytes]:
+        """Every game that has begun, as a game record in pieces. A damaged one is left out."""
         with self._reading() as db:
             ids = history.begun_games(db)
-        return record_pieces(filter(None, map(self.packed, ids)))
+
+        def whole_games() -> Iterator[PackedGame]:
+            for game_id in ids:
+                if game := unless_damaged(self._checked, game_id):
+                    yield game
+                else:
+                    warn(YatzyError("game_left_out", id=game_id))
+
+        return record_pieces(whole_games())
+
+    def _checked(self, game_id: str) -> PackedGame | None:
+        with decoding(self._database.path):
+            game = self.packed(game_id)
+            for event in json.loads(game.events) if game else ():
+                decode_event(event)
+        return game
 
 
 def record_of(table: Table) -> GameRecord:

@@ -9,6 +9,7 @@ from datetime import date
 from yatzy.coach.workers import Worker
 from yatzy.engine import InvalidInput, Rules, YatzyError
 from yatzy.records.identity import fingerprint, pad_id
+from yatzy.records.model import local
 from yatzy.records.names import name_key
 from yatzy.records.packed import PackedGame
 from yatzy.records.reading import games_in
@@ -119,7 +120,7 @@ def _twin(history: History, arrival: Arrival, report: Report) -> str | None:
         if pad_id((who.name for who in record.players), record.game) == arrival.pad_id:
             return record.id
     if alike:
-        names, day = [who.name for who in alike[0].players], alike[0].started.astimezone()
+        names, day = [who.name for who in alike[0].players], local(alike[0].started)
         report.notes.append(YatzyError("same_scores", names=names, day=day))
     return None
 
@@ -134,7 +135,7 @@ def _conflict(found: list[Arrival], report: Report, skip: bool) -> None:
 
 def _described(game: PackedGame) -> YatzyError:
     names = [who.name for who in game.players]
-    return YatzyError("which_game", names=names, day=game.started.astimezone(), id=game.id)
+    return YatzyError("which_game", names=names, day=local(game.started), id=game.id)
 
 
 def _store(tables: Tables, new: list[Arrival]) -> None:

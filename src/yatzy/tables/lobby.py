@@ -83,10 +83,13 @@ class Rematch(Command):
     type: Literal["rematch"]
 
     def apply(self, table: Table, device: str, roller: Roller) -> Table:
+        require_host(table, device)
         game = game_at(table)
         if not game.is_over:
             raise IllegalMove("not_finished")
-        stayed = (table.seats[number] for number in sorted(game.active))
+        stayed = [table.seats[number] for number in sorted(game.active)]
+        if all(seat.who.computer for seat in stayed):
+            stayed = list(table.seats)
         return replace(
             table,
             game_id=new_id(),

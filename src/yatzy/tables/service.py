@@ -12,7 +12,7 @@ from sqlite3 import Connection
 from yatzy.engine import FACES, Roller, YatzyError
 from yatzy.store import games
 from yatzy.store.database import Database
-from yatzy.store.errors import StorageError
+from yatzy.store.errors import StorageError, decoding
 from yatzy.store.model import Table
 from yatzy.tables.access import Forbidden, is_at_table
 from yatzy.tables.command import Command
@@ -62,16 +62,6 @@ class Tables:
     def get(self, table_id: str) -> Table:
         return self.peek(table_id) or self._load(table_id)
 
-    def unfinished(self, limit: int, offset: int = 0) -> list[Table]:
-        with self._lock, self.database.reading() as db:
-            found = map(self._unless_damaged, games.unfinished_tables(db, limit, offset))
-            return [table for table in found if table]
-
-    def latest(self) -> Table | None:
-        with self._lock, self.database.reading() as db:
-            found = games.latest_table(db)
-            return self._unless_damaged(found) if found else None
-
     def add(self, table: Table) -> Table:
         with self._lock:
             with self.database.writing() as db:
@@ -120,22 +110,9 @@ class Tables:
         with self._lock:
             if table := self.peek(table_id):
                 return table
-            with self.database.reading() as db:
-                try:
-                    table = games.load_table(db, table_id)
-                except (ValueError, LookupError, TypeError) as error:
-                    # SQLite checks the shape of its pages, not the text in them.
-                    raise StorageError("data_damaged", path=str(self.database.path)) from error
+            with self.database.reading() as db, decoding(self.database.path):
+                table = games.load_table(db, table_id)
             return self._publish(table)
-
-    def _unless_damaged(self, table_id: str) -> Table | None:
-        """One unreadable game must not keep a family from starting the next."""
-        try:
-            return self.get(table_id)
-        except StorageError as error:
-            if error.code != "data_damaged":
-                raise
-            return None
 
     def _obey(self, table: Table, device: str, command: Command) -> Change:
         # A device that gave up its last seat may repeat that command, and only that one.

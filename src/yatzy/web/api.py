@@ -72,7 +72,7 @@ def list_unfinished(
     """The unfinished tables, newest first. From another device this needs the household's key."""
     if not visit.is_household:
         raise Forbidden("key_needed")
-    found = visit.site.tables.unfinished(limit, offset)
+    found = visit.site.history.unfinished(limit, offset)
     return TableList(tables=[TableSummary.of(table) for table in found])
 
 

@@ -20,6 +20,7 @@ _STATUS_BY_CODE = {
     "no_such_page": 404,
     "wrong_method": 405,
     "body_too_large": 413,
+    "import_conflict": 409,
     "server_fault": 500,
 }
 _STATUS_BY_KIND = {

@@ -4,14 +4,12 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
-from yatzy.engine import InvalidInput, YatzyError
 from yatzy.i18n import printable
 from yatzy.records.pad_title import parse_day
 from yatzy.records.reading import MAX_RECORD_BYTES
 from yatzy.records.text import MEGABYTE
 from yatzy.tables.importing import import_file
 from yatzy.web.api import REFUSALS
-from yatzy.web.errors import refusal, status_of
 from yatzy.web.site import AVisit
 from yatzy.web.views.history import AHistory, ChosenRules, history_download, record_download
 
@@ -30,10 +28,6 @@ class Imported(BaseModel):
     notes: list[str] = Field(description="What the user should hear, such as a wrong sum.")
 
 
-def status_of_import(error: YatzyError) -> int:
-    return 409 if error.code == "import_conflict" else status_of(error)
-
-
 @router.get("/export")
 def export(history: AHistory, game: str | None = None) -> Response:
     """A game record of everything, or of one game, by its id or its table's."""
@@ -42,7 +36,6 @@ def export(history: AHistory, game: str | None = None) -> Response:
 
 @router.post(
     "/import",
-    response_model=Imported,
     openapi_extra={"requestBody": {"required": True, "content": _A_FILE}},
 )
 async def import_games(
@@ -51,21 +44,16 @@ async def import_games(
     rules: ChosenRules,
     date: str = "",
     skip_conflicts: bool = False,
-) -> Imported | Response:
+) -> Imported:
     """Import a game record, CSV or xlsx file: all or none of it. A conflict gets 409."""
     data = await request.body()
-    try:
-        report = await run_in_threadpool(
-            import_file,
-            visit.site.tables,
-            data,
-            rules=rules,
-            played=parse_day(date) if date else None,
-            skip_conflicts=skip_conflicts,
-        )
-    except InvalidInput as error:
-        response = refusal(visit, error)
-        response.status_code = status_of_import(error)
-        return response
+    report = await run_in_threadpool(
+        import_file,
+        visit.site.tables,
+        data,
+        rules=rules,
+        played=parse_day(date) if date else None,
+        skip_conflicts=skip_conflicts,
+    )
     notes = [printable(visit.words.error(note)) for note in report.notes]
     return Imported(added=report.added, known=report.known, conflicts=report.conflicts, notes=notes)

@@ -22,10 +22,20 @@ def listen(settings: Settings) -> socket.socket:
     nearby = range(settings.port + 1, min(settings.port + _PORTS_TO_TRY, 65536))
     for port in [settings.port] if settings.public_url else [settings.port, *nearby, 0]:
         try:
+            _check_free(port)
             return socket.create_server((host, port), backlog=1024)
         except OSError as error:
             reason = error.strerror
     raise InvalidInput("cannot_listen", reason=reason)
+
+
+def _check_free(port: int) -> None:
+    """macOS lets one program have a port on loopback while another has it on every address."""
+    for host in ("127.0.0.1", LAN_INTERFACE):
+        with socket.socket() as trial:
+            if sys.platform != "win32":
+                trial.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            trial.bind((host, port))
 
 
 def lan_addresses() -> list[str]:

@@ -8,9 +8,10 @@ from fastapi import Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from yatzy.engine import FACES, house_rule_behind
+from yatzy.engine import FACES, YATZY, house_rule_behind
 from yatzy.engine.examples import picture
 from yatzy.i18n import Language, Words
+from yatzy.records.model import local
 from yatzy.web.site import Visit
 
 
@@ -28,6 +29,8 @@ def _environment(language: Language) -> Environment:
     environment.globals |= {
         "t": Words(language),
         "FACES": FACES,
+        "YATZY": YATZY,
+        "local": local,
         "picture": picture,
         "house_rule_behind": house_rule_behind,
     }

@@ -10,6 +10,7 @@ from yatzy.coach.service import CoachService
 from yatzy.i18n import Words
 from yatzy.store.model import Table
 from yatzy.tables.hints import Hints
+from yatzy.tables.history import History
 from yatzy.tables.service import Tables
 from yatzy.web.live import Hub
 from yatzy.web.settings import Settings
@@ -26,6 +27,10 @@ class Site:
     local_url: str
     # Where phones reach us, the best guess first. Empty when only this computer may connect.
     phone_urls: tuple[str, ...]
+
+    @property
+    def history(self) -> History:
+        return History(self.tables.database)
 
 
 @dataclass(frozen=True)

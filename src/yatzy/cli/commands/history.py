@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from yatzy.cli.common import HELP, JsonOption, LangOption, print_json, words_for
-from yatzy.engine import IllegalMove, InvalidInput, Rules
+from yatzy.engine import IllegalMove, InvalidInput, Rules, YatzyError
 from yatzy.home import data_home
 from yatzy.i18n import printable
 
@@ -78,12 +78,16 @@ def export(
 
     words = words_for(lang)
     _check_output(output)
+
+    def warn(damage: YatzyError) -> None:
+        print(printable(words.error(damage)), file=sys.stderr)
+
     with _history() as past:
         pieces: Iterable[bytes]
         if as_csv or (output.suffix.lower() == ".csv" and not as_json):
             pieces = [write_pad_csv(past.find(game), words.language)]
         else:
-            pieces = past.export() if game is None else [write_record([past.find(game)])]
+            pieces = past.export(warn) if game is None else [write_record([past.find(game)])]
         write_file(output, pieces)
     if output != STANDARD_STREAM:
         print(printable(words("cli.export.saved", path=output)), file=sys.stderr)
@@ -117,7 +121,11 @@ def import_(
     }
     data = read_file(file, MAX_RECORD_BYTES)
     with ServerLink(words) as link:
-        report = link.request("POST", "/api/history/import", params=query, content=data).json()
+        # A long history takes minutes to check.
+        answer = link.request(
+            "POST", "/api/history/import", params=query, content=data, timeout=None
+        )
+        report = answer.json()
     if as_json:
         return print_json(report)
     added, known = len(report["added"]), len(report["known"])

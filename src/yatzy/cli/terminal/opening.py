@@ -15,6 +15,7 @@ from yatzy.cli.terminal.typed import Typed, is_yes, read_level, read_seat
 from yatzy.engine import InvalidInput, Mode, Rules
 from yatzy.engine.game import check_table
 from yatzy.i18n import Words
+from yatzy.records.model import local
 from yatzy.records.names import clean_names, name_key
 from yatzy.tables.command import NewPlayer
 from yatzy.tables.seating import computer_for
@@ -115,7 +116,7 @@ def resumed_game(link: ServerLink, screen: Screen, which: Sequence[str]) -> Remo
     if table.game is None:
         _start(remote, screen, None)
     else:
-        day = table.started.astimezone().date()
+        day = local(table.started).date()
         screen.say(screen.words("play.resuming", names=table.names, day=day), "bold")
         show_sheet(screen, table.rules, table.mode)
     return remote
@@ -149,7 +150,7 @@ def _played_by(names: Sequence[str], tables: Sequence[TableSummary]) -> TableSum
 
 def _unfinished_note(table: TableSummary, words: Words) -> str:
     names = [player.name for player in table.players]
-    day = table.started.astimezone().date()
+    day = local(table.started).date()
     return words("play.unfinished", names=names, day=day, round=table.round)
 
 

@@ -43,7 +43,7 @@ def _start_page(visit: Visit, lineup: Lineup, error: YatzyError | None = None) -
         rules = Rules.parse(lineup.rules or "")
     except InvalidInput as bad_rules:
         rules, error = Rules(), bad_rules
-    unfinished = visit.site.tables.unfinished(_GAMES_OFFERED + 1)
+    unfinished = visit.site.history.unfinished(_GAMES_OFFERED + 1)
     return page(
         visit,
         "start.html",
@@ -64,7 +64,7 @@ def start_page(visit: AVisit, lineup: Annotated[Lineup, Query()]) -> Response:
         # The key is in a cookie now, and need not stay in the address bar.
         return redirect("/")
     if not lineup.name:
-        usual = _as_last_time(visit.site.tables.latest())
+        usual = _as_last_time(visit.site.history.latest())
         lineup = usual if lineup.rules is None else usual.model_copy(update={"rules": lineup.rules})
     return _start_page(visit, lineup)
 

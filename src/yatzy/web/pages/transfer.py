@@ -9,7 +9,7 @@ from yatzy.engine import PRESETS, InvalidInput, Rules, YatzyError
 from yatzy.records.pad_title import parse_day
 from yatzy.tables.history import History
 from yatzy.tables.importing import Report, import_file
-from yatzy.web.history_api import status_of_import
+from yatzy.web.errors import status_of
 from yatzy.web.rendering import page
 from yatzy.web.site import AVisit, Visit
 from yatzy.web.views.history import AHistory, history_download, ruleset_choices
@@ -72,7 +72,7 @@ def _import_page(
     return page(
         visit,
         "history/import.html",
-        status=status_of_import(error) if error else 200,
+        status=status_of(error) if error else 200,
         choices=choices,
         offered=dict.fromkeys([*map(Rules.parse, PRESETS), *played]),
         selected=str(suggested or choices.rules),

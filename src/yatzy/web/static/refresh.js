@@ -1,7 +1,7 @@
 // Parts of a page that ask the server to draw them again: forms as they change, and the coach
 // while it thinks.
 
-import { all, on, queryOf, sayUnreachable } from "./dom.js";
+import { all, isShown, on, queryOf, sayUnreachable } from "./dom.js";
 import { morph, parse } from "./morph.js";
 
 const THINKING_MS = 500;
@@ -9,7 +9,10 @@ const latest = new WeakMap();
 
 export async function fetchPart(url, inPanel) {
   const headers = { Accept: "text/html", ...(inPanel && { "X-Panel": "1" }) };
-  return (await fetch(url, { headers })).text();
+  const response = await fetch(url, { headers });
+  // A refusal is worth showing. A passing fault must not replace what is there.
+  if (response.status === 429 || response.status >= 500) throw new Error(response.statusText);
+  return response.text();
 }
 
 export async function refresh(part) {
@@ -34,6 +37,6 @@ on("change", "form[data-refresh]", (form) => {
 });
 
 (async function pollWhileThinking() {
-  await Promise.all(all("[data-thinking]:not(:invalid)").map(refreshQuietly));
+  await Promise.all(all("[data-thinking]:not(:invalid)").filter(isShown).map(refreshQuietly));
   setTimeout(pollWhileThinking, THINKING_MS);
 })();

@@ -4,7 +4,7 @@
 const SILENCE_MS = 25_000;
 const RETRY_MS = 1000;
 
-export function follow(url, { onState, onTouch }) {
+export function follow(url, { onState, onTouch, onRefusal }) {
   let source, timer;
 
   function reopenIn(ms) {
@@ -30,12 +30,16 @@ export function follow(url, { onState, onTouch }) {
     // A browser has six connections to a host for all its tabs, so hidden ones let go.
     if (document.hidden) return;
     source = new EventSource(url);
+    let messages = 0;
     source.onmessage = (event) => {
       heard();
-      onState(JSON.parse(event.data));
+      onState(JSON.parse(event.data), ++messages === 1);
     };
     source.addEventListener("heartbeat", heard);
-    source.onerror = lost;
+    source.onerror = () => {
+      if (source.readyState === EventSource.CLOSED) onRefusal();
+      lost();
+    };
     timer = setTimeout(lost, SILENCE_MS / 4);
   }
 

@@ -19,8 +19,9 @@ let isInTouch = true;
 let isDelayed = false;
 let advice = { ids: [] };
 
-function receive(state) {
-  if (state.html && state.version >= newest.version) newest = state;
+// A new stream's first state is the truth even if it is older: a backup may have been restored.
+function receive(state, isFirst) {
+  if (state.html && (isFirst || state.version >= newest.version)) newest = state;
   // While our own taps are on their way, the page is ahead of the server.
   if (newest.html && !outbox.waiting.length) draw(newest);
 }
@@ -47,7 +48,9 @@ function draw({ version, html }) {
 
 async function loadPickers(key) {
   const pickers = one("#pickers");
-  pickers.replaceChildren(parse(await fetchPart(`${url}/pickers`)));
+  const html = await fetchPart(`${url}/pickers`).catch(() => {});
+  if (!html) return;
+  pickers.replaceChildren(parse(html));
   pickers.dataset.for = key;
 }
 
@@ -78,7 +81,10 @@ const outbox = new Outbox(url, {
     showConnection();
     for (const element of all(".pending")) element.classList.remove("pending");
     if (answer.error) say(answer.error.message);
-    else if (command.name) all("form[data-command]").forEach((form) => form.reset());
+    // Our own held dice do not make a dialog out of date.
+    const dialog = one(`dialog[open][data-version="${command.version}"]`);
+    if (dialog && !answer.error) dialog.dataset.version = command.version + 1;
+    if (!answer.error && command.name) all("form[data-command]").forEach((form) => form.reset());
     receive(answer);
   },
 });
@@ -92,9 +98,11 @@ function isBusy() {
 
 function send(source, command) {
   if (isBusy()) return;
-  const dialog = source.closest("[data-follows]") ? null : source.closest("dialog");
-  outbox.send(source.dataset.to ?? "commands", command, Number((dialog ?? live).dataset.version));
-  if (dialog) closeDialogs();
+  // A command that names its seat means the same whoever has moved since its dialog opened.
+  const follows = source.closest("[data-follows]");
+  const seen = (!follows && !("seat" in command) && source.closest("dialog")) || live;
+  outbox.send(source.dataset.to ?? "commands", command, Number(seen.dataset.version));
+  if (!follows && source.closest("dialog")) closeDialogs();
   if (command.type === "hold") return;
   const box = command.type !== "correct" && one(`#box-${command.box}`);
   (box || source).classList.add("pending");
@@ -130,6 +138,10 @@ on("click", "[data-say]", (element) => say(element.dataset.say));
 
 follow(`${url}/live${location.search}`, {
   onState: receive,
+  async onRefusal() {
+    const answer = await fetch(`/api/tables/${url.split("/").pop()}`).catch(() => {});
+    if (answer?.status === 404) location.reload();
+  },
   onTouch(state) {
     isInTouch = state;
     showConnection();

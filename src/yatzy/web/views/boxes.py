@@ -1,6 +1,6 @@
 """A player's boxes as the board shows them: filled, on offer, or barred and why."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from yatzy.engine import Box, Dice, HouseRule, IllegalMove, Pad, house_rule_behind
@@ -15,7 +15,7 @@ class Cell:
     points: int = 0
     extra: int = 0
     rule: HouseRule | None = None
-    refusal: IllegalMove | None = None
+    refusal: IllegalMove | None = field(default=None, compare=False)
 
 
 def cells(pad: Pad, dice: Dice = ()) -> list[Cell]:
@@ -43,5 +43,5 @@ def _refusal(pad: Pad, box: Box, dice: Dice) -> IllegalMove | None:
     try:
         pad.entry_for(box.id, points=0, dice=dice or None)
     except IllegalMove as refusal:
-        return refusal
+        return refusal.with_traceback(None)
     return None

@@ -1,5 +1,6 @@
 """What the history's pages share: paging, downloads, and a chart of a person's scores."""
 
+import logging
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from fastapi.responses import StreamingResponse
 from yatzy.engine import Rules
 from yatzy.i18n import Words
 from yatzy.records.json_record import write_record
-from yatzy.records.model import GameRecord
+from yatzy.records.model import GameRecord, local
 from yatzy.records.pad_export import write_pad_csv
 from yatzy.store.statistics import Outcome
 from yatzy.tables.history import History
@@ -30,7 +31,7 @@ _GAMES_IN_CHUNK = 20
 
 
 async def _history(visit: AVisit) -> History:
-    return History(visit.site.tables.database)
+    return visit.site.history
 
 
 async def _chosen_rules(rules: str = "") -> Rules | None:
@@ -73,11 +74,16 @@ def record_download(record: GameRecord) -> Response:
 
 def history_download(history: History) -> Response:
     headers = _attachment(datetime.now().astimezone(), ".json")
-    return StreamingResponse(_chunks(history.export()), 200, headers, "application/json")
+    return StreamingResponse(
+        _chunks(history.export(logging.getLogger(__name__).warning)),
+        200,
+        headers,
+        "application/json",
+    )
 
 
 def _attachment(when: datetime, ending: str) -> dict[str, str]:
-    name = f"yatzy-{when.astimezone():%Y-%m-%d}{ending}"
+    name = f"yatzy-{local(when):%Y-%m-%d}{ending}"
     return {"content-disposition": f'attachment; filename="{name}"'}
 
 
@@ -141,4 +147,4 @@ def by_year(outcomes: Sequence[Outcome]) -> list[tuple[int, int, float, int]]:
 
 
 def _year(outcome: Outcome) -> int:
-    return outcome.finished.astimezone().year
+    return local(outcome.finished).year

@@ -171,13 +171,16 @@ class TableView:
     @cached_property
     def undoable(self) -> tuple[int, Entry] | None:
         seat = self.game.last_to_enter(self.mine)
-        if seat is None:
+        if seat is None or not self.can_undo(seat):
             return None
+        return seat, self.game.players[seat].pad.entries[-1]
+
+    def can_undo(self, seat: int) -> bool:
         try:
             self.game.undo(seat)
         except IllegalMove:
-            return None
-        return seat, self.game.players[seat].pad.entries[-1]
+            return False
+        return True
 
     @property
     def news(self) -> str:
