@@ -58,7 +58,9 @@ def test_three_phones_play_a_whole_game_with_one_offline_for_a_while(device, hom
                 assert page.title().startswith("Din tur!")
                 move(page, "#die-3")
                 expect(phones[1].locator("#die-3")).to_have_attribute("aria-pressed", "true")
-                expect(phones[1].locator("#roll, #boxes [data-command]")).to_have_count(0)
+                expect(phones[1].locator("#die-3")).to_be_disabled()
+                phones[1].click("#die-3", force=True)
+                assert phones[1].get_attribute("#die-3", "aria-pressed") == "true"
             finish_turn(page)
         in_step(phones)
         totals = [str(player.pad.total) for player in site.history.latest().game.players]

@@ -26,7 +26,10 @@ def _environment(language: Language) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals |= {
+    # Jinja copies the globals for every drawing, so those that no template uses are dropped.
+    environment.globals = {
+        "range": range,
+        "dict": dict,
         "t": Words(language),
         "FACES": FACES,
         "YATZY": YATZY,
@@ -41,6 +44,11 @@ def _environment(language: Language) -> Environment:
 
 def render(words: Words, template: str, **values: Any) -> str:
     return _environment(words.language).get_template(template).render(values)
+
+
+def variables(words: Words, template: str, **values: Any) -> dict[str, Any]:
+    """What a template sets, rather than what it prints."""
+    return vars(_environment(words.language).get_template(template).make_module(values))
 
 
 def page(visit: Visit, template: str, *, status: int = 200, **values: Any) -> Response:

@@ -13,17 +13,21 @@ let first, isTouch;
 addEventListener("pointerdown", (event) => (isTouch = event.pointerType === "touch"), true);
 addEventListener("click", swallowSecondTap, true);
 
+// Those who wait are shown the same dice and boxes as whoever moves, in a disabled group.
+addEventListener("click", (event) => event.target.closest("[role=group][aria-disabled]") && swallow(event), true);
+
+function swallow(event) {
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 function swallowSecondTap(event) {
   const { detail: clicks, timeStamp: now, x, y, target } = event;
   if (!clicks) return;
   const isSecond = isTouch
     ? now < first?.until && Math.hypot(x - first.x, y - first.y) < DOUBLE_TAP_PX
     : first && clicks > 1;
-  if (isSecond) {
-    event.preventDefault();
-    event.stopPropagation();
-    return;
-  }
+  if (isSecond) return swallow(event);
   const guarded = Object.keys(DOUBLE_TAP_MS).find((selector) => target.closest(selector));
   first = guarded && { x, y, until: now + DOUBLE_TAP_MS[guarded] };
 }

@@ -32,16 +32,11 @@ def parts_of(table_id: str, language: Language) -> Parts:
     return Parts()
 
 
-@lru_cache(maxsize=32)
-def just_sent_to(viewer: Hashable) -> Parts:
-    """For whole pages, which are too large to keep for more than the last few moves."""
-    return Parts()
-
-
 def apart_from_dice(table: Table) -> object:
-    """Equal for two states of a game that differ only in the dice of a turn that has begun."""
+    """Equal for two states of a game that differ only in the dice of the player in turn."""
     game = table.game
     if game is None:
         return table
-    players = [(p.pad, p.active, p.late, p.entered_at, bool(p.turn.rolls)) for p in game.players]
-    return table.game_id, table.seats, game.current, players
+    players = [(p.pad, p.active, p.late, p.entered_at) for p in game.players]
+    paused = [p.turn for seat, p in enumerate(game.players) if seat != game.current]
+    return table.game_id, table.seats, game.current, players, paused

@@ -1,9 +1,10 @@
 """A table as one device sees it."""
 
 import json
-from collections.abc import Callable, Hashable
+import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Any
 
 import segno
 from markupsafe import Markup
@@ -18,12 +19,12 @@ from yatzy.store.model import Table
 from yatzy.tables.access import seats_of
 from yatzy.tables.command import game_at
 from yatzy.tables.seating import computer_for, is_on_offer, waiting_for
-from yatzy.web.rendering import render
+from yatzy.web.rendering import render, variables
 from yatzy.web.site import Visit
 from yatzy.web.views.boxes import Cell, cells
 from yatzy.web.views.news import announcement, cheer
 from yatzy.web.views.pad import columns_html, pad_columns
-from yatzy.web.views.reuse import apart_from_dice, just_sent_to, parts_of
+from yatzy.web.views.reuse import apart_from_dice, parts_of
 
 
 @dataclass(frozen=True)
@@ -58,27 +59,37 @@ class TableView:
         self.parts = parts_of(table.id, viewer.words.language)
 
     def html(self) -> Markup:
-        stage = "tv" if self.viewer.on_tv else self.table.status
-        return Markup(render(self.words, f"table/{stage}.html", view=self, table=self.table))
+        return Markup("".join(self._pieces()))
 
     def update(self) -> str:
-        """What the page's script is sent. Whoever moves gets it twice: answered and streamed."""
-        return just_sent_to(self.viewer).reuse("update", self.table, self._update)
+        """What the page's script is sent, as JSON."""
+        html = "".join(map(_within_json_string, self._pieces()))
+        return f'{{"version": {self.table.version}, "html": "{html}"}}'
 
-    def _update(self) -> str:
-        state = {"version": self.table.version, "html": self.html()}
-        return json.dumps(state, ensure_ascii=False)
+    def _pieces(self) -> list[str]:
+        stage = "tv" if self.viewer.on_tv else self.table.status
+        if stage != "playing":
+            return [render(self.words, f"table/{stage}.html", view=self, table=self.table)]
+        device = (self.mine, self.is_host, self.viewer.is_household)
+        has_rolled = self.acts and bool(self.player.turn.dice)
+        turn = (apart_from_dice(self.table), has_rolled)
+        frame = self.parts.reuse(("frame", device), turn, self._frame)
+        slots = self.parts.reuse("slots", self.table, self._slots)
+        return [slots[part] if number % 2 else part for number, part in enumerate(frame)]
 
-    def once_a_turn(self, *key: Hashable, caller: Callable[[], str]) -> str:
-        """For a template: a part that shows no dice, drawn once for all with the same `key`."""
-        return self.parts.reuse(key, self._apart_from_dice, caller)
+    def _frame(self) -> list[str]:
+        """Text and the names of slots, by turns. Players' own text is escaped, so has none."""
+        html = render(self.words, "table/playing.html", view=self, table=self.table)
+        return re.split(r"<!--(\w+)-->", html)
 
-    def once_a_move(self, *key: Hashable, caller: Callable[[], str]) -> str:
-        return self.parts.reuse(key, self.table, caller)
+    def _slots(self) -> dict[str, Any]:
+        return variables(self.words, "table/turn.html", view=self)
 
-    @cached_property
-    def _apart_from_dice(self) -> object:
-        return apart_from_dice(self.table)
+    @property
+    def title(self) -> str:
+        who = self.table.seats[self.game.in_turn()[0]].who
+        key = "your_turn_name" if self.is_called else "playing_now" if who.computer else "turn"
+        return self.words(f"table.{key}", name=who.name)
 
     @cached_property
     def game(self) -> Game:
@@ -138,8 +149,8 @@ class TableView:
 
     @property
     def boxes(self) -> Markup:
-        shown = (self.words, self.player.pad, self._cells, self.player.virtual, self.acts)
-        return self.parts.reuse(("boxes", self.acts), shown, lambda: _boxes_html(*shown))
+        shown = (self.words, self.player.pad, self._cells, self.player.virtual)
+        return self.parts.reuse("boxes", shown, lambda: _boxes_html(*shown))
 
     @property
     def pad(self) -> Markup:
@@ -236,13 +247,17 @@ class TableView:
         return [*(words.rule_label(rule, rules) for rule in unseen), *saving]
 
 
-def _boxes_html(words: Words, pad: Pad, shown: list[Cell], virtual: bool, acts: bool) -> Markup:
-    return Markup(
-        render(words, "table/boxes.html", pad=pad, cells=shown, virtual=virtual, acts=acts)
-    )
+def _boxes_html(words: Words, pad: Pad, shown: list[Cell], virtual: bool) -> Markup:
+    return Markup(render(words, "table/boxes.html", pad=pad, cells=shown, virtual=virtual))
 
 
 _sheet = lru_cache(maxsize=64)(sheet)
+
+
+# The devices at a table are sent mostly the same pieces, one right after the other.
+@lru_cache(maxsize=128)
+def _within_json_string(text: str) -> str:
+    return json.dumps(text)[1:-1]
 
 
 @lru_cache(maxsize=64)
