@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from yatzy.engine import FACES, YATZY, house_rule_behind
 from yatzy.engine.examples import picture
-from yatzy.i18n import Language, Words
+from yatzy.i18n import LANGUAGES, Language, Words
 from yatzy.records.model import local
 from yatzy.web.site import Visit
 
@@ -40,6 +40,13 @@ def _environment(language: Language) -> Environment:
     # For a macro that is called many times a move and depends on its arguments alone.
     environment.filters["remembered"] = lambda macro: lru_cache(maxsize=2048)(macro)
     return environment
+
+
+def compile_templates() -> None:
+    """Compiling one on its first use would hold up every table for a moment."""
+    for environment in map(_environment, LANGUAGES):
+        for name in environment.list_templates():
+            environment.get_template(name)
 
 
 def render(words: Words, template: str, **values: Any) -> str:

@@ -40,25 +40,26 @@ def serve(
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt), running(settings) as site:
-        _favour_short_pauses()
         link = f"{site.local_url}/?key={site.key}" if public_url else site.local_url
         _announce(site, link, words)
         if not no_browser:
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+        _favour_short_pauses()
         while True:
             time.sleep(60)
     print(f"\n{words('cli.serve.stopped')}")
 
 
 def _favour_short_pauses() -> None:
+    from yatzy.web.rendering import compile_templates
+
+    compile_templates()
     # What start-up built lives for good, so the collector need never walk it again.
     gc.freeze()
     # A full collection walks every open stream, and all tables wait for it. Make those rare.
     young, older, _ = gc.get_threshold()
     gc.set_threshold(young, older, 200)
-    # SQLite's thread must win the interpreter back after every statement.
-    sys.setswitchinterval(0.001)
 
 
 def _announce(site: "Site", link: str, words: Words) -> None:
