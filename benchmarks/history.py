@@ -19,8 +19,8 @@ from pathlib import Path
 from statistics import median, quantiles
 
 import httpx
-from seeding import seed_history
 
+from benchmarks.seeding import seed_history
 from yatzy.store.writer import writer_address
 from yatzy.tables.history import history_in
 

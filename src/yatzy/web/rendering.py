@@ -2,17 +2,31 @@
 
 import re
 from functools import cache, lru_cache
-from typing import Any
+from types import CodeType
+from typing import Any, ClassVar
 
 from fastapi import Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2.bccache import Bucket, BytecodeCache
 
 from yatzy.engine import FACES, YATZY, house_rule_behind
 from yatzy.engine.examples import picture
 from yatzy.i18n import LANGUAGES, Language, Words
 from yatzy.records.model import local
 from yatzy.web.site import Visit
+
+
+class _SharedCode(BytecodeCache):
+    """Lets the two languages share one compilation of each template."""
+
+    code: ClassVar[dict[str, CodeType | None]] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self.code.get(bucket.key)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self.code[bucket.key] = bucket.code
 
 
 @cache
@@ -25,6 +39,7 @@ def _environment(language: Language) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=_SharedCode(),
     )
     # Jinja copies the globals for every drawing, so those that no template uses are dropped.
     environment.globals = {

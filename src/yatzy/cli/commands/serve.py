@@ -40,12 +40,12 @@ def serve(
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt), running(settings) as site:
+        _favour_short_pauses()
         link = f"{site.local_url}/?key={site.key}" if public_url else site.local_url
         _announce(site, link, words)
         if not no_browser:
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
-        _favour_short_pauses()
         while True:
             time.sleep(60)
     print(f"\n{words('cli.serve.stopped')}")
