@@ -6,8 +6,6 @@ moves of a game that is played meanwhile.
 
 import argparse
 import json
-import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -21,7 +19,7 @@ from statistics import median, quantiles
 import httpx
 
 from benchmarks.seeding import seed_history
-from yatzy.store.writer import writer_address
+from benchmarks.server_process import ServerProcess
 from yatzy.tables.history import history_in
 
 LIMIT_MS = 200
@@ -30,18 +28,11 @@ REPEATS = 9
 
 @contextmanager
 def server(home: Path) -> Iterator[httpx.Client]:
-    command = [sys.executable, "-m", "yatzy", "serve", "--port", "0", "--no-browser"]
-    environment = {**os.environ, "YATZY_HOME": str(home)}
-    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
-        try:
-            while not (address := writer_address(home)):
-                if process.poll() is not None:
-                    sys.exit("The server did not start.")
-                time.sleep(0.05)
-            with httpx.Client(base_url=address, timeout=None, trust_env=False) as client:
-                yield client
-        finally:
-            process.terminate()
+    with (
+        ServerProcess(home) as process,
+        httpx.Client(base_url=process.local_url, timeout=None, trust_env=False) as client,
+    ):
+        yield client
 
 
 def pages(home: Path, games: int) -> dict[str, str]:
