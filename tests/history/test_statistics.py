@@ -6,7 +6,7 @@ from tests.records.samples import record_of
 from tests.servers import ApiTable
 from yatzy import Rules
 from yatzy.store.statistics import Figures
-from yatzy.web.views.history import by_year, score_chart
+from yatzy.web.views.score_chart import by_year, score_chart
 
 
 def duels(history, name):

@@ -1,5 +1,6 @@
 """What happened in a game. Events carry faces and points, so replaying one never rescores it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from yatzy.engine.dice import Dice, Places
@@ -61,3 +62,8 @@ class Returned:
 
 
 Event = Rolled | Held | Scored | Corrected | Undone | Joined | Left | Returned
+
+
+def starters(seats: int, events: Iterable[Event]) -> int:
+    """How many of a game's seats were there before its events."""
+    return seats - sum(isinstance(event, Joined) for event in events)

@@ -17,6 +17,7 @@ from yatzy.engine.events import (
     Rolled,
     Scored,
     Undone,
+    starters,
 )
 from yatzy.engine.player import Player
 from yatzy.engine.rules import Rules
@@ -221,7 +222,7 @@ class Game:
 
     def opening(self) -> "Game":
         """This game before its first event."""
-        seats = len(self.players) - sum(isinstance(event, Joined) for event in self.events)
+        seats = starters(len(self.players), self.events)
         virtual = [seat for seat in range(seats) if self.players[seat].virtual]
         return Game.new(self.rules, seats, self.mode, first=self.order[0], virtual_seats=virtual)
 

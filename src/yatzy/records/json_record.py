@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from yatzy.engine import Game, InvalidInput, YatzyError
-from yatzy.engine.events import Joined
+from yatzy.engine.events import starters
 from yatzy.records.codec import decode_event, decode_rules, encode_rules
 from yatzy.records.json_shapes import GameShape, PlayerShape
 from yatzy.records.model import GameRecord, Participant
@@ -166,7 +166,7 @@ def _participants(shapes: list[PlayerShape]) -> tuple[Participant, ...]:
 
 def _replay(shape: GameShape, players: tuple[Participant, ...]) -> Game:
     events = [decode_event(vars(event)) for event in shape.events]
-    seats = len(players) - sum(isinstance(event, Joined) for event in events)
+    seats = starters(len(players), events)
     virtual = [seat for seat, player in enumerate(shape.players) if player.virtual]
     rules = decode_rules(dict(shape.rules))
     game = Game.new(rules, seats, shape.mode, first=shape.first, virtual_seats=virtual)

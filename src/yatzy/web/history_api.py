@@ -11,7 +11,8 @@ from yatzy.records.text import MEGABYTE
 from yatzy.tables.importing import import_file
 from yatzy.web.api import REFUSALS
 from yatzy.web.site import AVisit
-from yatzy.web.views.history import AHistory, ChosenRules, history_download, record_download
+from yatzy.web.views.downloads import history_download, record_download
+from yatzy.web.views.history import AHistory, ChosenRules
 
 router = APIRouter(prefix="/api/history", responses=REFUSALS, tags=["history"])
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, StrictInt
 from yatzy.coach import wording
 from yatzy.coach.results import Alternative, Hint, Status
 from yatzy.engine import Game, Rules
-from yatzy.engine.events import Joined
+from yatzy.engine.events import starters
 from yatzy.i18n import Words
 from yatzy.records.codec import decode_event, encode_event
 from yatzy.records.model import Participant
@@ -60,7 +60,7 @@ class Replay(TableSummary):
 
     def _game(self, rules: Rules) -> Game:
         events = [decode_event(event) for event in self.events]
-        seats = len(self.players) - sum(isinstance(event, Joined) for event in events)
+        seats = starters(len(self.players), events)
         computers = [seat for seat, player in enumerate(self.players) if player.computer]
         opening = Game.new(rules, seats, self.mode, first=self.order[0], virtual_seats=computers)
         return opening.replay(events)

@@ -10,15 +10,8 @@ from yatzy.tables.history import record_of
 from yatzy.web.pages.coach import review_page
 from yatzy.web.rendering import page, redirect
 from yatzy.web.site import AVisit
-from yatzy.web.views.history import (
-    AHistory,
-    ChosenRules,
-    PageNumber,
-    csv_download,
-    paged,
-    record_download,
-    ruleset_choices,
-)
+from yatzy.web.views.downloads import csv_download, record_download
+from yatzy.web.views.history import AHistory, ChosenRules, PageNumber, paged, ruleset_choices
 from yatzy.web.views.pad import pad_html
 
 router = APIRouter(prefix="/history")

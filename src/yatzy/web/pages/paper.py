@@ -9,7 +9,8 @@ from yatzy.tables.history import record_of
 from yatzy.web.pages.reference import RulesInForce
 from yatzy.web.rendering import page, redirect
 from yatzy.web.site import ATable, AVisit, Visit
-from yatzy.web.views.history import AHistory, csv_download
+from yatzy.web.views.downloads import csv_download
+from yatzy.web.views.history import AHistory
 
 router = APIRouter()
 

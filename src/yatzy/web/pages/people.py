@@ -11,15 +11,8 @@ from yatzy.tables.history import History
 from yatzy.web.pages.history import RECENT_GAMES
 from yatzy.web.rendering import page, redirect
 from yatzy.web.site import AVisit, Visit
-from yatzy.web.views.history import (
-    AHistory,
-    ChosenRules,
-    PageNumber,
-    by_year,
-    paged,
-    ruleset_choices,
-    score_chart,
-)
+from yatzy.web.views.history import AHistory, ChosenRules, PageNumber, paged, ruleset_choices
+from yatzy.web.views.score_chart import by_year, score_chart
 
 router = APIRouter(prefix="/history/people")
 

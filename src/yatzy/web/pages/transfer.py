@@ -12,7 +12,8 @@ from yatzy.tables.importing import Report, import_file
 from yatzy.web.errors import status_of
 from yatzy.web.rendering import page
 from yatzy.web.site import AVisit, Visit
-from yatzy.web.views.history import AHistory, history_download, ruleset_choices
+from yatzy.web.views.downloads import history_download
+from yatzy.web.views.history import AHistory, ruleset_choices
 
 router = APIRouter(prefix="/history")
 

@@ -1,0 +1,48 @@
+"""Games as files for the browser to save."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from itertools import islice
+
+from fastapi import Response
+from fastapi.responses import StreamingResponse
+
+from yatzy.i18n import Words
+from yatzy.records.json_record import write_record
+from yatzy.records.model import GameRecord, local
+from yatzy.records.pad_export import write_pad_csv
+from yatzy.tables.history import History
+
+_GAMES_IN_CHUNK = 20
+
+
+def csv_download(record: GameRecord, words: Words) -> Response:
+    headers = _attachment(record.started, f"-{record.id[:8]}.csv")
+    return Response(write_pad_csv(record, words.language), headers=headers, media_type="text/csv")
+
+
+def record_download(record: GameRecord) -> Response:
+    headers = _attachment(record.started, f"-{record.id[:8]}.json")
+    return Response(write_record([record]), headers=headers, media_type="application/json")
+
+
+def history_download(history: History) -> Response:
+    headers = _attachment(datetime.now().astimezone(), ".json")
+    return StreamingResponse(
+        _chunks(history.export(logging.getLogger(__name__).warning)),
+        200,
+        headers,
+        "application/json",
+    )
+
+
+def _attachment(when: datetime, ending: str) -> dict[str, str]:
+    name = f"yatzy-{local(when):%Y-%m-%d}{ending}"
+    return {"content-disposition": f'attachment; filename="{name}"'}
+
+
+def _chunks(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    remaining = iter(pieces)
+    while chunk := b"".join(islice(remaining, _GAMES_IN_CHUNK)):
+        yield chunk
