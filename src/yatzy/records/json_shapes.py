@@ -6,9 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, create_model
 
 from yatzy.engine import HOUSE_RULES, MAX_PLAYERS, HouseRule, Mode
-from yatzy.records.model import Level
-
-MAX_EVENTS = 20_000
+from yatzy.records.model import MAX_EVENTS_IN_A_GAME, Level
 
 Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$")]
 Word = Annotated[str, Field(pattern=r"^[a-z0-9_-]{1,40}$")]
@@ -102,4 +100,4 @@ class GameShape(Shape):
     rules: RulesShape  # type: ignore[valid-type]
     players: Annotated[list[PlayerShape], Field(min_length=1, max_length=MAX_PLAYERS)]
     first: Count
-    events: Annotated[list[EventShape], Field(max_length=MAX_EVENTS, fail_fast=True)]
+    events: Annotated[list[EventShape], Field(max_length=MAX_EVENTS_IN_A_GAME, fail_fast=True)]

@@ -10,6 +10,9 @@ from yatzy.engine import Game
 Level = Literal["easy", "good", "perfect"]
 LEVELS: tuple[Level, ...] = ("easy", "good", "perfect")
 
+# Both a table and a record keep to this, so that whatever was played can be imported again.
+MAX_EVENTS_IN_A_GAME = 20_000
+
 
 def new_id() -> str:
     """Unguessable, and safe in a link, a file name or a command line."""

@@ -10,6 +10,7 @@ from datetime import UTC, datetime, timedelta
 from sqlite3 import Connection
 
 from yatzy.engine import FACES, Roller, YatzyError
+from yatzy.records.model import MAX_EVENTS_IN_A_GAME
 from yatzy.store import games
 from yatzy.store.database import Database
 from yatzy.store.errors import StorageError, decoding
@@ -19,7 +20,6 @@ from yatzy.tables.command import Command
 from yatzy.tables.commits import Change, Commits
 
 MAX_NEW_TABLES_A_DAY = 5000
-MAX_EVENTS_IN_A_GAME = 20_000
 _TABLES_IN_MEMORY = 500
 
 # Told a table's id and its new state, or None when it must be read again.

@@ -70,8 +70,7 @@ def list_unfinished(
     offset: Annotated[int, Query(ge=0, le=1_000_000)] = 0,
 ) -> TableList:
     """The unfinished tables, newest first. From another device this needs the household's key."""
-    if not visit.is_household:
-        raise Forbidden("key_needed")
+    visit.require_household()
     found = visit.site.history.unfinished(limit, offset)
     return TableList(tables=[TableSummary.of(table) for table in found])
 
@@ -128,8 +127,7 @@ def take_seat(table_id: str, wish: SeatRequest, visit: AVisit) -> StateWithToken
 def become_host(table_id: str, visit: AVisit) -> StateWithToken:
     """Get a host's token for a table. From another device this needs the household's key."""
     token = new_token()
-    if not visit.is_household:
-        raise Forbidden("key_needed")
+    visit.require_household()
     table = visit.site.tables.change(table_id, lambda table: with_host(table, device_of(token)))
     return _with_token(table, token)
 

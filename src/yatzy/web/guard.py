@@ -84,8 +84,8 @@ class Guard:
             raise Forbidden("unknown_host")
         if not trust.is_our_origin(request, settings):
             raise Forbidden("foreign_origin")
-        if not visit.is_household and not trust.is_open_to_guests(request):
-            raise Forbidden("key_needed")
+        if not trust.is_open_to_guests(request):
+            visit.require_household()
         if int(request.headers.get("content-length", 0)) > body_limit:
             raise _too_large(body_limit)
 

@@ -9,6 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from yatzy.coach.service import CoachService
 from yatzy.i18n import Words
 from yatzy.store.model import Table
+from yatzy.tables.access import Forbidden
 from yatzy.tables.hints import Hints
 from yatzy.tables.history import History
 from yatzy.tables.service import Tables
@@ -42,6 +43,10 @@ class Visit:
     words: Words
     device: str
     is_household: bool
+
+    def require_household(self) -> None:
+        if not self.is_household:
+            raise Forbidden("key_needed")
 
 
 async def _visit(request: Request) -> Visit:

@@ -1,14 +1,12 @@
 """A table's page, the commands from it and the updates to it."""
 
 import asyncio
-import json
 
 from fastapi import APIRouter, Response
 from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
 
 from yatzy.store.model import Table
-from yatzy.tables.access import Forbidden
 from yatzy.tables.command import Text
 from yatzy.tables.seating import sit_down, with_host
 from yatzy.tables.service import StaleVersion
@@ -48,7 +46,7 @@ async def send_command(table_id: str, command: AnyCommand, visit: AVisit) -> Res
         table = await asyncio.wrap_future(tables.execute(table_id, visit.device, command))
     except StaleVersion as error:
         fresh = TableView(await run_in_threadpool(tables.get, table_id), Viewer.of(visit))
-        return refusal(visit, error, **json.loads(fresh.update()))
+        return refusal(visit, error, version=fresh.table.version, html=fresh.html())
     return _update(table, visit)
 
 
@@ -62,7 +60,6 @@ def sit(table_id: str, guest: _Guest, visit: AVisit) -> Response:
 
 @router.post("/host")
 def host(table_id: str, visit: AVisit) -> Response:
-    if not visit.is_household:
-        raise Forbidden("key_needed")
+    visit.require_household()
     hosted = visit.site.tables.change(table_id, lambda table: with_host(table, visit.device))
     return _update(hosted, visit)
