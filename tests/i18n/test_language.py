@@ -46,7 +46,7 @@ def test_danish_windows_sets_no_variables(monkeypatch):
         ("da-DK,da;q=0.9,en-US;q=0.8,en;q=0.7", "da"),
         ("en-GB,en;q=0.9,da;q=0.8", "en"),
         ("en;q=0.5, DA;q=0.8", "da"),
-        ("sv,da;q=0.3", "da"),
+        ("fi,da;q=0.3", "da"),
         ("da,en", "da"),
         ("da;q=0", "en"),
         ("da;q=much", "en"),
