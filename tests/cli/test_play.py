@@ -46,7 +46,7 @@ def box_by_box(rules, words):
 
 
 @pytest.mark.parametrize(
-    ("base", "language"), [("yahtzee", "en"), ("six-dice", "da"), ("maxi", "en")]
+    ("base", "language"), [("yahtzee", "en"), ("six-dice", "nb"), ("maxi", "sv")]
 )
 def test_a_whole_game_alone(terminal, base, language):
     words = Words(language)
@@ -190,7 +190,9 @@ def test_the_referee_rules_by_tonights_rules(terminal):
     assert re.search(r"The referee: Yes\.", shown)
 
 
-@pytest.mark.parametrize(("language", "mode"), [("da", "virtual"), ("en", "real")])
+@pytest.mark.parametrize(
+    ("language", "mode"), [("da", "virtual"), ("en", "real"), ("nb", "real"), ("sv", "virtual")]
+)
 def test_help_fits_on_a_screen(terminal, language, mode):
     shown = terminal.play("Ida", "--mode", mode, "--lang", language, lines=["?"])
     help_lines = shown.partition("Ida> ?\n")[2].partition("Ida> ")[0].splitlines()

@@ -1,12 +1,15 @@
 """Reading what players type."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from yatzy import Rules, Words
 from yatzy.cli.terminal.box_names import names_of
-from yatzy.cli.terminal.typed import VERBS, Typed, read_level, read_line, read_seat, split_name
+from yatzy.cli.terminal.typed import Typed, read_level, read_line, read_seat, split_name
+from yatzy.cli.terminal.vocabulary import VERBS, split_verb, typed_words, words_in
 from yatzy.engine import FACES, PRESETS, InvalidInput
 from yatzy.i18n import LANGUAGES
 
@@ -48,6 +51,15 @@ ALL_RULES = [Rules.parse(base) for base in PRESETS]
         ("tilføj Far til 4", Typed("join", text="Far til 4")),
         ("dommer: hvad giver hus?", Typed("referee", text="hvad giver hus?")),
         ("slå man om ved gulv?", Typed("referee", text="slå man om ved gulv?")),
+        ("spara 5 och 5", Typed("keep", dice=(5, 5))),
+        ("Slå om alla tärningarna", Typed("keep", dice=())),
+        ("Skriv 23 på Kåk", Typed("score", "full_house", points=23)),
+        ("stryk liten stege", Typed("score", "small_straight", points=0)),
+        ("tvaor 6", Typed("score", "twos", points=6)),
+        ("HJALP", Typed("help")),
+        ("lägg  till Lars Åke", Typed("join", text="Lars Åke")),
+        ("trill 1 og 2", Typed("roll", dice=(1, 2))),
+        ("gi opp", Typed("abandon")),
     ],
 )
 def test_lines_are_read_as_people_mean_them(line, wanted):
@@ -89,6 +101,44 @@ def test_every_name_and_id_means_its_box_whatever_is_open(rules):
             assert read_line(name, rules, others) == Typed("score", box.id)
 
 
+@pytest.mark.parametrize(
+    ("line", "shown", "box"),
+    [("et", "da", "one_pair"), ("ett", "nb", "one_pair"), ("fi", "en", "fives")],
+)
+def test_a_beginning_that_languages_share_means_what_the_screen_shows(line, shown, box):
+    assert read_line(line, CLASSIC, shown=shown).box == box
+
+
+@pytest.mark.parametrize(("shown", "nearest"), [("sv", "hjälp"), ("nb", "hjelp"), ("da", "hjælp")])
+def test_a_near_miss_is_met_with_a_word_in_the_language_shown(shown, nearest):
+    with pytest.raises(InvalidInput) as refused:
+        read_line("hjlp", CLASSIC, shown=shown)
+    assert refused.value.details["nearest"] == nearest
+
+
+@pytest.mark.parametrize("verb", VERBS)
+def test_no_word_is_two_verbs(verb):
+    assert {split_verb(word) for word in typed_words(f"verb.{verb}")} == {(verb, "")}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_what_the_help_says_to_type_does_that(language):
+    def examples(topic):
+        return re.split(", | \\w+ (?=\\w+ 5 5)", Words(language)(f"play.help.{topic}.type"))
+
+    wanted = {verb: [verb] for verb in ("roll", "undo", "correct", "hint", "pad", "rules")}
+    wanted |= {"referee": ["referee"], "computer": ["computer"], "keep": ["numbers", "keep"]}
+    wanted |= {
+        "join": ["join", "rename"],
+        "leave": ["leave", "remove"],
+        "quit": ["quit", "abandon"],
+    }
+    wanted |= {"box": ["score"] * 3, "points": ["score"], "strike": ["score"]}
+    for topic, verbs in wanted.items():
+        assert [read_line(line, CLASSIC, (), language).verb for line in examples(topic)] == verbs
+    assert words_in("verb.rematch", language)[0] in Words(language)("play.now.over")
+
+
 def test_players_go_by_their_names_or_a_beginning():
     names = ["Ida", "Ida Marie", "Mormor"]
     assert [read_seat(text, names) for text in ("IDA", "ida m", "mo")] == [0, 1, 2]
@@ -98,8 +148,9 @@ def test_players_go_by_their_names_or_a_beginning():
         read_seat("i", names)
 
 
-def test_levels_go_by_either_language():
-    assert [read_level(text) for text in ("let", "Good", "perfekt")] == ["easy", "good", "perfect"]
+@pytest.mark.parametrize("levels", ["let Good perfekt", "lätt bra perfect", "lett god Perfekt"])
+def test_levels_go_by_any_language(levels):
+    assert list(map(read_level, levels.split())) == ["easy", "good", "perfect"]
 
 
 @given(st.data(), st.sampled_from(ALL_RULES), st.sampled_from(["", " ", ","]), st.booleans())
@@ -118,7 +169,7 @@ def test_a_box_with_its_dice_or_points_is_read_back(data, rules, comma, name_fir
 
 
 PIECES = st.one_of(
-    st.sampled_from(" ".join(VERBS.values()).split()),
+    st.sampled_from(sorted(word for verb in VERBS for word in typed_words(f"verb.{verb}"))),
     st.sampled_from([name for box in ALL_RULES[-1].boxes for name in names_of(box)]),
     st.text("0123456789²٣ ,-+x?:()", max_size=7),
     st.text(max_size=8),

@@ -43,6 +43,9 @@ def test_lang_beats_the_locale_even_before_the_command(yatzy):
         (["12345", "--fast"], "da", "ikke noget, der hedder »--fast«"),
         (["12345", "--fast"], "en", "--fast"),
         ([], "da", "Der mangler DICE."),
+        (["12345", "--fast"], "sv_FI", "inget som heter ”--fast”"),
+        (["1234"], "no", "5 terninger"),
+        (["12345"], "fi", "Choose da, en, nb or sv."),
     ],
 )
 def test_bad_input_is_one_line_in_the_users_language(yatzy, arguments, language, text):

@@ -22,6 +22,10 @@ def no_locale_variables(monkeypatch):
         ({"LANG": "da_DK.UTF-8"}, "da"),
         ({"LANG": "en_DK.UTF-8"}, "en"),
         ({"LANG": "de_DE.UTF-8"}, "en"),
+        ({"LANG": "sv_FI.UTF-8"}, "sv"),
+        ({"LANG": "nb_NO.UTF-8"}, "nb"),
+        ({"LANG": "nn_NO"}, "nb"),
+        ({"LANG": "no_NO.ISO8859-1"}, "nb"),
         ({"LANGUAGE": "da:en"}, "da"),
         ({"LC_ALL": "C", "LANG": "da_DK"}, "en"),
         ({"LC_ALL": "", "LANG": "da_DK"}, "da"),
@@ -35,9 +39,19 @@ def test_the_terminals_language(monkeypatch, variables, language):
 
 
 @pytest.mark.usefixtures("no_locale_variables")
-def test_danish_windows_sets_no_variables(monkeypatch):
-    monkeypatch.setattr(locale, "setlocale", lambda category: "Danish_Denmark.1252")
-    assert from_locale() == "da"
+@pytest.mark.parametrize(
+    ("name", "language"),
+    [
+        ("Danish_Denmark.1252", "da"),
+        ("Swedish_Finland.1252", "sv"),
+        ("Norwegian_Norway.1252", "nb"),
+        ("Norwegian Bokmål_Norway.1252", "nb"),
+        ("Norwegian-Nynorsk_Norway.1252", "nb"),
+    ],
+)
+def test_windows_sets_no_variables(monkeypatch, name, language):
+    monkeypatch.setattr(locale, "setlocale", lambda category: name)
+    assert from_locale() == language
 
 
 @pytest.mark.parametrize(
@@ -48,6 +62,9 @@ def test_danish_windows_sets_no_variables(monkeypatch):
         ("en;q=0.5, DA;q=0.8", "da"),
         ("fi,da;q=0.3", "da"),
         ("da,en", "da"),
+        ("sv-FI,fi;q=0.9,en;q=0.8", "sv"),
+        ("no,en;q=0.8", "nb"),
+        ("nn-NO,en;q=0.8", "nb"),
         ("da;q=0", "en"),
         ("da;q=much", "en"),
         ("dav", "en"),
@@ -69,13 +86,18 @@ def test_a_translator_adds_a_folder_and_changes_no_code(tmp_path, yatzy):
     folder = package / "i18n" / "words" / "xx"
     folder.mkdir()
     (folder / "language.toml").write_text('[language]\nname = "Xish"\nknown_as = "xx yy"\n')
-    (folder / "mine.toml").write_text('[box]\nfull_house = "Kåk"\n', encoding="utf-8")
+    (folder / "mine.toml").write_text(
+        '[box]\nfull_house = "Mökki"\n[typed.verb]\npad = "lehtiö"', "utf-8"
+    )
     for scored in (
-        yatzy("score", "33555", "--lang", "xx"),
+        yatzy("score", "33555", "--lang", "yy"),
         yatzy("score", "33555", env={"LC_ALL": "", "LANG": "yy_YY.UTF-8"}),
     ):
-        assert "Kåk" in scored.stdout
+        assert "Mökki" in scored.stdout
         assert "Two pairs" in scored.stdout
-    assert "Kåk" not in yatzy("score", "33555", "--lang", "da").stdout
+    assert "Mökki" not in yatzy("score", "33555", "--lang", "da").stdout
+    played = yatzy("play", "Ida", "--mode", "real", "--lang", "xx", stdin="mokki 23\nlehtio\n")
+    assert "Ida scored 23 in Mökki." in played.stdout
+    assert "understand" not in played.stdout + played.stderr
     for language in ("xx", "da"):
         assert yatzy("ask", "må fem ens være hus?", "--lang", language).returncode == 0

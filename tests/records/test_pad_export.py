@@ -8,6 +8,7 @@ import pytest
 from tests.games import played
 from tests.records.samples import RULESETS, eventful, read, record_of, refusal
 from yatzy import Game, Rules
+from yatzy.i18n import LANGUAGES
 from yatzy.records.identity import pad_id
 from yatzy.records.model import Participant
 from yatzy.records.pad_export import write_pad_csv, write_pad_xlsx
@@ -39,7 +40,7 @@ def test_danish_excel_gets_a_mark_semicolons_and_crlf():
     assert "(classic);;\r\nRubrik;Søren;Åse\r\nEnere;".encode() in data
 
 
-@pytest.mark.parametrize("language", ["da", "en"])
+@pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_a_pad_with_leavers_and_latecomers_reads_back(ruleset, language):
     assert_reads_back(record_of(eventful(ruleset, "real", len(ruleset + language))), language)
@@ -97,9 +98,10 @@ def test_those_who_left_with_an_empty_or_a_full_column_read_back():
     assert_reads_back(record_of(game.strike(game.players[1].pad.open[0])))
 
 
-def test_a_computer_stays_a_computer():
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_computer_stays_a_computer(language):
     players = (Participant("Bo"), Participant("Robot", computer="perfect"))
-    assert_reads_back(replace(record_of(played()), players=players))
+    assert_reads_back(replace(record_of(played()), players=players), language)
 
 
 def test_the_pad_of_an_unfinished_game_is_not_taken_for_a_finished_one():

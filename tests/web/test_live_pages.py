@@ -3,6 +3,7 @@
 import asyncio
 import random
 from argparse import Namespace
+from contextlib import ExitStack
 from dataclasses import replace
 
 from benchmarks import load
@@ -35,6 +36,29 @@ def test_two_browsers_set_up_a_table_and_play_with_their_cookies(site, client):
             assert answer == next(mine)
             assert answer["version"] == next(hosts)["version"] == 5
         assert refusal_of(send(phone, "strike", 5, box="ones")) == (403, "not_your_seat")
+
+
+def test_each_phone_at_a_table_has_its_own_language(site, client):
+    url = client.post("/", data={"name": ["Ida", "Bo"], "mode": "real"}).headers["location"]
+    client.post(f"{url}/commands", json={"id": "go", "version": 0, "type": "start", "first": 0})
+    # The Swede's browser is English, and the switch on the page overrules it.
+    wishes = {"da": ("da-DK", ""), "en": ("fi", ""), "nb": ("nn-NO", ""), "sv": ("en", "?lang=sv")}
+    with ExitStack() as stack:
+        streams = {}
+        for language, (header, switch) in wishes.items():
+            headers = {"Host": "localhost", "Accept-Language": header}
+            phone = stack.enter_context(phone_for(site, headers=headers))
+            assert f'<html lang="{language}">' in phone.get(url + switch).text
+            streams[language] = stack.enter_context(following(phone, f"{url}/live"))
+            next(streams[language])
+        move = {"id": "move", "version": 1, "type": "score", "box": "ones", "points": 3}
+        client.post(f"{url}/commands", json=move)
+        pages = {language: next(stream)["html"] for language, stream in streams.items()}
+    names = {"da": "Fire ens", "en": "Four of a kind", "nb": "Fire like", "sv": "Fyrtal"}
+    for language, page in pages.items():
+        words = Words(language)
+        assert words("table.wrote", name="Ida", points=3, box=words("box.ones")) in page
+        assert [code for code, name in names.items() if name in page] == [language]
 
 
 def test_a_stream_that_skips_states_still_ends_on_the_newest_page(site, client):

@@ -76,7 +76,7 @@ def _command_first(arguments: list[str]) -> list[str]:
 
 
 def _usage_text(error: typer.TyperException) -> str:
-    """Typer only speaks English, so Danish names the culprit in words of our own."""
+    """Typer only speaks English, so other languages name the culprit in words of our own."""
     parameter = getattr(error, "param", None)
     culprit = getattr(error, "option_name", None)
     if parameter is not None:

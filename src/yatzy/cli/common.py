@@ -10,13 +10,14 @@ import typer
 from rich.console import Console
 
 from yatzy.i18n import LANGUAGES, Language, Words, from_locale
+from yatzy.i18n.language import language_called
 
 
 def language_in(arguments: Sequence[str]) -> Language:
     """The language that `--lang` asks for, or the locale's."""
     parts = [part for argument in arguments for part in argument.split("=", 1)]
-    asked = {value for flag, value in pairwise(parts) if flag == "--lang"}
-    return next((language for language in LANGUAGES if language in asked), from_locale())
+    asked = [value for flag, value in pairwise(parts) if flag == "--lang"]
+    return (language_called(asked[-1]) if asked else None) or from_locale()
 
 
 # Help texts are fixed when the commands are declared, before Typer has read any option.
@@ -32,7 +33,7 @@ DiceArgument = Annotated[list[str], typer.Argument(metavar="DICE", help=HELP("cl
 
 def words_for(lang: Language | None) -> Words:
     """The words of the language that `--lang` gave, or else the locale's."""
-    return Words(lang) if lang else HELP
+    return Words(language_called(lang) or lang) if lang else HELP
 
 
 def console(*, stderr: bool = False) -> Console:

@@ -10,11 +10,16 @@ from functools import cache
 from yatzy.i18n.catalogue import FALLBACK, LANGUAGES, WORDS, Language
 
 
+def language_called(name: str) -> Language | None:
+    """Our language for a code or a locale, such as `no`, `sv-FI` or `Danish_Denmark.1252`."""
+    return _by_name().get(re.split("[^a-z]", name.lower())[0])
+
+
 def from_locale() -> Language:
     """The language of the user's terminal."""
     settings = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG", "LANGUAGE"))
     name = next(filter(None, settings), None) or locale.setlocale(locale.LC_CTYPE)
-    return _by_name().get(re.split("[^a-z]", name.lower())[0], FALLBACK)
+    return language_called(name) or FALLBACK
 
 
 def from_header(accept_language: str) -> Language:
@@ -29,7 +34,8 @@ def from_header(accept_language: str) -> Language:
 
 def chosen_or_header(chosen: Iterable[str | None], accept_language: str) -> Language:
     """The first of someone's own choices that we speak, or else their browser's favourite."""
-    return next((code for code in chosen if code in LANGUAGES), from_header(accept_language))
+    spoken = (language_called(name) for name in chosen if name)
+    return next(filter(None, spoken), None) or from_header(accept_language)
 
 
 @cache
@@ -42,4 +48,4 @@ def about(language: Language) -> dict[str, str]:
 
 @cache
 def _by_name() -> dict[str, Language]:
-    return {name: code for code in LANGUAGES for name in about(code)["known_as"].split()}
+    return {name: code for code in LANGUAGES for name in (code, *about(code)["known_as"].split())}

@@ -1,6 +1,7 @@
 """The typed commands that put something right, or change who plays."""
 
 from dataclasses import replace
+from functools import partial
 
 from yatzy.cli.terminal.moves import real_entry
 from yatzy.cli.terminal.screen import Cancelled
@@ -46,7 +47,8 @@ def correct(sitting: Sitting, typed: Typed) -> None:
             points=wrong.points,
             box=game.rules.box(wrong.box),
         )
-        right = sitting.screen.ask(question, lambda line: corrected(read_entry(line, game.rules)))
+        read = partial(read_entry, rules=game.rules, shown=sitting.words.language)
+        right = sitting.screen.ask(question, lambda line: corrected(read(line)))
     else:
         right = corrected(value)
     sitting.remote.send(
@@ -61,7 +63,7 @@ def _wrong_entry(sitting: Sitting, seat: int, text: str) -> tuple[Entry, Typed]:
         raise IllegalMove("nothing_to_correct", name=sitting.table.names[seat])
 
     def read(line: str) -> tuple[Entry, Typed]:
-        typed = read_entry(line, pad.rules, pad.boxes)
+        typed = read_entry(line, pad.rules, pad.boxes, sitting.words.language)
         if typed.box is None:
             raise InvalidInput("box_needed")
         if typed.box not in pad.boxes:

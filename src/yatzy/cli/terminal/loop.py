@@ -75,7 +75,7 @@ def _is_computers_turn(sitting: Sitting) -> bool:
 
 def _run_line(sitting: Sitting, line: str) -> bool:
     """Do what the line says, and tell whether to go on."""
-    typed = read_line(line, sitting.game.rules, sitting.allowed)
+    typed = read_line(line, sitting.game.rules, sitting.allowed, sitting.words.language)
     is_idle = sitting.game.is_over or sitting.table.is_deserted
     if typed.verb == "quit" or (typed.verb == "enter" and is_idle):
         return False

@@ -103,7 +103,7 @@ def real_entry(
         return lowest
 
     def read(answer: str) -> Entry:
-        value = read_entry(answer, rules)
+        value = read_entry(answer, rules, shown=sitting.words.language)
         if value.box not in (None, box):
             raise InvalidInput("points_or_dice")
         return entry_for(value)

@@ -12,6 +12,7 @@ from yatzy.cli.terminal.remote import RemoteTable, unfinished
 from yatzy.cli.terminal.screen import Cancelled, Screen
 from yatzy.cli.terminal.sitting import Sitting
 from yatzy.cli.terminal.typed import Typed, is_yes, read_level, read_seat
+from yatzy.cli.terminal.vocabulary import typed_words
 from yatzy.engine import InvalidInput, Mode, Rules
 from yatzy.engine.game import check_table
 from yatzy.i18n import Words
@@ -21,7 +22,6 @@ from yatzy.tables.command import NewPlayer
 from yatzy.tables.seating import computer_for
 from yatzy.web.table_schemas import TableSummary
 
-_EVERYONE = {"all", "alle"}
 # An id by itself, or at the end of a table's link.
 _TABLE_ID = re.compile(r"(?:.*/t/)?([0-9a-f]{24})/?")
 _SHORTEST_ID = 4
@@ -53,7 +53,7 @@ def seat_players(
 
 
 def _seats_called(name: str, names: Sequence[str]) -> Collection[int]:
-    means_everyone = name_key(name) in _EVERYONE - set(map(name_key, names))
+    means_everyone = name_key(name) in typed_words("all") - set(map(name_key, names))
     return range(len(names)) if means_everyone else [read_seat(name, names)]
 
 

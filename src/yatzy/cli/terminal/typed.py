@@ -1,46 +1,22 @@
-"""From a typed line to what the player wants. Both languages work whichever one is shown."""
+"""From a typed line to what the player wants. Every language works, whichever one is shown."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
-from yatzy.cli.terminal.box_names import find_box, fold, names_of
+from yatzy.cli.terminal.box_names import find_box, names_of
+from yatzy.cli.terminal.vocabulary import VERBS, fold, split_verb, typed_words, words_in
 from yatzy.engine import Dice, InvalidInput, Rules, check_dice, parse_dice
+from yatzy.i18n import FALLBACK, LANGUAGES, Language
 from yatzy.records.labels import level_named, squeeze
 from yatzy.records.model import Level
 from yatzy.records.names import name_key
 
 MAX_LINE_LENGTH = 600
 
-VERBS = {
-    "roll": "slå kast omslag roll reroll r",
-    "keep": "behold keep hold b k",
-    "score": "skriv score write",
-    "strike": "streg strege strike x",
-    "undo": "fortryd undo u",
-    "correct": "ret correct fix",
-    "hint": "tip træner træneren hint coach",
-    "referee": "dommer dommeren spørg referee ask",
-    "pad": "blok blokken pad p",
-    "rules": "regler husregler rules",
-    "join": "tilføj kom join add",
-    "computer": "computer",
-    "leave": "forlad gå leave",
-    "remove": "fjern remove",
-    "rename": "omdøb rename",
-    "abandon": "opgiv abandon",
-    "rematch": "revanche rematch",
-    "help": "hjælp help h",
-    "quit": "stop slut afslut gem quit exit save q",
-}
-_VERB_BY_WORD = {fold(word): verb for verb, words in VERBS.items() for word in words.split()}
 _TAKE_NOTHING = ("pad", "rules", "abandon", "rematch", "quit")
-_FILLERS = {"i", "in", "point", "points", "om", "igen", "again", "med", "og", "and", "the"}
-_ALL_DICE = {"alle", "all", "terninger", "terningerne", "dice"}
-_NO_DICE = {"0", "ingen", "none"}
 _STRIKE_MARKS = {"-", "–", "x"}
-_YES = {"j", "ja", "jo", "y", "yes", "ok"}
 _LONGEST_POINTS = 3
 
 
@@ -58,8 +34,13 @@ class Typed:
     text: str = ""
 
 
-def read_line(line: str, rules: Rules, likely: Collection[str] = ()) -> Typed:
-    """What the line asks for, or an error. `likely` are the boxes that may be filled now."""
+def read_line(
+    line: str, rules: Rules, likely: Collection[str] = (), shown: Language = FALLBACK
+) -> Typed:
+    """What the line asks for, or an error.
+
+    `likely` are the boxes that may be filled now, and `shown` is the language on the screen.
+    """
     if len(line) > MAX_LINE_LENGTH:
         raise InvalidInput("line_too_long", limit=MAX_LINE_LENGTH)
     line = line.strip()
@@ -69,25 +50,23 @@ def read_line(line: str, rules: Rules, likely: Collection[str] = ()) -> Typed:
         return Typed("numbers", text=line)
     if re.fullmatch(r"\+[0-9\s,;]+", line):
         return Typed("keep_more", dice=_some_dice(line[1:]))
-    first = re.split(r"[\s0-9:]", line)[0]
-    verb, rest = _VERB_BY_WORD.get(fold(first)), line[len(first) :].lstrip(": \t")
+    verb, rest = split_verb(line)
     if line.endswith("?") and " " in line and verb != "referee":
         return Typed("referee", text=line)
-    return _with_verb(verb, rest, rules, likely) if verb else read_entry(line, rules, likely)
+    if verb in (None, "score", "strike"):
+        entry = read_entry(rest, rules, likely, shown)
+        return replace(entry, points=0) if verb == "strike" else entry
+    return _with_verb(verb, rest)
 
 
-def _with_verb(verb: str, rest: str, rules: Rules, likely: Collection[str]) -> Typed:
+def _with_verb(verb: str, rest: str) -> Typed:
     words = _words(rest)
-    if verb == "roll" and words and set(words) <= _ALL_DICE:
-        return Typed("keep", dice=()) if {"alle", "all"} & set(words) else Typed("roll")
+    if verb == "roll" and words and set(words) <= typed_words("all") | typed_words("dice"):
+        return Typed("keep", dice=()) if typed_words("all") & set(words) else Typed("roll")
     if verb in ("roll", "hint"):
         return Typed(verb, dice=_some_dice(" ".join(words)) if words else None)
     if verb == "keep":
         return Typed(verb, dice=read_keep(" ".join(words)))
-    if verb == "score":
-        return read_entry(rest, rules, likely)
-    if verb == "strike":
-        return replace(read_entry(rest, rules, likely), points=0)
     if rest and verb in _TAKE_NOTHING:
         raise InvalidInput("not_understood", text=rest)
     return Typed(verb, text=rest)
@@ -95,10 +74,12 @@ def _with_verb(verb: str, rest: str, rules: Rules, likely: Collection[str]) -> T
 
 def read_keep(text: str) -> Dice:
     """The faces to keep, which may be none. Raises `InvalidInput`."""
-    return () if text.casefold() in _NO_DICE else _some_dice(text)
+    return () if text.casefold() in {"0", *typed_words("none")} else _some_dice(text)
 
 
-def read_entry(text: str, rules: Rules, likely: Collection[str] = ()) -> Typed:
+def read_entry(
+    text: str, rules: Rules, likely: Collection[str] = (), shown: Language = FALLBACK
+) -> Typed:
     """A box, points or dice, or a box with either before or after it: `hus 23`, `33555 hus`."""
     words = _words(text)
     if text and not words:
@@ -106,15 +87,15 @@ def read_entry(text: str, rules: Rules, likely: Collection[str] = ()) -> Typed:
     if all(map(_is_number, words)):
         return _entry(None, words, rules)
     for name, numbers in _splits(words, rules.dice):
-        if box := find_box(" ".join(name), rules, likely):
+        if box := find_box(" ".join(name), rules, likely, shown):
             return _entry(box, numbers, rules)
-    raise _not_understood(text, words, rules)
+    raise _not_understood(text, words, rules, shown)
 
 
 def _words(text: str) -> list[str]:
     """`hus23` is two words, but `2x3` is one."""
     spaced = re.sub(r"(?<=[^\W\dx])(?=[0-9])|(?<=\d)-(?=\d)|[,;:=()]", " ", text.casefold())
-    return [word for word in spaced.split() if word not in _FILLERS]
+    return [word for word in spaced.split() if word not in typed_words("fillers")]
 
 
 def _is_number(word: str) -> bool:
@@ -147,20 +128,22 @@ def _some_dice(text: str) -> Dice:
     return dice
 
 
-def _not_understood(text: str, words: list[str], rules: Rules) -> InvalidInput:
+def _not_understood(text: str, words: list[str], rules: Rules, shown: Language) -> InvalidInput:
     """A near miss is only suggested: a guess could spend a roll or a box."""
-    known = [name for box in rules.boxes for name in names_of(box)]
-    known += [word for words in VERBS.values() for word in words.split()]
-    by_form = {fold(name): name for name in known}
     letters = fold("".join(word for word in words if not _is_number(word)))
-    if near := get_close_matches(letters, by_form, n=1, cutoff=0.65):
-        return InvalidInput("did_you_mean", text=text, nearest=by_form[near[0]])
+    # The languages are so alike that the nearest word of all is often a neighbour's.
+    for languages in ((shown,), LANGUAGES):
+        known = [name for box in rules.boxes for name in names_of(box, languages)]
+        known += [w for verb in VERBS for code in languages for w in words_in(f"verb.{verb}", code)]
+        by_form = {fold(name): name for name in known}
+        if near := get_close_matches(letters, by_form, n=1, cutoff=0.65):
+            return InvalidInput("did_you_mean", text=text, nearest=by_form[near[0]])
     return InvalidInput("not_understood", text=text)
 
 
 def is_yes(answer: str) -> bool:
     """Whether an answer means yes."""
-    return fold(answer) in _YES
+    return fold(answer) in map(fold, typed_words("yes"))
 
 
 def read_seat(text: str, names: Sequence[str]) -> int:
