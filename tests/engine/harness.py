@@ -51,7 +51,7 @@ class Harness:
         self.rng = random.Random(f"{ruleset} {mode} {seed}")
         self.base, *self.house = ruleset.split("+")
         self.mode = mode
-        self.boxes, self.dice_count = oracle.PADS[self.base], oracle.DICE[self.base]
+        self.boxes, self.dice_count = oracle.boxes_of(self.base, self.house), oracle.DICE[self.base]
         self.rolls = oracle.number(self.house, "rolls", 3)
         players = self.rng.randint(1, 3)
         first = self.rng.randrange(players)
@@ -181,7 +181,8 @@ class Harness:
 
     def note_entry(self, seat, line):
         notes = self.seats[seat]
-        saves = notes.virtual and self.base == "maxi" and "no-saving" not in self.house
+        as_maxi = self.base == "maxi" and "no-saving" not in self.house
+        saves = notes.virtual and (as_maxi or "saving" in self.house)
         notes.changes.append((len(notes.lines), None))
         notes.lines.append(line)
         notes.hands_scored.append(notes.hand)

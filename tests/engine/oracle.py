@@ -81,11 +81,8 @@ def american_score(box, dice):
 def yatzy_score(base, house, dice):
     if most_alike(dice) < len(dice):
         return 0
-    if base == "maxi":
-        return 100
-    if base == "six-dice" or "yatzy-pips" in house:
-        return 50 + sum(dice)
-    return 50
+    fixed = number(house, "yatzy", 100 if base == "maxi" else 50)
+    return fixed + sum(dice) if base == "six-dice" or "yatzy-pips" in house else fixed
 
 
 def score(base, house, box, dice):
@@ -120,14 +117,22 @@ def is_joker(base, pad, dice):
 
 
 def extra(base, pad, dice):
-    return 100 if is_joker(base, pad, dice) and pad["yatzy"] == 50 else 0
+    return 100 if is_joker(base, pad, dice) and pad["yatzy"] > 0 else 0
+
+
+def boxes_of(base, house):
+    return UPPER if "upper-only" in house else PADS[base]
 
 
 def usable_boxes(base, house, pad):
     """The boxes that the order of play leaves, jokers aside."""
-    empty = [box for box in PADS[base] if box not in pad]
+    empty = [box for box in boxes_of(base, house) if box not in pad]
     if "forced" in house:
         return empty[:1]
+    if "upwards" in house:
+        return empty[-1:]
+    if "lower-first" in house:
+        return [box for box in empty if box not in UPPER] or empty
     if "upper-first" in house:
         return [box for box in empty if box in UPPER] or empty
     return empty
@@ -140,7 +145,10 @@ def choices(base, house, pad, dice):
         return {box: score(base, house, box, dice) for box in boxes}
     own = UPPER[dice[0] - 1]
     lower = [box for box in boxes if box not in UPPER]
-    if own in boxes:
+    if "free-joker" in house:
+        if own not in pad:
+            return {box: score(base, house, box, dice) for box in boxes}
+    elif own in boxes:
         boxes = [own]
     elif lower:
         boxes = lower

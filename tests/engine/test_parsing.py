@@ -27,7 +27,10 @@ def valid_rulesets(draw):
     base = draw(st.sampled_from(list(PRESETS)))
     suitable = [rule for rule in HOUSE_RULES.values() if base in rule.bases]
     chosen = draw(st.lists(st.sampled_from(suitable), unique=True))
+    chosen = [r for n, r in enumerate(chosen) if not any(map(r.contradicts, chosen[:n]))]
     settings = {rule: draw(st.sampled_from(rule.values or [True])) for rule in chosen}
+    if settings.get(HOUSE_RULES["rolls"]) == 5:
+        settings.pop(HOUSE_RULES["extra-roll"], None)
     parts = draw(st.permutations([base, *(rule.spell(to) for rule, to in settings.items())]))
     text = "+".join(draw(st.sampled_from([part, part.upper(), part.title()])) for part in parts)
     return text, Rules(base=base, **{rule.field_name: to for rule, to in settings.items()})

@@ -27,6 +27,12 @@ RULESETS = [
     "classic+locked-dice+five-as-house+four-as-two-pairs+forced+upper-first+yatzy-pips",
     "yahtzee+bonus-at=30+bonus=200",
     "maxi+no-saving+bonus-at=75+bonus=50",
+    "classic+upwards+saving+yatzy=0",
+    "yahtzee+free-joker+yatzy=75",
+    "yahtzee+lower-first",
+    "yahtzee+upwards+free-joker",
+    "yahtzee+upper-only+saving",
+    "six-dice+yatzy=100+lower-first",
 ]
 TABLES = [
     *((ruleset, mode) for ruleset in RULESETS for mode in ("real", "virtual")),
@@ -63,7 +69,7 @@ def test_the_random_games_reach_every_rule_move_and_event():
     games = [harness.game for harness in harnesses]
     assert {type(event) for game in games for event in game.events} == {*EVENT_TYPES.values()}
     used = {rule.name for ruleset, _ in TABLES for rule in Rules.parse(ruleset).house_rules}
-    assert used == set(HOUSE_RULES)
+    assert used == {name for name, rule in HOUSE_RULES.items() if not rule.is_per_player}
     pads = [player.pad for game in games for player in game.players]
     assert any(pad.extra for pad in pads)
     assert {bool(pad.bonus) for pad in pads} == {True, False}

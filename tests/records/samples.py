@@ -30,6 +30,9 @@ RULESETS = (
     "six-dice+rolls=2",
     "maxi",
     "maxi+no-saving+bonus-at=75+bonus=50",
+    "yahtzee+upwards+free-joker+saving",
+    "six-dice+lower-first+yatzy=100",
+    "classic+upper-only",
 )
 PAD = """\
 ;Søren;Åse

@@ -19,6 +19,8 @@ REFERENCE_MEANS = {
     "classic+locked-dice": 246.842262,
     "classic+forced": 122.558527,
     "yahtzee": 254.587729,
+    # Verhoeff, 1999.
+    "yahtzee+free-joker": 254.5896,
 }
 
 # A low threshold, or an order, keeps the larger games' tables small.
@@ -36,6 +38,12 @@ RULESETS = [
     "six-dice+bonus-at=2",
     "six-dice+forced+locked-dice",
     "maxi+no-saving+upper-first",
+    "classic+upwards+yatzy=0+saving+extra-roll",
+    "classic+lower-first+yatzy=100",
+    "yahtzee+free-joker",
+    "yahtzee+lower-first",
+    "yahtzee+upwards+free-joker+bonus=0",
+    "yahtzee+upper-only+bonus-at=42",
 ]
 
 

@@ -35,7 +35,7 @@ class Endgame(TurnValues):
 
     def __init__(self, rules: Rules, position: Position, prize: Floats) -> None:
         search = _Search(rules, prize)
-        stage = (position.open, position.yatzy_scored and rules.preset.extra_yatzy > 0)
+        stage = (position.open, position.yatzy_scored and rules.extra_yatzy > 0)
         state = search.settled(stage, np.array([0]), np.array([rules.bonus_at - position.upper]))
         search.solve_after(stage, state)
         self._endings = endings_of(rules, *stage)
@@ -119,7 +119,7 @@ class _Search:
 
     def _earns_extra(self, stage: Stage, ending: Ending) -> bool:
         scores_yatzy = ending.box == YATZY and ending.points > 0
-        return stage[1] or (scores_yatzy and self._rules.preset.extra_yatzy > 0)
+        return stage[1] or (scores_yatzy and self._rules.extra_yatzy > 0)
 
     def _before_turn(self, stage: Stage, states: Indices) -> Floats:
         if not stage[0]:

@@ -60,8 +60,8 @@ def scores_in(rules: Rules, box_id: str) -> Indices:
 
 def most_to_come(rules: Rules, open_ids: frozenset[str]) -> int:
     """No more points than this can come from these boxes, the bonus aside."""
-    best = sum(rules.possible_points(box_id)[-1] for box_id in open_ids)
-    return best + rules.preset.extra_yatzy * len(open_ids)
+    best = sum(map(rules.most_points, open_ids))
+    return best + rules.extra_yatzy * len(open_ids)
 
 
 def final_rolls(rules: Rules, turn: TurnValues, keep: Dice, rolls_left: int) -> Floats:

@@ -33,18 +33,16 @@ def hint(
     Raises `InvalidInput` for a wrong argument, and `IllegalMove` if there are no dice to advise on.
     """
     check_type(game, Game, "game")
-    position, in_play = (
-        Position.of(game.in_turn()[1].pad),
-        _dice_in_play(game, dice, rolls_left, locked),
-    )
-    check_turn(game.rules, position, *in_play)
-    return hint_from(game.rules, position, in_play, endgame=_race(game))
+    pad, in_play = game.in_turn()[1].pad, _dice_in_play(game, dice, rolls_left, locked)
+    position = Position.of(pad)
+    check_turn(pad.rules, position, *in_play)
+    return hint_from(pad.rules, position, in_play, endgame=_race(game))
 
 
 def best_move(game: Game) -> Move:
     """The move that `hint` would give for virtual dice, without the work of saying why."""
-    position, in_play = Position.of(game.in_turn()[1].pad), _dice_in_play(game, None, None, ())
-    values = choice_values(value_table(game.rules).outlook(position), *in_play)
+    pad, in_play = game.in_turn()[1].pad, _dice_in_play(game, None, None, ())
+    values = choice_values(value_table(pad.rules).outlook(Position.of(pad)), *in_play)
     endgame = _race(game)
     chances = choice_values(endgame, *in_play) if endgame else {}
     return Move.of(_order(values, chances, SAME_CHANCE)[0])

@@ -1,6 +1,7 @@
 """What the coach has its host run. Only the process that runs a job loads the solver."""
 
 from fractions import Fraction
+from functools import partial
 
 from yatzy.coach import computer
 from yatzy.coach.moves import Move
@@ -13,10 +14,16 @@ from yatzy.solver.odds import box_odds
 
 
 def solve(rules: Rules, fresh: bool, progress: Progress) -> None:
-    """Make and store the value table."""
+    """Make and store the value table, or both where some have an extra roll."""
     from yatzy.solver import value_table
 
-    value_table(rules, fresh=fresh, progress=progress)
+    needed = _rules_of_pads(rules)
+
+    def report(before: int, done: float) -> None:
+        progress((before + done) / len(needed))
+
+    for before, own in enumerate(needed):
+        value_table(own, fresh=fresh, progress=partial(report, before))
 
 
 def load(rules: Rules) -> float | None:
@@ -24,16 +31,15 @@ def load(rules: Rules) -> float | None:
 
     Refuses rules that cannot be solved here.
     """
-    from yatzy.solver import cached_table, check_solvable
+    from yatzy.solver import value_table
 
-    if (values := cached_table(rules)) is None:
-        check_solvable(rules)
+    if not _is_solved(rules):
         return None
     # The first hint builds what later ones look up, so let it be one that nobody waits for.
     dice = distinct_rolls(rules.dice)[1]
     position_hint(rules, Position.start(rules), dice, rules.rolls - 1, (), None)
     position_hint(rules, Position(frozenset(rules.box_ids[-2:]), 0), dice, rules.rolls - 1, (), 1)
-    return values.expected
+    return value_table(rules).expected
 
 
 def hint(game: Game, dice: Dice | None, rolls_left: int | None, locked: Dice) -> Hint:
@@ -125,8 +131,19 @@ def rule_worth(rules: Rules) -> RuleWorth:
 
 def _require_solved(rules: Rules) -> None:
     """A solve takes too long to happen as a side effect of a question."""
+    if not _is_solved(rules):
+        raise IllegalMove("coach_thinking")
+
+
+def _is_solved(rules: Rules) -> bool:
+    """Raises `YatzyError` for rules that cannot be solved here."""
     from yatzy.solver import cached_table, check_solvable
 
-    if cached_table(rules) is None:
-        check_solvable(rules)
-        raise IllegalMove("coach_thinking")
+    missing = [own for own in _rules_of_pads(rules) if cached_table(own) is None]
+    for own in missing:
+        check_solvable(own)
+    return not missing
+
+
+def _rules_of_pads(rules: Rules) -> list[Rules]:
+    return [rules.for_player(extra_roll=extra) for extra in sorted({False, rules.extra_roll})]

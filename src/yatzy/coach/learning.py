@@ -13,6 +13,7 @@ from yatzy.coach.comparing import play_alone
 from yatzy.coach.results import BONUS, Exercise, GameCost, Mistake, TrackRecord
 from yatzy.engine import Game, Pad, Rules, YatzyError
 from yatzy.records.codec import decode_event
+from yatzy.records.model import extra_rolls
 from yatzy.records.packed import PackedGame
 from yatzy.solver.box_means import box_means
 
@@ -29,6 +30,10 @@ _GAMES_TRIED = 5
 def track_record(rules: Rules, games: Sequence[Seated]) -> TrackRecord:
     """What choices cost in each game, and each box's mean beside that of perfect play."""
     studied = [(game, found) for game, seat in games if (found := _study(game, seat))]
+    if studied:
+        # Games with and without an extra roll do not compare, so those like the latest count.
+        rules = studied[-1][1][0].rules
+        studied = [(game, (pad, made)) for game, (pad, made) in studied if pad.rules == rules]
     costs = tuple(
         GameCost(game.id, game.finished or game.started, sum(c.cost for c in made if not c.to_win))
         for game, (_, made) in studied
@@ -70,7 +75,8 @@ def _study(packed: PackedGame, seat: int) -> tuple[Pad, tuple[Mistake, ...]] | N
     """The pad and its choices. None for a game that is damaged or needs a newer release."""
     with suppress(YatzyError, ValueError, LookupError, TypeError):
         events = [decode_event(event) for event in json.loads(packed.events)]
-        opening = Game.before(events, packed.rules, packed.mode, packed.first, packed.virtual)
+        seats = packed.first, packed.virtual, extra_rolls(packed.players)
+        opening = Game.before(events, packed.rules, packed.mode, *seats)
         game = opening.replay(events)
         if (pad := game.players[seat].pad).is_full:
             return pad, choices_made(game, seat)

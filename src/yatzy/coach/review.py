@@ -7,7 +7,7 @@ from yatzy.coach.choices import choices_made, explained
 from yatzy.coach.results import PlayerReview, Review, Split
 from yatzy.coach.standings import standings
 from yatzy.engine import Game, IllegalMove, Rules
-from yatzy.solver import Position, Simulation, ValueTable, simulate, value_table
+from yatzy.solver import Position, Simulation, simulate, value_table
 from yatzy.solver.arguments import check_type
 
 MISTAKES_SHOWN = 3
@@ -20,15 +20,14 @@ def review(game: Game) -> Review:
     check_type(game, Game, "game")
     if not game.is_over:
         raise IllegalMove("not_finished")
-    solved = value_table(game.rules)
-    players = tuple(_player_review(solved, game, seat) for seat in range(len(game.players)))
-    return Review(
-        game.rules, solved.expected, players, standings(solved, game), game.rules.saves_rolls
-    )
+    expected = value_table(game.rules).expected
+    players = tuple(_player_review(game, seat) for seat in range(len(game.players)))
+    return Review(game.rules, expected, players, standings(game), game.rules.saves_rolls)
 
 
-def _player_review(solved: ValueTable, game: Game, seat: int) -> PlayerReview:
+def _player_review(game: Game, seat: int) -> PlayerReview:
     pad = game.players[seat].pad
+    solved = value_table(pad.rules)
     percentile = _percentile(solved.rules, pad.total) if pad.is_full else None
     plain = PlayerReview(seat, pad.total, len(pad.entries), percentile, pad=pad)
     choices = tuple(map(explained, choices_made(game, seat)))

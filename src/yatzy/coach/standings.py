@@ -8,20 +8,25 @@ import numpy as np
 from yatzy.coach.finishes import exact_spread
 from yatzy.coach.playouts import estimated_spreads
 from yatzy.coach.results import ENDGAME_BOXES, Standing
-from yatzy.engine import MAX_PLAYERS, Game, Pad
+from yatzy.engine import MAX_PLAYERS, Game, Pad, Rules
 from yatzy.engine.events import Joined, Left, Returned
-from yatzy.solver import Position, ValueTable
+from yatzy.solver import Position, ValueTable, value_table
 from yatzy.solver.keeps import Floats
+
+Spreads = dict[Position, Floats]
 
 # Enough points to integrate a product over all opponents exactly, from −1 to 1.
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss((MAX_PLAYERS + 1) // 2)
 
 
-def standings(solved: ValueTable, game: Game) -> tuple[Standing, ...]:
+def standings(game: Game) -> tuple[Standing, ...]:
     """The chances at the start of a finished game and after each of its entries."""
     moments = [(round_, seat, pads_before(game, event)) for round_, seat, event in _moments(game)]
-    contested = (pad for _, _, pads in moments if len(pads) > 1 for pad in pads.values())
-    spreads = _spreads(solved, list(dict.fromkeys(map(Position.of, contested))))
+    contested = [pad for _, _, pads in moments if len(pads) > 1 for pad in pads.values()]
+    spreads = {
+        rules: _spreads(value_table(rules), [pad for pad in contested if pad.rules == rules])
+        for rules in {pad.rules for pad in contested}
+    }
     seats = range(len(game.players))
     return tuple(
         Standing(round_, seat, tuple(map(_chances(pads, spreads).get, seats)))
@@ -40,7 +45,7 @@ def pads_before(game: Game, event: int) -> dict[int, Pad]:
         elif isinstance(earlier, Left):
             present.discard(earlier.seat)
     pads = (
-        Pad(game.rules, player.pad.entries[: bisect_left(player.entered_at, event)])
+        Pad(player.pad.rules, player.pad.entries[: bisect_left(player.entered_at, event)])
         for player in game.players
     )
     # A full pad counts, even if its player has left.
@@ -61,18 +66,19 @@ def _moments(game: Game) -> Iterator[tuple[int, int | None, int]]:
         yield len(game.rules.boxes), None, len(game.events)
 
 
-def _spreads(solved: ValueTable, positions: list[Position]) -> dict[Position, Floats]:
+def _spreads(solved: ValueTable, pads: list[Pad]) -> Spreads:
+    positions = dict.fromkeys(map(Position.of, pads))
     early = [position for position in positions if len(position.open) > ENDGAME_BOXES]
     spreads = dict(zip(early, estimated_spreads(solved, early), strict=True))
     late = (position for position in positions if position not in spreads)
     return spreads | {position: exact_spread(solved, position) for position in late}
 
 
-def _chances(pads: Mapping[int, Pad], spreads: Mapping[Position, Floats]) -> dict[int, float]:
+def _chances(pads: Mapping[int, Pad], spreads: Mapping[Rules, Spreads]) -> dict[int, float]:
     """Each seat's share of the win, on average."""
     if len(pads) == 1:
         return dict.fromkeys(pads, 1.0)
-    futures = [(pad.total, spreads[Position.of(pad)]) for pad in pads.values()]
+    futures = [(pad.total, spreads[pad.rules][Position.of(pad)]) for pad in pads.values()]
     exactly = np.zeros((len(pads), max(total + len(spread) for total, spread in futures)))
     for row, (total, spread) in zip(exactly, futures, strict=True):
         row[total : total + len(spread)] = spread

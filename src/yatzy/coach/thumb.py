@@ -127,5 +127,5 @@ def _par(box: Box, dice_count: int) -> float:
     scores = _scores(box, dice_count)
     fits = [(scores[roll], chance) for roll, chance in outcomes((), dice_count) if scores[roll]]
     chance = sum(chance for _, chance in fits)
-    usual = sum(points * chance for points, chance in fits) / chance
+    usual = sum(points * chance for points, chance in fits) / (chance or 1)
     return float(_USUAL * usual * chance**_HARDNESS)

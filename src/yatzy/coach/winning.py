@@ -19,15 +19,18 @@ def for_winning(pad: Pad, opponents: Sequence[Pad]) -> Endgame | None:
     """The next turn on `pad`, valued as chances of winning. None until the end is near."""
     if not opponents or any(len(each.open) > ENDGAME_BOXES for each in (pad, *opponents)):
         return None
-    rivals = tuple((other.total - pad.total, Position.of(other)) for other in opponents)
+    rivals = tuple(
+        (other.total - pad.total, other.rules, Position.of(other)) for other in opponents
+    )
     return _against(pad.rules, Position.of(pad), rivals)
 
 
 @lru_cache(maxsize=64)
-def _against(rules: Rules, position: Position, rivals: tuple[tuple[int, Position], ...]) -> Endgame:
-    """`rivals` are each opponent's lead and position. Every roll of a turn asks the same."""
-    solved = value_table(rules)
-    spreads = [(lead, exact_spread(solved, theirs)) for lead, theirs in rivals]
+def _against(
+    rules: Rules, position: Position, rivals: tuple[tuple[int, Rules, Position], ...]
+) -> Endgame:
+    """`rivals` are each opponent's lead, rules and position. Every roll of a turn asks the same."""
+    spreads = [(lead, exact_spread(value_table(theirs), at)) for lead, theirs, at in rivals]
     gains = np.arange(max(1, *(lead + len(spread) for lead, spread in spreads)))
     prize = np.ones(len(gains))
     for lead, spread in spreads:

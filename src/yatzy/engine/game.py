@@ -43,38 +43,53 @@ class Game(GameState):
         *,
         first: int = 0,
         virtual_seats: Collection[int] = (),
+        extra_rolls: Collection[int] = (),
     ) -> "Game":
         """A game that goes clockwise from `first`. `players` is their number or their names.
 
-        `virtual_seats` never touch real dice. Raises `InvalidInput`.
+        `virtual_seats` never touch real dice, and the seats in `extra_rolls` have one more roll in
+        each turn. Raises `InvalidInput`.
         """
-        rules = Rules.parse(rules)
+        extra_rolls = check_items(extra_rolls, int, "extra_rolls")
+        rules = Rules.parse(rules).with_extra_roll(bool(extra_rolls))
         names: tuple[str, ...] = ()
         if not isinstance(players, int | Integral):
             names = check_items(players, str, "players")
             players = len(names)
         virtual_seats = check_items(virtual_seats, int, "virtual_seats")
         check_table(rules, players, mode)
-        if isinstance(first, float) or first not in range(players):
-            raise InvalidInput("no_such_seat", seat=first)
         seats = range(players)
+        for seat in (first, *extra_rolls):
+            if isinstance(seat, float) or seat not in seats:
+                raise InvalidInput("no_such_seat", seat=seat)
         virtual = [mode == "virtual" or seat in virtual_seats for seat in seats]
         return cls(
             rules,
             mode,
-            players=tuple(Player.new(rules, virtual=virtual[seat]) for seat in seats),
+            players=tuple(
+                Player.new(rules, virtual=virtual[seat], extra_roll=seat in extra_rolls)
+                for seat in seats
+            ),
             order=tuple((first + seat) % players for seat in seats),
             names=names,
         )
 
     @classmethod
     def before(
-        cls, events: Iterable[Event], rules: Rules, mode: Mode, first: int, virtual: Sequence[bool]
+        cls,
+        events: Iterable[Event],
+        rules: Rules,
+        mode: Mode,
+        first: int,
+        virtual: Sequence[bool],
+        extra_rolls: Collection[int] = (),
     ) -> "Game":
         """The game that `events` began from. `virtual` has one item for every seat by the end."""
         seats = len(virtual) - sum(isinstance(event, Joined) for event in events)
         rolled_for = [seat for seat, is_virtual in enumerate(virtual) if is_virtual]
-        return cls.new(rules, seats, mode, first=first, virtual_seats=rolled_for)
+        return cls.new(
+            rules, seats, mode, first=first, virtual_seats=rolled_for, extra_rolls=extra_rolls
+        )
 
     def hold(self, places: Iterable[int]) -> "Game":
         """Set aside the dice in these places, counted from 0, and release the others.
@@ -212,7 +227,9 @@ class Game(GameState):
     def opening(self) -> "Game":
         """This game before its first event."""
         virtual = [player.virtual for player in self.players]
-        return Game.before(self.events, self.rules, self.mode, self.order[0], virtual)
+        return Game.before(
+            self.events, self.rules, self.mode, self.order[0], virtual, self.extra_rolls
+        )
 
     def _present(self, seat: int) -> Player:
         if not self.player(seat).active:

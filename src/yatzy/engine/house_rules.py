@@ -9,6 +9,8 @@ from yatzy.engine.presets import PRESETS, YATZY
 
 Setting = bool | int | str | None
 
+MAX_ROLLS = 5
+
 
 @dataclass(frozen=True)
 class HouseRule:
@@ -17,13 +19,21 @@ class HouseRule:
     name: str
     values: range | tuple[str, ...] | None = None
     bases: tuple[str, ...] = tuple(PRESETS)
-    # Box id to the fields of that box that the rule replaces.
+    # Box id to the fields of that box that the rule replaces. `...` stands for the setting.
     changes: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, compare=False)
     # The referee's topic, for the five classic disputes.
     dispute: str | None = None
     # Nobody but the players sees real dice being rolled.
     reminder_with_real_dice: bool = False
     needs_real_dice: bool = False
+    # Other names that a ruleset may give it.
+    aliases: tuple[str, ...] = ()
+    # Rules that add nothing beside this one, and are dropped.
+    absorbs: tuple[str, ...] = ()
+    # Limits the choice of box. A game has at most one such rule.
+    is_order: bool = False
+    # On for as long as some player has it, so it is chosen with the players.
+    is_per_player: bool = False
 
     @property
     def field_name(self) -> str:
@@ -38,6 +48,11 @@ class HouseRule:
     def spell(self, setting: Setting) -> str:
         """The rule with this setting, as a ruleset writes it."""
         return self.name if self.values is None else f"{self.name}={setting}"
+
+    def contradicts(self, other: "HouseRule") -> bool:
+        """Whether the two cannot be played together."""
+        agree = self == other or other.name in self.absorbs or self.name in other.absorbs
+        return self.is_order and other.is_order and not agree
 
 
 # In canonical order.
@@ -57,7 +72,13 @@ HOUSE_RULES = {
             changes={"two_pairs": {"pattern": Groups((2, 2), may_share_face=True)}},
             dispute="four_as_two_pairs",
         ),
-        HouseRule("forced", dispute="order"),
+        HouseRule(
+            "forced",
+            dispute="order",
+            aliases=("tvang", "tvungen"),
+            absorbs=("upper-first",),
+            is_order=True,
+        ),
         HouseRule(
             "floor",
             values=("reroll", "counts", "redo"),
@@ -65,12 +86,25 @@ HOUSE_RULES = {
             reminder_with_real_dice=True,
             needs_real_dice=True,
         ),
-        HouseRule("upper-first"),
+        HouseRule("upper-first", aliases=("halvtvang",), is_order=True),
+        HouseRule("upwards", absorbs=("lower-first",), is_order=True),
+        HouseRule("lower-first", is_order=True),
         HouseRule("yatzy-pips", bases=("classic",), changes={YATZY: {"counts": "used"}}),
+        HouseRule("yatzy", values=range(201), changes={YATZY: {"fixed": ...}}),
         HouseRule("no-saving", bases=("maxi",)),
-        HouseRule("rolls", values=range(2, 6), reminder_with_real_dice=True),
+        HouseRule("saving", bases=("classic", "yahtzee", "six-dice")),
+        HouseRule("free-joker", bases=("yahtzee",)),
+        HouseRule(
+            "upper-only",
+            absorbs=(
+                *("five-as-house", "four-as-two-pairs", "yatzy-pips", "yatzy", "free-joker"),
+                *("upper-first", "lower-first"),
+            ),
+        ),
+        HouseRule("rolls", values=range(2, MAX_ROLLS + 1), reminder_with_real_dice=True),
         HouseRule("bonus-at", values=range(1, 127)),
         HouseRule("bonus", values=range(201)),
+        HouseRule("extra-roll", is_per_player=True),
     )
 }
 

@@ -75,7 +75,7 @@ class Pad:
     @property
     def takes_jokers(self) -> bool:
         """Whether five alike would now be a further Yahtzee."""
-        return bool(self.rules.preset.extra_yatzy) and YATZY in self.boxes
+        return bool(self.rules.extra_yatzy) and YATZY in self.boxes
 
     @cached_property
     def bonus_status(self) -> Literal["won", "open", "lost"]:

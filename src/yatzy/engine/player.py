@@ -49,8 +49,11 @@ class Player:
     undone: Change | None = field(default=None, compare=False)
 
     @classmethod
-    def new(cls, rules: Rules, *, virtual: bool, late: bool = False) -> "Player":
+    def new(
+        cls, rules: Rules, *, virtual: bool, late: bool = False, extra_roll: bool = False
+    ) -> "Player":
         """A player with an empty pad, who has yet to roll."""
+        rules = rules.for_player(extra_roll=extra_roll)
         return cls(Pad(rules), Turn(rules.rolls), virtual, late=late)
 
     @property

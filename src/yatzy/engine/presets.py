@@ -23,6 +23,11 @@ class Preset:
     # Printed pads disagree on this game's values, so players see them before they start.
     pads_differ: bool = False
 
+    @property
+    def yatzy(self) -> int:
+        """The Yatzy box's fixed points."""
+        return next(box.fixed for box in self.boxes if box.id == YATZY)
+
 
 _UPPER = tuple(
     Box(name, Face(face))

@@ -8,9 +8,15 @@ from typing import Any
 from yatzy.engine.boxes import Box, possible_points
 from yatzy.engine.dice import FACES, check_dice
 from yatzy.engine.errors import InvalidInput
-from yatzy.engine.house_rules import HOUSE_RULES, HouseRule, Setting
+from yatzy.engine.house_rules import HOUSE_RULES, MAX_ROLLS, HouseRule, Setting
 from yatzy.engine.presets import PRESETS, YATZY, Preset
-from yatzy.engine.ruleset import check_setting, close_match, read_ruleset, unknown_rule
+from yatzy.engine.ruleset import (
+    check_setting,
+    check_together,
+    close_match,
+    read_ruleset,
+    unknown_rule,
+)
 
 _OFFICIAL: Any = None
 
@@ -31,18 +37,30 @@ class Rules:
     rolls: int = _OFFICIAL
     bonus_at: int = _OFFICIAL
     bonus: int = _OFFICIAL
+    upwards: bool = False
+    lower_first: bool = False
+    yatzy: int = _OFFICIAL
+    saving: bool = False
+    free_joker: bool = False
+    upper_only: bool = False
+    extra_roll: bool = False
 
     def __post_init__(self) -> None:
         if str(self.base) not in PRESETS:
             raise unknown_rule(str(self.base))
+        chosen = []
         for rule in HOUSE_RULES.values():
             setting, official = self.setting(rule), rule.official(self.base)
             if setting is _OFFICIAL or setting == official:
                 object.__setattr__(self, rule.field_name, official)
             else:
                 check_setting(rule, setting, self.base)
-        if self.forced:
-            object.__setattr__(self, "upper_first", False)
+                chosen.append(rule)
+        check_together(chosen)
+        if self.extra_roll and self.rolls == MAX_ROLLS:
+            raise InvalidInput("extra_roll_too_many", name="extra-roll", most=MAX_ROLLS)
+        for absorbed in (HOUSE_RULES[name] for rule in chosen for name in rule.absorbs):
+            object.__setattr__(self, absorbed.field_name, absorbed.official(self.base))
 
     @staticmethod
     def parse(text: "str | Rules") -> "Rules":
@@ -83,6 +101,15 @@ class Rules:
         idle = (rule for rule in self.house_rules if rule.needs_real_dice and mode != "real")
         return reduce(Rules.without, idle, self)
 
+    def with_extra_roll(self, is_given: bool) -> "Rules":
+        """The rules of a table where some player has an extra roll, or where nobody has."""
+        return self if self.extra_roll == is_given else replace(self, extra_roll=is_given)
+
+    def for_player(self, *, extra_roll: bool = False) -> "Rules":
+        """The rules that one pad is played by, where an extra roll is just one more in `rolls`."""
+        own = self.with_extra_roll(False)
+        return replace(own, rolls=own.rolls + 1) if extra_roll else own
+
     @property
     def preset(self) -> Preset:
         """The base game."""
@@ -96,15 +123,22 @@ class Rules:
     @property
     def saves_rolls(self) -> bool:
         """Whether unused rolls are kept for later turns."""
-        return self.preset.saves_rolls and not self.no_saving
+        return self.saving or (self.preset.saves_rolls and not self.no_saving)
+
+    @property
+    def extra_yatzy(self) -> int:
+        """What a further Yatzy earns. Where it earns anything, it is also a joker."""
+        return 0 if self.upper_only else self.preset.extra_yatzy
 
     @cached_property
     def boxes(self) -> tuple[Box, ...]:
         """The boxes in pad order, as the house rules leave them."""
-        boxes = {box.id: box for box in self.preset.boxes}
+        boxes = {box.id: box for box in self.preset.boxes if box.is_upper or not self.upper_only}
         for rule in self.house_rules:
             for box_id, changes in rule.changes.items():
-                boxes[box_id] = replace(boxes[box_id], **changes)
+                setting: Any = self.setting(rule)
+                fields = {name: setting if new is ... else new for name, new in changes.items()}
+                boxes[box_id] = replace(boxes[box_id], **fields)
         return tuple(boxes.values())
 
     @cached_property
@@ -139,20 +173,22 @@ class Rules:
         """Every score above zero that the box can hold, lowest first."""
         return possible_points(self.box(box_id), self.dice)
 
-    @property
+    def most_points(self, box_id: str) -> int:
+        """The most that the box can hold."""
+        return max(self.possible_points(box_id), default=0)
+
+    @cached_property
     def order_rule(self) -> HouseRule | None:
         """The house rule that limits the choice of box, if any."""
-        if self.forced:
-            return HOUSE_RULES["forced"]
-        return HOUSE_RULES["upper-first"] if self.upper_first else None
+        return next((rule for rule in self.house_rules if rule.is_order), None)
 
     def in_order(self, open_ids: Collection[str]) -> tuple[Box, ...]:
         """Those of the open boxes that may be filled next."""
         boxes = tuple(box for box in self.boxes if box.id in open_ids)
-        if self.forced:
-            return boxes[:1]
-        if self.upper_first:
-            return tuple(box for box in boxes if box.is_upper) or boxes
+        if self.forced or self.upwards:
+            return boxes[:1] if self.forced else boxes[-1:]
+        if self.upper_first or self.lower_first:
+            return tuple(box for box in boxes if box.is_upper == self.upper_first) or boxes
         return boxes
 
     def upper_reach(self, box_ids: Collection[str]) -> int:
@@ -175,17 +211,21 @@ class Rules:
     @cached_property
     def max_score(self) -> int:
         """The highest total that a game can end on."""
-        best = {box_id: self.possible_points(box_id)[-1] for box_id in self.box_ids}
-        upper = sum(best[box.id] for box in self.upper_boxes)
+        upper = self.upper_reach(self.box_ids)
         bonus = self.bonus if upper >= self.bonus_at else 0
-        return sum(best.values()) + bonus + self.preset.extra_yatzy * self._turns_after_yatzy()
+        return sum(map(self.most_points, self.box_ids)) + bonus + self._most_from_jokers()
 
-    def _turns_after_yatzy(self) -> int:
-        """How many turns remain when the Yatzy box is filled as early as the order allows."""
-        open_ids = list(self.box_ids)
-        while self.box(YATZY) not in (allowed := self.in_order(open_ids)):
-            open_ids.remove(allowed[0].id)
-        return len(open_ids) - 1
+    def _most_from_jokers(self) -> int:
+        """What five alike in every turn add, with the Yatzy box filled as early as it may be."""
+        if not (self.extra_yatzy and self.yatzy):
+            return 0
+        later = list(self.box_ids)
+        while self.box(YATZY) not in (allowed := self.in_order(later)):
+            later.remove(allowed[0].id)
+        later.remove(YATZY)
+        # With the upper section last, a free joker never stands in for a house or a straight.
+        forfeits = self.free_joker and (self.upwards or self.lower_first)
+        return sum(self.extra_yatzy - self.box(box_id).fixed * forfeits for box_id in later)
 
 
 @lru_cache(maxsize=256)

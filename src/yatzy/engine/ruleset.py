@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+from itertools import combinations
 
 from yatzy.engine.errors import InvalidInput
 from yatzy.engine.house_rules import HOUSE_RULES, HouseRule, Setting
 from yatzy.engine.presets import PRESETS
 
 MAX_RULESET_LENGTH = 300
+
+_BY_NAME = {name: rule for rule in HOUSE_RULES.values() for name in (rule.name, *rule.aliases)}
 
 
 def read_ruleset(text: str) -> tuple[str, dict[str, Setting]]:
@@ -26,9 +29,9 @@ def read_ruleset(text: str) -> tuple[str, dict[str, Setting]]:
         if part in PRESETS:
             continue
         name, equals, value = part.partition("=")
-        if name not in HOUSE_RULES:
+        if name not in _BY_NAME:
             raise unknown_rule(part if name in PRESETS else name, bases[0] if bases else None)
-        rule = HOUSE_RULES[name]
+        rule = _BY_NAME[name]
         setting = _read_setting(rule, value if equals else None)
         earlier = settings.setdefault(rule.field_name, setting)
         if earlier != setting:
@@ -45,11 +48,18 @@ def check_setting(rule: HouseRule, setting: Setting, base: str) -> None:
         raise _bad_setting(rule, str(setting))
 
 
+def check_together(rules: Iterable[HouseRule]) -> None:
+    """Refuse the first two rules that contradict each other."""
+    for rule, other in combinations(rules, 2):
+        if rule.contradicts(other):
+            raise InvalidInput("rules_contradict", rule=rule, name=rule.name, other=other)
+
+
 def unknown_rule(name: str, base: str | None = None) -> InvalidInput:
     """The error for a name that is no rule. Given a base game, it suggests only rules of that."""
-    valid = [rule.name for rule in HOUSE_RULES.values() if base is None or base in rule.bases]
+    valid = [known for known, rule in _BY_NAME.items() if base is None or base in rule.bases]
     valid += [] if base else PRESETS
-    # `saving` is spelled much like `no-saving`, but asks for the opposite.
+    # `unlocked-dice` is spelled much like `locked-dice`, but asks for the opposite.
     alike = [other for other in valid if _is_negative(other) == _is_negative(name)]
     return InvalidInput("unknown_rule", name=name, nearest=close_match(name, alike))
 

@@ -20,7 +20,7 @@ class Award:
 
 def is_joker(rules: Rules, open_ids: Collection[str], dice: Dice) -> bool:
     """Whether `dice` are a further Yahtzee, in a game that has them."""
-    return bool(rules.preset.extra_yatzy) and YATZY not in open_ids and len(set(dice)) == 1
+    return bool(rules.extra_yatzy) and YATZY not in open_ids and len(set(dice)) == 1
 
 
 def awards(
@@ -30,7 +30,10 @@ def awards(
     boxes = rules.in_order(open_ids)
     if not is_joker(rules, open_ids, dice):
         return {box.id: Award(box.score(dice)) for box in boxes}
-    extra = rules.preset.extra_yatzy if yatzy_scored else 0
+    extra = rules.extra_yatzy if yatzy_scored else 0
+    if rules.free_joker:
+        stands_in = rules.upper_boxes[dice[0] - 1].id not in open_ids
+        return {box.id: Award(box.score(dice, joker=stands_in), extra) for box in boxes}
     own_upper = [box for box in boxes if box.face == dice[0]]
     lower = [box for box in boxes if not box.is_upper]
     return {

@@ -43,6 +43,12 @@ class GameState:
         return tuple(seat for seat in self.order if self.players[seat].active)
 
     @property
+    def extra_rolls(self) -> tuple[int, ...]:
+        """The seats that have an extra roll in each turn."""
+        pads = enumerate(player.pad for player in self.players)
+        return tuple(seat for seat, pad in pads if pad.rules.rolls > self.rules.rolls)
+
+    @property
     def is_over(self) -> bool:
         """Whether everyone who has not left has a full pad."""
         return self.current is None

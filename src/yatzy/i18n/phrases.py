@@ -61,7 +61,8 @@ class Words(Formatter):
 
     def pays(self, box: Box) -> str:
         """What the box gives, as part of a sentence."""
-        return self(f"pays.{box.counts}{'_and_fixed' * bool(box.fixed)}", fixed=box.fixed)
+        has_fixed = bool(box.fixed) or box.counts == "none"
+        return self(f"pays.{box.counts}{'_and_fixed' * has_fixed}", fixed=box.fixed)
 
     def base(self, rules: Rules) -> str:
         """The base game's name."""

@@ -150,16 +150,20 @@ def _encode(game: PackedGame) -> str:
         "finished": game.finished and _encode_time(max(game.finished, game.started)),
         "mode": game.mode,
         "rules": game.settings,
-        "players": [
-            {**vars(player), "virtual": virtual}
-            for player, virtual in zip(game.players, game.virtual, strict=True)
-        ],
+        "players": list(map(_encode_player, game.players, game.virtual)),
         "first": game.first,
         # Only where there is one, since earlier releases refuse a field that they do not know.
         **({"occasion": game.occasion} if game.occasion else {}),
     }
     text = json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
     return f'{text.removesuffix("}")},"events":{game.events}}}'
+
+
+def _encode_player(player: Participant, virtual: bool) -> dict[str, object]:
+    fields = {**vars(player), "virtual": virtual}
+    if not player.extra_roll:
+        del fields["extra_roll"]
+    return fields
 
 
 def _encode_time(time: datetime) -> str:
@@ -274,7 +278,9 @@ def _participants(shapes: list[PlayerShape]) -> tuple[Participant, ...]:
 
 def _opening(shape: GameShape, events: list[Event]) -> Game:
     virtual = [player.virtual for player in shape.players]
-    return Game.before(events, decode_rules(dict(shape.rules)), shape.mode, shape.first, virtual)
+    favoured = [seat for seat, player in enumerate(shape.players) if player.extra_roll]
+    rules = decode_rules(dict(shape.rules))
+    return Game.before(events, rules, shape.mode, shape.first, virtual, favoured)
 
 
 def _replay(shape: GameShape, players: tuple[Participant, ...]) -> Game:

@@ -107,6 +107,7 @@ class PlayerShape(Shape):
     computer: Level | None = None
     hints_allowed: bool
     hints_used: Count
+    extra_roll: bool = False
     virtual: bool
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
 
-from yatzy.engine import PRESETS, YATZY
+from yatzy.engine import PRESETS, YATZY, Rules
 from yatzy.engine.ruleset import close_match
 from yatzy.i18n import LANGUAGES, Words
 from yatzy.records.model import LEVELS, Level
@@ -13,11 +13,14 @@ from yatzy.records.vocabulary import listed, numbered, tokens, words
 from yatzy.records.vocabulary import squeeze as squeeze
 
 BOX_IDS = frozenset(box.id for preset in PRESETS.values() for box in preset.boxes)
+UPPER_IDS = frozenset(box.id for box in Rules().upper_boxes)
 
 # The rows of sums. A plain SUM is told from its place on the pad; a PART may be any sum.
 SUM, PART, UPPER, LOWER, BONUS, EXTRA = "sum", "part", "upper", "lower", "bonus", "extra"
 SUMS = (SUM, PART, UPPER, LOWER, BONUS, EXTRA)
-LEFT, COMPUTER = "left", "computer"
+# The rows that say something of each player, and the texts that export labels them with.
+LEFT, COMPUTER, EXTRA_ROLL = "left", "computer", "extra-roll"
+_PLAYER_ROWS = {LEFT: "records.left", COMPUTER: "records.computer", EXTRA_ROLL: "rule.extra-roll"}
 # The headings of a log. A NUMBER may count games or lines.
 NAME, GAME, NUMBER, DATE, BOX, REMARK = "name", "game", "number", "date", "box", "remark"
 HEADINGS = (NAME, GAME, NUMBER, DATE, BOX, REMARK)
@@ -145,8 +148,8 @@ def _other_row(label: str, text: str) -> str | None:
         return heading
     if text == "#":
         return NUMBER
-    if label in own_words("records.left") | own_words("records.computer"):
-        return LEFT if label in own_words("records.left") else COMPUTER
+    if kind := next((kind for kind, key in _PLAYER_ROWS.items() if label in own_words(key)), None):
+        return kind
     is_sum = _has(label, "sum") or label.endswith(tuple(words("points")))
     if (_has(label, "bonus") or _has(label, "extra")) and _yatzy().search(label):
         return EXTRA

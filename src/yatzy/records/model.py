@@ -1,6 +1,7 @@
 """A game together with who played it and when."""
 
 import secrets
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -36,6 +37,12 @@ class Participant:
     computer: Level | None = None
     hints_allowed: bool = False
     hints_used: int = 0
+    extra_roll: bool = False
+
+
+def extra_rolls(players: Iterable[Participant]) -> list[int]:
+    """The seats of those who have an extra roll."""
+    return [seat for seat, who in enumerate(players) if who.extra_roll]
 
 
 @dataclass(frozen=True)

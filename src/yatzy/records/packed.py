@@ -1,7 +1,7 @@
 """A game with its events left as text, for a whole history is slow to play through again."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -36,14 +36,15 @@ class PackedGame:
 
 def pack(record: GameRecord) -> PackedGame:
     """The game in the form in which it is stored and exported."""
-    game = record.game
+    game, players = record.game, enumerate(record.players)
+    favoured = game.extra_rolls
     return PackedGame(
         id=record.id,
         started=record.started,
         finished=record.finished,
         mode=game.mode,
         settings=encode_rules(game.rules),
-        players=record.players,
+        players=tuple(replace(who, extra_roll=seat in favoured) for seat, who in players),
         virtual=tuple(player.virtual for player in game.players),
         first=game.order[0],
         occasion=record.occasion,

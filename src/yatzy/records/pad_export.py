@@ -54,7 +54,7 @@ def _rows(record: GameRecord, words: Words) -> Iterator[list[str | int | None]]:
         if box == rules.upper_boxes[-1]:
             yield [words("pad.sum"), *(pad.upper for pad in pads)]
             yield [words("pad.bonus"), *(pad.bonus for pad in pads)]
-    if rules.preset.extra_yatzy:
+    if rules.extra_yatzy:
         yield [words("pad.extra"), *(pad.extra for pad in pads)]
     yield [words("pad.total"), *(pad.total for pad in pads)]
     if not all(seat.active for seat in seats):
@@ -62,6 +62,9 @@ def _rows(record: GameRecord, words: Words) -> Iterator[list[str | int | None]]:
             words("records.left"),
             *("" if seat.active else words("records.yes") for seat in seats),
         ]
+    if favoured := record.game.extra_rolls:
+        marks = (words("records.yes") if seat in favoured else "" for seat in range(len(seats)))
+        yield [words("rule.extra-roll"), *marks]
     levels = [player.computer for player in record.players]
     if any(levels):
         yield [words("records.computer"), *(level and words(f"level.{level}") for level in levels)]

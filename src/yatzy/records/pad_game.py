@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from yatzy.engine import (
@@ -21,6 +21,9 @@ from yatzy.engine import (
     YatzyError,
 )
 from yatzy.engine.game import check_table
+from yatzy.records.labels import UPPER_IDS
+
+_SHORT_GAMES = [Rules(base=base, upper_only=True) for base in ("classic", "six-dice")]
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class Column:
     points: dict[str, int]
     extra: int
     left: bool
+    extra_roll: bool = False
 
 
 def likeliest_rules(box_ids: Collection[str], columns: Sequence[Column]) -> list[Rules]:
@@ -53,6 +57,8 @@ def likeliest_rules(box_ids: Collection[str], columns: Sequence[Column]) -> list
             len(own.intersection(box_ids) - filled),
         )
 
+    if set(box_ids) == UPPER_IDS:
+        return [min(_SHORT_GAMES, key=misfits)]
     scores = {base: misfits(Rules.parse(base)) for base in PRESETS}
     return [Rules.parse(base) for base in PRESETS if scores[base] == min(scores.values())]
 
@@ -63,7 +69,7 @@ def check_boxes(box_ids: Collection[str], labels: dict[str, str], rules: Rules) 
         raise InvalidInput("pad_rows_missing", boxes=missing, base=Rules.parse(rules.base))
     for box_id, label in labels.items():
         if box_id not in rules.box_ids:
-            raise InvalidInput("pad_foreign_box", label=label, base=Rules.parse(rules.base))
+            raise InvalidInput("pad_foreign_box", label=label, base=rules)
 
 
 def play(rules: Rules, columns: Sequence[Column]) -> Game:
@@ -82,7 +88,8 @@ def play(rules: Rules, columns: Sequence[Column]) -> Game:
         raise InvalidInput("pad_all_left")
     # Someone who stays must have the last turn, for nobody can leave a game that is over.
     last = max(seat for seat, leaver in enumerate(leaves) if not leaver)
-    game = Game.new(rules, seated, "real", first=(last + 1) % seated)
+    favoured = [seat for seat, column in enumerate(columns[:seated]) if column.extra_roll]
+    game = Game.new(rules, seated, "real", first=(last + 1) % seated, extra_rolls=favoured)
     while (seat := game.current) is not None:
         if entries[seat]:
             entry = entries[seat].pop(0)
@@ -102,41 +109,45 @@ def _is_possible(rules: Rules, box_id: str, points: int) -> bool:
 
 def _pad(rules: Rules, column: Column) -> Pad:
     pad = Pad(rules)
-    for box_id in filter(column.points.__contains__, rules.box_ids):
+    while unwritten := [box_id for box_id in pad.open if box_id in column.points]:
+        box_id = rules.in_order(unwritten)[0].id
         try:
             pad = pad.with_entry(pad.entry_for(box_id, points=column.points[box_id]))
         except YatzyError as cause:
             raise _refusal(rules, column, box_id, cause) from cause
-    return _with_jokers(rules, column) if column.extra else pad
+    if not column.extra:
+        return pad
+    if with_jokers := _with_jokers(rules, column):
+        return with_jokers
+    details = {"name": column.name, "points": column.extra, "base": Rules.parse(rules.base)}
+    raise InvalidInput("pad_extra", **details)
 
 
 def _refusal(rules: Rules, column: Column, box_id: str, cause: YatzyError) -> InvalidInput:
-    for rule in HOUSE_RULES.values():
-        if (
-            cause.code == "impossible_points"
-            and box_id in rule.changes
-            and rules.base in rule.bases
-        ):
-            lenient = Rules.parse(f"{rules}+{rule.name}")
-            if _is_possible(lenient, box_id, column.points[box_id]):
-                return InvalidInput(
-                    "pad_needs_rule", name=column.name, cause=cause, rule=rule, ruleset=str(lenient)
-                )
+    """Names the house rule under which the points are possible, if there is one."""
+    points = column.points[box_id]
+    changing = [r for r in HOUSE_RULES.values() if box_id in r.changes and rules.base in r.bases]
+    for rule in changing if cause.code == "impossible_points" else ():
+        # Where the pips count on top of fixed points, those are a round number.
+        for setting in (points, points // 50 * 50) if rule.values else (True,):
+            with suppress(InvalidInput):
+                lenient = replace(rules, **{rule.field_name: setting})  # type: ignore[arg-type]
+                if _is_possible(lenient, box_id, points):
+                    details = {"cause": cause, "rule": rule, "ruleset": str(lenient)}
+                    return InvalidInput("pad_needs_rule", name=column.name, **details)
     return InvalidInput("pad_player", name=column.name, cause=cause)
 
 
-def _with_jokers(rules: Rules, column: Column) -> Pad:
+def _with_jokers(rules: Rules, column: Column) -> Pad | None:
     """A pad does not say which turns earned the Yahtzee bonus, so find some that can have."""
-    each = rules.preset.extra_yatzy
+    each = rules.extra_yatzy
     if each and column.extra % each == 0 and column.points.get(YATZY):
         boxes = [box for box in rules.box_ids if box != YATZY and _joker_faces(rules, column, box)]
         boxes.sort(key=lambda box: column.points[box] == 0)
         for jokers in combinations(boxes, column.extra // each):
             if pad := _fill(Pad(rules), column, jokers):
                 return pad
-    raise InvalidInput(
-        "pad_extra", name=column.name, points=column.extra, base=Rules.parse(rules.base)
-    )
+    return None
 
 
 def _joker_faces(rules: Rules, column: Column, box_id: str) -> list[int]:

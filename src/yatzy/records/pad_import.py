@@ -14,6 +14,7 @@ from yatzy.records.labels import (
     BOX_IDS,
     COMPUTER,
     EXTRA,
+    EXTRA_ROLL,
     LEFT,
     box_close_to,
     level_named,
@@ -68,7 +69,8 @@ def read_pad(layout: Layout, sheet_name: str, options: PadOptions) -> PadGame:
     game = play(rules, columns)
     day, doubt, notes = _day(layout, sheet_name, options)
     players = tuple(
-        Participant(name, computer=_level(layout, seat)) for seat, name in enumerate(names)
+        Participant(name, computer=_level(layout, seat), extra_roll=seat in game.extra_rolls)
+        for seat, name in enumerate(names)
     )
     when = time_on(day) if day else datetime.now(UTC)
     record = GameRecord(pad_id(names, game), players, game, when, when)
@@ -98,8 +100,9 @@ def _column(layout: Layout, seat: int, name: str) -> Column:
     if points.get(YATZY) and any(is_cross(row.cells[seat]) for row in extras):
         raise InvalidInput("pad_extra_cross", name=name)
     extra = sum(_points(row, seat, name) for row in extras)
-    marks = {squeeze(row.cells[seat]) for row in filled if row.kind == LEFT}
-    return Column(name, points, extra, left=bool(marks & {"x", *own_words("records.yes")}))
+    yes = {"x", *own_words("records.yes")}
+    ticked = {row.kind for row in filled if squeeze(row.cells[seat]) in yes}
+    return Column(name, points, extra, left=LEFT in ticked, extra_roll=EXTRA_ROLL in ticked)
 
 
 def _with_blanks_struck(column: Column, rules: Rules, blanks: Blanks | None) -> Column:

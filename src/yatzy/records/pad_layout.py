@@ -218,7 +218,7 @@ def _is_aside(name: str, place: int, boxes: list[Row], scored: int) -> bool:
 
 
 def _mostly_best(numbers: dict[str, int], rules: Rules) -> bool:
-    best = sum(numbers.get(box) == rules.possible_points(box)[-1] for box in rules.box_ids)
+    best = sum(numbers.get(box) == rules.most_points(box) for box in rules.box_ids)
     return best >= max(2, 0.8 * len(numbers))
 
 

@@ -22,7 +22,10 @@ _EVENT = re.compile(
     r'(?:,"dice":\[([1-6,]+)\])?)\}[,\]]|(.)'
 )
 # Any other house rule that does more than change a box is left to the engine.
-_RULES_KNOWN = {"forced", "upper-first", "floor", "no-saving", "rolls", "bonus-at", "bonus"}
+_RULES_KNOWN = {
+    *("forced", "upper-first", "upwards", "lower-first", "upper-only", "free-joker", "floor"),
+    *("no-saving", "saving", "rolls", "bonus-at", "bonus"),
+}
 
 
 @dataclass

@@ -9,7 +9,7 @@ from itertools import islice
 
 from yatzy.engine import InvalidInput
 from yatzy.records.cells import plain, points_in
-from yatzy.records.labels import BOX_IDS, box_or_row, may_be_a_box
+from yatzy.records.labels import BONUS, BOX_IDS, UPPER_IDS, box_or_row, may_be_a_box
 from yatzy.records.text import MEGABYTE, check_size, decode, mend
 
 MAX_CSV_BYTES = 2 * MEGABYTE
@@ -74,16 +74,16 @@ def transposed(rows: Grid) -> Grid:
 
 
 def boxes_among(cells: Iterable[str]) -> int:
-    """How many different boxes these cells name."""
+    """How many different boxes these cells name. On a short game's pad the bonus counts too."""
     found: set[str | None] = set()
-    words = 0
-    for cell in dict.fromkeys(cells):
+    words, distinct = 0, dict.fromkeys(cells)
+    for cell in distinct:
         if may_be_a_box(text := plain(cell)) and (kind := box_or_row(text)) in BOX_IDS:
             found.add(kind)
         words += not cell.isdecimal()
         if words > _WORDS_BEFORE_BOXES and not found:
             break
-    return len(found)
+    return len(found) + (found == UPPER_IDS and BONUS in map(box_or_row, map(plain, distinct)))
 
 
 def _split(text: str, separator: str, limit: int) -> list[list[str]]:

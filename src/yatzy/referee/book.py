@@ -15,6 +15,7 @@ _COMMON_QUESTIONS = (
     "vs_yahtzee", "bonus", "max_score", "straights", "strike.nothing_fits", "box_reuse",
     "box_reuse.slip", "yatzy.second", "rolls_per_turn.stopping",
 )  # fmt: skip
+_ON_LOWER = ("vs_yahtzee", "straights", "yatzy.second")
 
 
 @dataclass(frozen=True)
@@ -78,8 +79,10 @@ def _playing(text: Wording) -> Iterable[Section]:
     )
     yield Section("about", *_prose("about", text, text.say("aim")), lines=glance)
     yield Section("setup", *_prose("setup", text, text.say("names", "who_starts", "clockwise")))
-    rolling = text.say("rolls", "rolls_keep", "reroll_free", "reroll_locked", "rolls_saved")
-    writing = text.say("one_box_a_turn", "order_free", "order_upper_first", "order_forced")
+    rolling = text.say(
+        "rolls", "rolls_keep", "reroll_free", "reroll_locked", "rolls_saved", "rolls_extra"
+    )
+    writing = text.say("one_box_a_turn", *point("order").says, "order_forced")
     missing = text.say("no_passing", "strike", "box_once")
     yield Section("turn", *_prose("turn", text, rolling, writing, missing))
 
@@ -90,15 +93,16 @@ def _scoring(text: Wording) -> Iterable[Section]:
     yield Section("upper", *_prose("upper", text, text.say("upper")), rows=upper)
     bonus = text.say("bonus", "bonus_par", "bonus_none", "bonus_out_of_reach")
     yield Section("bonus", *_prose("bonus", text, bonus))
-    again = text.say("second_yatzy_plain", "second_yatzy_extra", "joker", "joker_forced")
-    yield Section("lower", *_prose("lower", text, text.say("lower"), again), rows=lower)
-    ending = text.say("game_end", "tie", "tie_open")
+    if lower:
+        again = text.say(*point("yatzy.second").says)
+        yield Section("lower", *_prose("lower", text, text.say("lower"), again), rows=lower)
+    ending = text.say(*point("winner").says)
     highest = text.say("max_score", "max_score_extra")
     yield Section("winning", *_prose("winning", text, ending, highest))
 
 
 def _settling(text: Wording) -> Iterable[Section]:
-    rules, language = text.rules, text.words.language
+    rules, language, lower = text.rules, text.words.language, text.rules.lower_boxes
     tonight = sheet(rules, language)
     agreed = _prose("house_rules", text, text.say("house_rules_agree", "house_rules_none"))
     yield Section("house_rules", *agreed, lines=tonight.house_rules)
@@ -106,11 +110,12 @@ def _settling(text: Wording) -> Iterable[Section]:
         yield Section("values", *_prose("values", text, tonight.values_title), lines=tonight.values)
     for name, topics in (
         ("disputes", [topic for topic in DISPUTES if point(topic).arises_in(rules)]),
-        ("questions", list(_COMMON_QUESTIONS)),
+        ("questions", [topic for topic in _COMMON_QUESTIONS if lower or topic not in _ON_LOWER]),
     ):
         rulings = tuple(ruling_on(topic, rules, language) for topic in topics)
         yield Section(name, *_prose(name, text), rulings=rulings)
-    yield Section("comparison", *_prose("comparison", text), comparison=_comparison(text))
+    if lower:
+        yield Section("comparison", *_prose("comparison", text), comparison=_comparison(text))
 
 
 def _prose(section: str, text: Wording, *paragraphs: str) -> tuple[str, tuple[str, ...]]:

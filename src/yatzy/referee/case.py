@@ -94,7 +94,7 @@ class Case:
             return self.reading.dice
         if face := others[0].face:
             return (face,) * count if self.named[:1] == [YATZY] else ()
-        rolled = self.text.rules.box(YATZY) if others[0].id == YATZY else others[0]
+        rolled = self.text.whole_game.box(YATZY) if others[0].id == YATZY else others[0]
         return sum(example(rolled, count), ()) if self.check == "fits" else ()
 
     @property

@@ -10,6 +10,7 @@ from yatzy.referee.dice_rulings import is_enough
 from yatzy.referee.reading import STRAIGHT
 from yatzy.referee.table import Finding, Table
 from yatzy.referee.topics import BOX, Claim, point
+from yatzy.referee.wording import wording
 
 _COMPARISONS = {"==": operator.eq, "<": operator.lt, "<=": operator.le, ">=": operator.ge}
 _UNKNOWN = Finding(None)
@@ -34,6 +35,9 @@ def judge(claim: Claim, case: Case) -> Finding:
         # In "is 62 enough for the 50?", the bonus and its threshold are not what is asked.
         for known in ("bonus_points", "threshold") if fact == "threshold" else ():
             numbers = numbers - {text.facts[known]} or numbers
+        # At a table the count is the asker's own, so a no need not be withheld.
+        if case.table and text.rules.extra_roll:
+            text = wording(case.table.player.pad.rules, text.words.language)
         holds = _COMPARISONS[sign](numbers.pop(), text.facts[fact])
         return _UNKNOWN if numbers or (not holds and text.holds(claim.maybe)) else Finding(holds)
     if claim.check in _OF_BOX:
@@ -88,9 +92,9 @@ def _strike(case: Case) -> Finding | None:
 
 def _extra(case: Case) -> Finding:
     """Whether a further Yatzy earns anything, or the very number that is asked."""
-    pad, extra = case.pad, case.text.rules.preset.extra_yatzy
+    pad, extra = case.pad, case.text.rules.extra_yatzy
     asked = set(case.reading.numbers) - {0, 1, 2, 3, 5}
-    earns = extra and (YATZY in pad.open or pad.yatzy_scored)
+    earns = extra and case.text.holds("yatzy_pays") and (YATZY in pad.open or pad.yatzy_scored)
     return Finding(bool(earns) and (extra in asked or not asked))
 
 
@@ -116,7 +120,7 @@ def _pays(case: Case, box: Box) -> bool | None:
         return None
     if not dice and case.on_table and "these" in case.reading.kinds:
         return None
-    possible = (box.score(dice),) if dice else case.text.rules.possible_points(box.id)
+    possible = (box.score(dice),) if dice else case.text.rules.possible_points(box.id) or (0,)
     # Whether a house is 19 hangs on the dice, but it is never 25.
     is_fixed = len(possible) == 1
     return asked in possible and (is_fixed if is_fixed or "always" in case.reading.kinds else None)
@@ -141,7 +145,7 @@ _OF_BOX: dict[str, Callable[[Case, Box], bool | None]] = {
     "most": lambda case, box: _points(case) == case.text.highest(box),
     "all_dice": _counts_all_dice,
     "pips": lambda case, box: box.counts != "none",
-    "fixed": lambda case, box: len(case.text.rules.possible_points(box.id)) == 1,
+    "fixed": lambda case, box: len(case.text.rules.possible_points(box.id)) <= 1,
 }
 _CHECKS: dict[str, Callable[[Case], Finding | None]] = {
     "fits": _fits,
@@ -149,6 +153,7 @@ _CHECKS: dict[str, Callable[[Case], Finding | None]] = {
     "strike": _strike,
     "extra": _extra,
     "joker_free": _joker_free,
+    "joker_full": lambda c: None if c.text.rules.free_joker else Finding(c.text.holds("extra")),
     "bonus_worth": _bonus_worth,
     "exists": lambda case: Finding(bool(case.box)) if case.named else None,
     "bonus_won": _at_table(lambda table: Finding(table.player.pad.bonus_status == "won")),

@@ -61,7 +61,8 @@ def _for_box(
     box: Box, dice: Dice, text: Wording, table: Table | None, count: int = 1
 ) -> Iterator[str]:
     """From the dice that were typed; or else from those on the table, and from a turn's start."""
-    rules, words, at_least = text.rules, text.words, count * (box.face or 1)
+    rules = table.player.pad.rules if table else text.rules
+    words, at_least = text.words, count * (box.face or 1)
     aim = at_least_text(box.face, count, rules, words) if box.face else words.box(box)
 
     def shown(chance: Fraction) -> str:

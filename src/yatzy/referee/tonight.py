@@ -1,5 +1,6 @@
 """Agreeing on house rules: the disputes to settle, and the sheet of what was chosen."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -52,20 +53,30 @@ def disputes(rules: Rules | str = CLASSIC, language: Language = "en") -> tuple[D
             rule=rule,
         )
         for rule in HOUSE_RULES.values()
-        if rule.dispute and rules.base in rule.bases
+        if rule.dispute and rules.base in rule.bases and point(rule.dispute).arises_in(rules)
     )
 
 
-def sheet(rules: Rules | str = CLASSIC, language: Language = "en") -> Sheet:
-    """The house rules that were chosen, for the table to read or print. Raises `InvalidInput`."""
+def sheet(
+    rules: Rules | str = CLASSIC, language: Language = "en", extra_roll_for: Sequence[str] = ()
+) -> Sheet:
+    """The house rules that were chosen, for the table to read or print. Raises `InvalidInput`.
+
+    `extra_roll_for` names the players whom the rule `extra-roll` is for.
+    """
     rules = Rules.parse(rules)
     text, differ = wording(rules, language), rules.preset.pads_differ
+
+    def meaning(rule: HouseRule) -> str:
+        if rule.is_per_player and extra_roll_for:
+            return text("sheet.extra_roll", names=extra_roll_for, more=rules.rolls + 1)
+        return text.words.rule_text(rule, rules)
+
     return Sheet(
         title=text("sheet.title"),
         game=text.words.base(rules),
         house_rules=tuple(
-            Line(text.words.rule_label(rule, rules), text.words.rule_text(rule, rules))
-            for rule in rules.house_rules
+            Line(text.words.rule_label(rule, rules), meaning(rule)) for rule in rules.house_rules
         ),
         rest=text("sheet.rest" if rules.house_rules else "sheet.all_official"),
         values_title=text("sheet.values") if differ else "",

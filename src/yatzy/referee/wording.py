@@ -1,7 +1,7 @@
 """Sentences about the rules, with every number in them worked out from the rules in force."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -34,7 +34,8 @@ class Wording:
         at_first = rules.in_order(rules.box_ids)
         return {
             "free_order": at_first == rules.boxes,
-            "top_down": at_first == rules.boxes[:1],
+            "one_by_one": len(at_first) == 1,
+            "upper_at_once": any(box.is_upper for box in at_first),
             "lower_at_once": any(not box.is_upper for box in at_first),
             "short_straight": any(box.score((1, 2, 3, 4)) for box in rules.boxes if box.fixed),
             "of_each": rules.bonus_at / sum(FACES),
@@ -50,8 +51,10 @@ class Wording:
             "bonus_in_reach": best_upper >= rules.bonus_at,
             "par": rules.par,
             "max_score": rules.max_score,
-            "extra": rules.preset.extra_yatzy,
-            "yatzy": rules.box(YATZY),
+            "extra": rules.extra_yatzy,
+            "yatzy": self.whole_game.box(YATZY),
+            "yatzy_pays": rules.yatzy,
+            "rolls_vary": rules.saves_rolls or rules.extra_roll,
             "pads_differ": rules.preset.pads_differ,
             "order_rule": rules.order_rule,
             "house_rules": [self.words.rule_label(rule, rules) for rule in rules.house_rules],
@@ -63,6 +66,11 @@ class Wording:
             **{rule.name: True for rule in rules.house_rules},
             **{rule.spell(rules.setting(rule)): True for rule in rules.house_rules},
         }
+
+    @cached_property
+    def whole_game(self) -> Rules:
+        """The rules with every box of their base game, for what a short game has no word on."""
+        return replace(self.rules, upper_only=False)
 
     def __call__(self, key: str, /, **values: Any) -> str:
         """The text with this key, filled in for the rules in force."""
@@ -84,13 +92,12 @@ class Wording:
 
     def highest(self, box: Box) -> int:
         """The most that a box can hold."""
-        return self.rules.possible_points(box.id)[-1]
+        return self.rules.most_points(box.id)
 
     def pays(self, box: Box) -> str:
         """What a box gives, as exactly as it can be said."""
-        lowest, *others = self.rules.possible_points(box.id)
-        if not others:
-            return self.words("format.points", count=lowest)
+        if len(self.rules.possible_points(box.id)) <= 1:
+            return self.words("format.points", count=self.highest(box))
         if box.fixed or box.counts != "used":
             return self.words.pays(box)
         if box.is_upper:
@@ -113,6 +120,9 @@ class Wording:
 
     def explain(self, box_id: str) -> str:
         """What a box needs and gives, with an example, or else which other game has it."""
+        if box_id not in self.rules.box_ids and box_id in self.whole_game.box_ids:
+            box, there = self.whole_game.box(box_id), wording(self.whole_game, self.words.language)
+            return f"{self('referee.box.left_out', box=box)} {there.requirement(box)}"
         if box_id not in self.rules.box_ids:
             there = wording(home_of(box_id), self.words.language)
             absent = self(
@@ -120,7 +130,7 @@ class Wording:
             )
             return f"{absent} {there.requirement(there.rules.box(box_id))}"
         box = self.rules.box(box_id)
-        if len(self.rules.possible_points(box_id)) == 1:
+        if len(self.rules.possible_points(box_id)) <= 1:
             return self.requirement(box)
         roll = sum(example(box, self.rules.dice), ())
         values = {"roll": roll, "points": box.score(roll), "most": self.highest(box)}
@@ -164,8 +174,9 @@ def home_of(box_id: str) -> Rules:
 
 
 def side_by_side(rules: Rules) -> tuple[Rules, Rules]:
-    """A Yatzy and a Yahtzee to compare, one of them being the game in play."""
-    return (CLASSIC, rules) if rules.preset.extra_yatzy else (rules, YAHTZEE)
+    """A Yatzy and a Yahtzee to compare, one of them being the whole of the game in play."""
+    rules = replace(rules, upper_only=False)
+    return (CLASSIC, rules) if rules.extra_yatzy else (rules, YAHTZEE)
 
 
 def joined(parts: Iterable[str], separator: str = " ") -> str:

@@ -20,15 +20,15 @@ def box_means(rules: Rules) -> tuple[dict[str, float], float]:
     """The mean in each box and the mean bonus, over seeded games that save no rolls."""
     solved, random = value_table(rules), np.random.default_rng(0)
     rolls, jokers = distinct_rolls(rules.dice), joker_rolls(rules)
-    # By whether the Yatzy box is filled, and by ending.
+    # By whether five alike stand in for any box, and by ending.
     points = np.array(
         [
             [
-                box.score(roll, joker=filled and number in jokers)
+                box.score(roll, joker=stands_in and number in jokers)
                 for number, roll in enumerate(rolls)
                 for box in rules.boxes
             ]
-            for filled in (False, True)
+            for stands_in in (False, True)
         ]
     )
     games = games_at(solved, [Position.start(rules)], _GAMES)
@@ -37,8 +37,11 @@ def box_means(rules: Rules) -> tuple[dict[str, float], float]:
         order = np.argsort(games, kind="stable")
         games, pads = games[order], pads[order]
         endings = turn_endings(solved, games, random)
-        has_yatzy = pads[:, rules.box_ids.index(YATZY)] != _OPEN if jokers else np.zeros(_GAMES)
-        pads[np.arange(_GAMES), endings % len(rules.boxes)] = points[has_yatzy.astype(int), endings]
+        ended_on, boxes = np.divmod(endings, len(rules.boxes))
+        stands_in = pads[:, rules.box_ids.index(YATZY)] != _OPEN if jokers else np.zeros(_GAMES)
+        if rules.free_joker:
+            stands_in &= pads[np.arange(_GAMES), np.array(rolls)[ended_on, 0] - 1] != _OPEN
+        pads[np.arange(_GAMES), boxes] = points[stands_in.astype(int), endings]
         games = after_endings(solved, games, endings)
     upper = pads[:, [box.is_upper for box in rules.boxes]].sum(axis=1)
     means = dict(zip(rules.box_ids, pads.mean(axis=0).tolist(), strict=True))

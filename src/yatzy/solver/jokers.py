@@ -60,11 +60,13 @@ def tabulate_jokers(layout: Layout) -> Jokers:
     points = np.empty((len(rows) + 1, upper_sets, len(rolls), len(rules.boxes)), np.float32)
     points[:] = layout.points[:, numbers].T
     upper_masks = np.array([mask for mask, _ in layout.columns], np.intp)
-    masks = set(upper_masks[: layout.links.lower_columns].tolist())
+    spans = {layout.columns_of(row) for row in rows}
+    masks_in = {span: set(upper_masks[span].tolist()) for span in spans}
     for row in rows:
+        masks = masks_in[layout.columns_of(row)]
         for joker, roll in enumerate(rolls.values()):
             for alike in _alike_to_joker(layout, row, roll, masks):
-                points[row_place[row], alike, joker] = _earnings(layout, row, alike[0], roll)
+                points[row_place[row], alike, joker] = _earnings(layout, row, max(alike), roll)
     by_place = np.concatenate(points).transpose(1, 2, 0).copy()
     moves = layout.move_of[:, numbers].T
     return Jokers(numbers, moves, by_place, row_place * upper_sets, upper_masks)
@@ -73,7 +75,8 @@ def tabulate_jokers(layout: Layout) -> Jokers:
 def _alike_to_joker(layout: Layout, row: int, roll: Dice, masks: set[int]) -> list[list[int]]:
     """Group the sets of open upper boxes, so that the engine is asked once for each group.
 
-    While a lower box is open, a joker has no use for the upper boxes of other faces.
+    While a lower box is open, only the upper box of its own face bears on what a joker earns.
+    The fullest set stands for its group, since a filled box is barred in any case.
     """
     if not layout.rows[row][0]:
         return [[mask] for mask in masks]

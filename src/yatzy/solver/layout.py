@@ -14,7 +14,14 @@ from yatzy.engine import YATZY, Box, Rules, distinct_rolls
 from yatzy.solver.arguments import check_type
 from yatzy.solver.keeps import Indices
 from yatzy.solver.position import Position
-from yatzy.solver.sections import SETTLED, Section, lower_states, lower_waits, upper_states
+from yatzy.solver.sections import (
+    SETTLED,
+    Section,
+    lower_states,
+    lower_waits,
+    upper_states,
+    upper_waits,
+)
 
 Ints = NDArray[np.int32]
 Singles = NDArray[np.float32]
@@ -26,7 +33,7 @@ NO_ROW = -1
 class Links(NamedTuple):
     """The moves of the upper section are numbered before those of the lower."""
 
-    # Where each row begins among the values, and where the last one ends.
+    # A position's place among the values is its row's start plus its column.
     row_start: Indices
     # By lower move and row.
     next_row: Indices
@@ -34,8 +41,10 @@ class Links(NamedTuple):
     next_column: Indices
     # By upper move and column: the bonus if it is earned, and minus infinity if not allowed.
     gain: Singles
-    # The lower moves are allowed in this many of the first columns.
-    lower_columns: int
+    # The columns that allow lower moves.
+    lower_columns: range
+    # The rows that allow upper moves. Only they have every column; the rest have `lower_columns`.
+    upper_rows: range
 
 
 class Layout:
@@ -59,22 +68,33 @@ class Layout:
             [self._moves_for(box, points) for box, points in zip(rules.boxes, scores, strict=True)],
             np.intp,
         )
-        lower_columns = 1 if lower_waits(rules) else len(self.columns)
-        # Only the last row, where no lower box is filled, is sure to need every column.
-        widths = [0, *[lower_columns] * (len(self.rows) - 1), len(self.columns)]
+        lower_columns, upper_rows = range(len(self.columns)), range(len(self.rows))
+        if lower_waits(rules):
+            lower_columns, upper_rows = lower_columns[:1], upper_rows[-1:]
+        elif upper_waits(rules):
+            lower_columns = lower_columns[-1:]
+            upper_rows = range(sum(not mask for mask, _ in self.rows))
+        is_whole = np.isin(range(len(self.rows)), upper_rows)
+        ends = np.where(is_whole, len(self.columns), len(lower_columns)).cumsum(dtype=np.intp)
         self.links = Links(
-            np.cumsum(widths, dtype=np.intp),
+            ends - np.where(is_whole, len(self.columns), lower_columns.stop),
             self._link_rows(lower_moves),
             *self._link_columns(upper_moves),
             lower_columns,
+            upper_rows,
         )
-        self.size = int(self.links.row_start[-1])
+        self.size = int(ends[-1])
+
+    def columns_of(self, row: int) -> range:
+        """The columns that a row has values for."""
+        links = self.links
+        return range(len(self.columns)) if row in links.upper_rows else links.lower_columns
 
     def locate(self, position: Position) -> tuple[int, int]:
         """The row and column of a position, or an error if it cannot occur."""
         check_type(position, Position, "position")
         position.check(self.rules)
-        earns_extra = int(position.yatzy_scored and self.rules.preset.extra_yatzy > 0)
+        earns_extra = int(position.yatzy_scored and self.rules.extra_yatzy > 0)
         return (
             self._row_of.item(self.lower.mask(position.open), earns_extra),
             self._column_of.item(self.upper.mask(position.open), int(position.upper)),
@@ -82,7 +102,7 @@ class Layout:
 
     def _points_matter(self, box: Box) -> bool:
         """Whether what is written in a box has any bearing on the rest of the game."""
-        return box.is_upper or (box.id == YATZY and self.rules.preset.extra_yatzy > 0)
+        return box.is_upper or (box.id == YATZY and self.rules.extra_yatzy > 0)
 
     def _moves_in(self, section: Section) -> list[tuple[str, int]]:
         return [
@@ -112,7 +132,8 @@ class Layout:
 
     def _link_rows(self, moves: list[tuple[str, int]]) -> Indices:
         masks, earns_extra = np.array(self.rows).T[:, :, None]
-        bits, points = np.array([(self.lower.bits[box], points) for box, points in moves]).T
+        pairs = [(self.lower.bits[box], points) for box, points in moves]
+        bits, points = np.array(pairs, np.intp).reshape(-1, 2).T
         allowed = np.array([self.lower.choices[mask] for mask, _ in self.rows])[:, None] & bits
         next_row = self._row_of[masks & ~bits, earns_extra | (points > 0)]
         return np.where(allowed, next_row, NO_ROW).T.astype(np.intp, order="C")

@@ -6,7 +6,7 @@ from math import ceil, comb
 
 from yatzy.engine import FACES, Rules, YatzyError
 from yatzy.solver import host
-from yatzy.solver.sections import Section, lower_states, lower_waits, upper_states
+from yatzy.solver.sections import Section, lower_states, upper_states
 
 # Counted on one ordinary core, so that a ruleset is in or out on every computer alike.
 MAX_SECONDS = 180
@@ -26,7 +26,9 @@ class Estimate:
 @lru_cache(maxsize=256)
 def table_rules(rules: Rules) -> Rules:
     """The rules that are solved: saved rolls and what cannot affect play left out."""
-    rules = replace(rules, floor=None, no_saving=rules.preset.saves_rolls)
+    rules = replace(
+        rules.for_player(), floor=None, saving=False, no_saving=rules.preset.saves_rolls
+    )
     if not rules.bonus or rules.bonus_at > rules.upper_reach(rules.box_ids):
         return replace(rules, bonus=0, bonus_at=rules.preset.bonus_at)
     return rules
@@ -53,7 +55,7 @@ def estimate(rules: Rules) -> Estimate:
     """What it takes to solve `rules`, from the number of states and the work in a turn."""
     columns = len(upper_states(Section(rules, rules.upper_boxes)))
     rows = len(lower_states(Section(rules, rules.lower_boxes)))
-    states = columns + rows - 1 if lower_waits(rules) else columns * rows
+    states = columns + rows - 1 if rules.order_rule else columns * rows
     seconds = states * _links_in_turn(rules) / _LINKS_PER_SECOND
     return Estimate(states, seconds)
 

@@ -77,8 +77,9 @@ def _after(layout: Layout, rows: Indices, columns: Indices, endings: Indices) ->
     # Both kinds of link are looked up for every game, and the one that does not apply is dropped.
     upper = moves * len(layout.columns) + columns
     lower = (moves - len(links.gain)) * len(layout.rows) + rows
+    next_rows = links.next_row.take(lower, mode="clip") if links.next_row.size else rows
     return _games(
-        np.where(is_upper, rows, links.next_row.take(lower, mode="clip")),
+        np.where(is_upper, rows, next_rows),
         np.where(is_upper, links.next_column.take(upper, mode="clip"), columns),
         (points + np.where(is_upper, links.gain.take(upper, mode="clip"), 0)).astype(np.intp),
     )

@@ -65,7 +65,7 @@ def _live_sums(upper: Section, mask: int) -> Sequence[int]:
 def lower_states(lower: Section) -> list[tuple[int, bool]]:
     """(open boxes, whether a further Yatzy earns extra), fewest open first."""
     masks = sorted(lower.choices, key=int.bit_count)
-    if not lower.rules.preset.extra_yatzy:
+    if not lower.rules.extra_yatzy:
         return [(mask, False) for mask in masks]
     return [
         (mask, earns_extra)
@@ -77,3 +77,8 @@ def lower_states(lower: Section) -> list[tuple[int, bool]]:
 def lower_waits(rules: Rules) -> bool:
     """Whether the upper section must be full before any lower box is used."""
     return all(box.is_upper for box in rules.in_order(rules.box_ids))
+
+
+def upper_waits(rules: Rules) -> bool:
+    """Whether the lower section must be full before any upper box is used."""
+    return not any(box.is_upper for box in rules.in_order(rules.box_ids))

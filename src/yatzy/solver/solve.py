@@ -6,6 +6,7 @@ from math import ceil
 from time import perf_counter
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from yatzy.engine import Rules
 from yatzy.runner import Progress
@@ -27,11 +28,11 @@ def solve(rules: Rules, progress: Progress | None = None, threads: int | None = 
     compiling_began = perf_counter()
     kernel = Kernel(layout, plays=False)
     compiling = perf_counter() - compiling_began
-    solver, row_start = _Solver(layout, kernel), layout.links.row_start
+    solver = _Solver(layout, kernel)
     threads, done = threads or host.cores(), 0
     with host.parallel_map(threads) as map_:
         for layer in _layers([mask for mask, _ in layout.rows]):
-            states = row_start[layer.stop] - row_start[layer.start]
+            states = len(layer) * len(layout.columns_of(layer.start))
             tasks = min(threads * ceil(states / (threads * _STATES_IN_TASK)), len(layer))
             for rows in map_(solver.fill, np.array_split(np.array(layer), tasks)):
                 done += rows
@@ -54,36 +55,39 @@ class _Solver:
         self._layers = list(_layers([mask for mask, _ in layout.columns]))
         links, columns = layout.links, np.arange(len(layout.columns))
         upper = np.where(links.gain < 0, -1, links.next_column + len(columns) * (links.gain > 0))
-        starts = 2 * len(columns) + links.lower_columns * np.arange(len(links.next_row))
-        lower = np.where(columns < links.lower_columns, starts[:, None] + columns, -1)
+        allowed = links.lower_columns
+        starts = 2 * len(columns) + len(allowed) * np.arange(len(links.next_row)) - allowed.start
+        lower = np.where(np.isin(columns, allowed), starts[:, None] + columns, -1)
         # By move and column.
         self._line_of = np.concatenate([upper, lower])
 
     def fill(self, rows: Indices) -> int:
         """Solve neighbouring rows that have equally many boxes open, and give their number."""
         layout, lines = self._layout, self._lines(rows)
-        start, stop = layout.links.row_start[[rows[0], rows[-1] + 1]]
-        width = (stop - start) // len(rows)
-        plain, with_bonus = lines[:width], lines[len(layout.columns) :]
+        span, with_bonus = layout.columns_of(rows.item(0)), lines[len(layout.columns) :]
         for layer in self._layers:
-            if layer.start < width:
-                columns = slice(layer.start, layer.stop)
+            columns = slice(max(layer.start, span.start), min(layer.stop, span.stop))
+            if columns.start < columns.stop:
                 # With no box open in either section, the pad is full and worth nothing more.
                 is_full = not layer.start and not layout.rows[rows[0]][0]
-                plain[columns] = 0 if is_full else self._turns(lines, rows, columns)
-                with_bonus[columns] = plain[columns] + layout.rules.bonus
-        self.values[start:stop].reshape(len(rows), width)[:] = plain.T
+                lines[columns] = 0 if is_full else self._turns(lines, rows, columns)
+                with_bonus[columns] = lines[columns] + layout.rules.bonus
+        own = self.values[layout.links.row_start[rows[0]] + span.start :][: len(rows) * len(span)]
+        own.reshape(len(rows), len(span))[:] = lines[span.start : span.stop].T
         return len(rows)
 
     def _lines(self, rows: Indices) -> Singles:
         """The lines, with those of the rows' own columns still to be filled in."""
         links, own = self._layout.links, 2 * len(self._layout.columns)
-        width, next_rows = links.lower_columns, links.next_row[:, rows]
-        later = self.values[: len(self._layout.rows) * width].reshape(-1, width)[next_rows]
+        width, next_rows = len(links.lower_columns), links.next_row[:, rows]
+        starts = links.row_start[next_rows] + links.lower_columns.start
+        later = sliding_window_view(self.values, width)[starts]
         later[next_rows == NO_ROW] = -np.inf
         lines = np.empty((own + len(later) * width + 1, len(rows)), np.float32)
         lines[own:-1].reshape(len(later), width, len(rows))[:] = later.transpose(0, 2, 1)
         lines[-1] = -np.inf
+        if rows.item(0) not in links.upper_rows:
+            lines[:own] = -np.inf
         return lines
 
     def _turns(self, lines: Singles, rows: Indices, columns: slice) -> Singles:

@@ -57,8 +57,10 @@ class ValueTable:
         np.add(links.row_start.take(next_rows), columns, out=lower)
         moves: NDArray[Any] = self.values.take(places, mode="clip").astype(dtype, copy=False)
         moves[: len(upper)] += links.gain.take(columns, axis=1, mode="clip")
-        barred = (next_rows == NO_ROW) | (columns >= links.lower_columns)
+        barred = (next_rows == NO_ROW) | (columns >= links.lower_columns.stop)
         np.putmask(moves[len(upper) :], barred, -np.inf)
+        if links.upper_rows.stop < len(self.layout.rows):
+            moves[: len(upper), rows >= links.upper_rows.stop] = -np.inf
         return tabulate_jokers(self.layout).added_to(moves, rows, columns)
 
 

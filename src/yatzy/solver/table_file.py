@@ -56,7 +56,7 @@ def write(path: Path, solved: ValueTable) -> None:
 def _fingerprint(layout: Layout) -> bytes:
     """Changes with whatever the values were worked out from, such as a box's scores."""
     rules = layout.rules
-    digest = hashlib.sha256(repr((VERSION, rules, rules.rolls, rules.preset.extra_yatzy)).encode())
+    digest = hashlib.sha256(repr((VERSION, rules, rules.rolls, rules.extra_yatzy)).encode())
     for array in (layout.points, layout.move_of, *layout.links):
         # One type for all, since the size of NumPy's indices differs between computers.
         digest.update(np.asarray(array, "<f8").tobytes())

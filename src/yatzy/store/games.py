@@ -205,8 +205,9 @@ def insert_seat(
     settings = (who.computer, who.hints_allowed, who.hints_used, seat.holder, seat.agreed, virtual)
     row = (game_id, number, who.name, who.person, *settings, *result)
     db.execute(
-        f"INSERT INTO seats SELECT {'?, ' * len(row)} ruleset, finished, ? FROM games WHERE id = ?",
-        (*row, seat.added_by_guest, game_id),
+        f"""INSERT INTO seats SELECT {"?, " * len(row)} ruleset, finished, ?, ?
+            FROM games WHERE id = ?""",
+        (*row, seat.added_by_guest, who.extra_roll, game_id),
     )
 
 
@@ -262,6 +263,7 @@ def read_seat(row: Row) -> Seat:
         row["computer"],
         bool(row["hints_allowed"]),
         row["hints_used"],
+        bool(row["extra_roll"]),
     )
     return Seat(who, row["holder"], bool(row["agreed"]), bool(row["added_by_guest"]))
 
@@ -278,4 +280,5 @@ def _replay(db: Connection, table: Table, first: int, brief: bool) -> Game:
         "SELECT virtual FROM seats WHERE game_id = ? ORDER BY seat", (table.game_id,)
     )
     virtual = [bool(seat["virtual"]) for seat in seats]
-    return Game.before(events, table.rules, table.mode, first, virtual).replay(events)
+    opening = Game.before(events, table.rules, table.mode, first, virtual, table.extra_rolls)
+    return opening.replay(events)

@@ -197,7 +197,9 @@ def _seats(db: Connection, game_id: str) -> list[Row]:
 
 
 def _score(seat: Row) -> Score:
-    who = Participant(seat["usual_name"], seat["person_id"], seat["computer"])
+    who = Participant(
+        seat["usual_name"], seat["person_id"], seat["computer"], extra_roll=bool(seat["extra_roll"])
+    )
     return Score(who, *(seat[name] for name in ("total", "place", "won", "got_bonus", "yatzys")))
 
 

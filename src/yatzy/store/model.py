@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from yatzy.engine import Game, InvalidInput, Mode, Rules
-from yatzy.records.model import GameRecord, Participant
+from yatzy.records.model import GameRecord, Participant, extra_rolls
 
 Status = Literal["lobby", "playing", "finished", "abandoned"]
 # Round by round, (seat, face) for those still in it.
@@ -92,6 +92,20 @@ class Table:
     # How those games went. Filled in when the table is stored or read.
     earlier_results: tuple[EarlierResult, ...] = field(default=(), compare=False)
     hides_totals: bool = False
+
+    def __post_init__(self) -> None:
+        # Seats come and go in many ways, and the ruleset must follow them in all.
+        object.__setattr__(self, "rules", self.rules.with_extra_roll(bool(self.extra_rolls)))
+
+    @property
+    def extra_rolls(self) -> list[int]:
+        """The seats that have an extra roll."""
+        return extra_rolls(seat.who for seat in self.seats)
+
+    @property
+    def names_with_extra_roll(self) -> tuple[str, ...]:
+        """Who has an extra roll."""
+        return tuple(self.names[seat] for seat in self.extra_rolls)
 
     @property
     def status(self) -> Status:

@@ -26,11 +26,14 @@ class NewPlayer(Message):
     name: Text
     computer: Level | None = None
     hints: bool = False
+    extra_roll: bool = False
 
     def participant(self) -> Participant:
         """The player as a seat holds them. A computer takes no hints."""
         hints = self.hints and not self.computer
-        return Participant(self.name, computer=self.computer, hints_allowed=hints)
+        return Participant(
+            self.name, computer=self.computer, hints_allowed=hints, extra_roll=self.extra_roll
+        )
 
 
 class Command(Message):

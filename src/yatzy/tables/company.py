@@ -19,17 +19,17 @@ class Join(Command, NewPlayer):
     type: Literal["join"]
 
     def apply(self, table: Table, device: str, roller: Roller) -> Table:
-        """Raises `Forbidden` if a guest adds a computer or hints, and as `add_seat`."""
+        """Raises `Forbidden` if a guest adds a computer or any help, and as `add_seat`."""
         known = seat_named(table, self.name)
         if known is not None and table.game and not table.game.players[known].active:
             return _come_back(table, device, known)
-        if self.computer or self.hints:
+        if self.computer or self.hints or self.extra_roll:
             require_host(table, device)
-        if self.hints:
+        if self.hints or self.extra_roll:
             require_lobby(table)
         who = self.participant()
         table = add_seat(table, who, holder_for(table, device))
-        return unagreed(table) if who.hints_allowed else table
+        return unagreed(table) if who.hints_allowed or who.extra_roll else table
 
     def needs_permission(self, table: Table, device: str) -> bool:
         """Whether it would reopen a finished game."""

@@ -77,7 +77,7 @@ class Hints:
         turn = (table.game_id, seat, player.entered_at)
         if roll is None:
             known, last = self._real_turns.get(table.id, (None, None))
-            return last if last and known == turn else RealRoll((), table.rules.rolls - 1)
+            return last if last and known == turn else RealRoll((), player.pad.rules.rolls - 1)
         self._real_turns[table.id] = turn, roll
         return roll
 

@@ -19,6 +19,7 @@ def with_rules(table: Table, device: str, rules: Rules, mode: Mode) -> Table:
     """The lobby under new rules, which all must agree to. Raises unless its host may set them."""
     require_host(table, device)
     require_lobby(table)
+    rules = rules.with_extra_roll(table.rules.extra_roll)
     check_table(rules, len(table.seats), mode)
     if (rules, mode) == (table.rules, table.mode):
         return table
@@ -64,6 +65,23 @@ class SetHints(SeatCommand):
         return unagreed(table) if who.hints_allowed else table
 
 
+class SetExtraRoll(SeatCommand):
+    """Give one player an extra roll in each turn, or take it back. Everyone must agree again."""
+
+    type: Literal["set_extra_roll"]
+    allowed: bool
+
+    def apply(self, table: Table, device: str, roller: Roller) -> Table:
+        """Raises as `require_host` and `require_lobby`, and if a turn has the most rolls it can."""
+        require_host(table, device)
+        require_lobby(table)
+        seat = table.seat(self.seat)
+        if seat.who.extra_roll == self.allowed:
+            return table
+        who = replace(seat.who, extra_roll=self.allowed)
+        return unagreed(table.with_seat(self.seat, replace(seat, who=who)))
+
+
 class Agree(Command):
     """Agree to the rules, for every seat that the caller holds."""
 
@@ -77,9 +95,9 @@ class Agree(Command):
         return table
 
     def basis(self, table: Table, device: str) -> object:
-        """The terms: the rules, the dice, and who may have hints."""
+        """The terms: the rules, the dice, and who has hints or an extra roll."""
         hinted = {seat.who.name for seat in table.seats if seat.who.hints_allowed}
-        return table.rules, table.mode, hinted
+        return table.rules, table.mode, hinted, set(table.names_with_extra_roll)
 
 
 class Start(Command):

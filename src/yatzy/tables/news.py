@@ -1,6 +1,6 @@
 """What has just happened at a table, and which rules are at work, for pages and terminal alike."""
 
-from yatzy.engine import HOUSE_RULES, Game, Player, Rules, house_rule_behind
+from yatzy.engine import HOUSE_RULES, Game, Player, house_rule_behind
 from yatzy.engine.events import (
     Corrected,
     Held,
@@ -81,7 +81,7 @@ def rule_note(player: Player, words: Words) -> str:
     """The rules that are shaping the move of the player in turn."""
     pad, dice, rules = player.pad, player.turn.dice, player.pad.rules
     if dice and is_joker(rules, pad.open, dice):
-        return words("table.joker")
+        return words("table.free_joker" if rules.free_joker else "table.joker")
     at_work = [
         rule
         for box, award in (pad.awards(dice) if dice else {}).items()
@@ -94,8 +94,9 @@ def rule_note(player: Player, words: Words) -> str:
     return words("table.house_rules", rules=at_work, count=len(at_work)) if at_work else ""
 
 
-def reminders(rules: Rules, words: Words) -> list[str]:
-    """With real dice, the rules that only the players can enforce."""
+def reminders(player: Player, words: Words) -> list[str]:
+    """With real dice, the rules of this player's turn that only the players can enforce."""
+    rules = player.pad.rules
     unseen = [rule for rule in rules.house_rules if rule.reminder_with_real_dice]
     saving = [words("table.saved_rolls")] if rules.saves_rolls else []
     return [*(words.rule_label(rule, rules) for rule in unseen), *saving]

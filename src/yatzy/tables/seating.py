@@ -76,7 +76,9 @@ def _replayed_without(game: Game, gone: int) -> Game:
     events = [event for event in events if not (isinstance(event, Joined) and event.seat == 0)]
     virtual = [player.virtual for seat, player in enumerate(game.players) if seat != gone]
     first = next(iter(renumbered.values()))
-    return reduce(after_checked, events, Game.before(events, game.rules, game.mode, first, virtual))
+    favoured = [renumbered[seat] for seat in game.extra_rolls if seat != gone]
+    opening = Game.before(events, game.rules, game.mode, first, virtual, favoured)
+    return reduce(after_checked, events, opening)
 
 
 def seat_named(table: Table, name: str) -> int | None:
@@ -137,7 +139,14 @@ def start_game(table: Table, first: int, roll_off: RollOff = ()) -> Table:
     if waiting_for(table):
         raise IllegalMove("not_agreed", names=waiting_for(table))
     computers = [number for number, seat in enumerate(table.seats) if seat.who.computer]
-    game = Game.new(table.rules, len(table.seats), table.mode, first=first, virtual_seats=computers)
+    game = Game.new(
+        table.rules,
+        len(table.seats),
+        table.mode,
+        first=first,
+        virtual_seats=computers,
+        extra_rolls=table.extra_rolls,
+    )
     return replace(table, game=game, roll_off=roll_off, started=datetime.now(UTC))
 
 

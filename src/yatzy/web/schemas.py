@@ -28,6 +28,7 @@ AnyCommand = Annotated[
     | company.Hand
     | lobby.SetRules
     | lobby.SetHints
+    | lobby.SetExtraRoll
     | lobby.Agree
     | lobby.Start
     | lobby.Rematch
@@ -63,6 +64,7 @@ class PlayerState(BaseModel):
     active: bool = Field(description="False once the player has left.")
     computer: Level | None
     hints: bool
+    extra_roll: bool = False
     agreed: bool
     on_offer: bool = Field(description="Whether another device may take this seat.")
 
@@ -148,6 +150,7 @@ def _player_state(table: Table, number: int) -> PlayerState:
         active=player.active if player else True,
         computer=seat.who.computer,
         hints=seat.who.hints_allowed,
+        extra_roll=seat.who.extra_roll,
         agreed=seat.agreed or not seat.on_a_phone,
         on_offer=is_on_offer(table, number),
     )

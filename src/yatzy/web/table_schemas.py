@@ -49,8 +49,8 @@ class Replay(TableSummary):
         """The table again, less its devices. `earlier` is the game before these events."""
         rules = Rules.parse(self.rules)
         seats = tuple(
-            Seat(Participant(player.name, computer=player.computer, hints_allowed=player.hints))
-            for player in self.players
+            Seat(Participant(who.name, None, who.computer, who.hints, extra_roll=who.extra_roll))
+            for who in self.players
         )
         return Table(
             self.id,
@@ -69,7 +69,8 @@ class Replay(TableSummary):
     def _game(self, rules: Rules, earlier: Game | None) -> Game:
         events = [decode_event(event) for event in self.events]
         virtual = [bool(player.computer) for player in self.players]
-        start = earlier or Game.before(events, rules, self.mode, self.order[0], virtual)
+        favoured = [seat for seat, player in enumerate(self.players) if player.extra_roll]
+        start = earlier or Game.before(events, rules, self.mode, self.order[0], virtual, favoured)
         return start.replay(events)
 
 

@@ -35,7 +35,7 @@ def odds(
     as_json: JsonOption = False,
 ) -> None:
     """Print the chance of scoring in each box."""
-    rules, words = Rules.parse(ruleset), words_for(lang)
+    rules, words = Rules.parse(ruleset).for_player(), words_for(lang)
     roll = parse_dice(" ".join(dice)) if dice else None
     rolls = rules.rolls - bool(roll) if rolls_left is None else rolls_left
     chances = odds_of(rules, roll, rolls, locked=parse_dice(locked))

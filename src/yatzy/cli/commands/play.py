@@ -27,6 +27,9 @@ Computers = Annotated[
 Hinted = Annotated[
     list[str] | None, typer.Option("--hints", metavar="NAME", help=HELP("cli.play.hints"))
 ]
+Favoured = Annotated[
+    list[str] | None, typer.Option("--extra-roll", metavar="NAME", help=HELP("cli.play.extra_roll"))
+]
 First = Annotated[str | None, typer.Option("--first", metavar="NAME", help=HELP("cli.play.first"))]
 Resume = Annotated[bool, typer.Option("--resume", help=HELP("cli.play.resume"))]
 
@@ -38,6 +41,7 @@ def play(
     mode: ModeOption = None,
     computers: Computers = None,
     hinted: Hinted = None,
+    favoured: Favoured = None,
     first: First = None,
     resume: Resume = False,
     lang: LangOption = None,
@@ -50,9 +54,11 @@ def play(
 
     words, wish = words_for(lang), None
     if not resume:
-        players = opening.seat_players(names or [], computers or [], hinted or [], words)
+        players = opening.seat_players(
+            names or [], computers or [], hinted or [], favoured or [], words
+        )
         wish = opening.wish_for(players, Rules.parse(ruleset or ""), mode or "virtual", first)
-    elif ruleset or mode or computers or hinted or first:
+    elif ruleset or mode or computers or hinted or favoured or first:
         raise InvalidInput("resume_alone")
     screen, remote = Screen(words), None
     seconds = _COMPUTER_SECONDS if sys.stdout.isatty() else 0

@@ -53,7 +53,7 @@ def solve(
     """Solve a ruleset and print its mean."""
     from yatzy.solver import cached_table, value_table
 
-    rules, words = Rules.parse(ruleset), words_for(lang)
+    rules, words = Rules.parse(ruleset).for_player(), words_for(lang)
     cached = None if fresh else cached_table(rules)
     with showing_progress(words, "cli.solve.working") as progress:
         solved = cached or value_table(rules, fresh=fresh, progress=progress, threads=threads)
@@ -90,7 +90,7 @@ def advise(
     """Print the best moves in a position."""
     from yatzy.coach import Coach
 
-    rules, words = Rules.parse(ruleset), words_for(lang)
+    rules, words = Rules.parse(ruleset).for_player(), words_for(lang)
     roll = parse_dice(" ".join(dice))
     open_ids = rules.box_ids if open_boxes is None else read_boxes(open_boxes, rules)
     with showing_progress(words, "cli.solve.working") as progress:
@@ -136,7 +136,7 @@ def simulate(
     """Play many games and print how they went."""
     from yatzy.solver import simulation, value_table
 
-    rules, words = Rules.parse(ruleset), words_for(lang)
+    rules, words = Rules.parse(ruleset).for_player(), words_for(lang)
     games = _USUAL_GAMES[player] if games is None else games
     check_games(games, seed)
     with showing_progress(words, "cli.solve.working") as progress:

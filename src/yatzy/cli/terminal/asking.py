@@ -15,6 +15,7 @@ from yatzy.cli.terminal.sitting import Sitting
 from yatzy.cli.terminal.typed import Typed, read_keep
 from yatzy.engine import Dice, IllegalMove, InvalidInput, Rules, check_dice, parse_dice
 from yatzy.engine.dice import places_of
+from yatzy.store import model
 from yatzy.web.table_schemas import HintAnswer
 
 COACH_PATIENCE_SECONDS = 15.0
@@ -61,7 +62,7 @@ def _await_coach(sitting: Sitting, roll: dict[str, Any]) -> HintAnswer:
 
 def _real_roll(sitting: Sitting, typed: Typed) -> dict[str, Any]:
     """What the coach cannot see of real dice."""
-    rules, words, ask = sitting.game.rules, sitting.words, sitting.screen.ask
+    rules, words, ask = sitting.game.in_turn()[1].pad.rules, sitting.words, sitting.screen.ask
     dice = typed.dice or sitting.real_dice
     dice = dice or ask(words("play.ask.dice"), lambda line: _whole_roll(line, rules))
     sitting.real_dice = dice = check_dice(dice, rules.dice)
@@ -100,13 +101,13 @@ def ask_referee(sitting: Sitting, typed: Typed) -> None:
 
 def show_rules(sitting: Sitting, _: Typed) -> None:
     """Show the table's rules."""
-    show_sheet(sitting.screen, sitting.table.rules, sitting.table.mode)
+    show_sheet(sitting.screen, sitting.table)
 
 
-def show_sheet(screen: Screen, rules: Rules, mode: str) -> None:
+def show_sheet(screen: Screen, table: model.Table) -> None:
     """Show a game, its kind of dice and its house rules."""
-    sheet = referee.sheet(rules, screen.words.language)
-    screen.say(f"{sheet.game} · {screen.words(f'mode.{mode}')}", "bold")
+    sheet = referee.sheet(table.rules, screen.words.language, table.names_with_extra_roll)
+    screen.say(f"{sheet.game} · {screen.words(f'mode.{table.mode}')}", "bold")
     if sheet.house_rules:
         screen.show(_two_columns(sheet.house_rules, "yellow"))
     screen.say(sheet.rest)

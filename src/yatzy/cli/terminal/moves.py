@@ -96,7 +96,7 @@ def real_entry(
     if typed.points is not None or typed.dice is not None:
         return entry_for(typed)
     rules = sitting.game.rules
-    possible = rules.possible_points(box)
+    possible = rules.possible_points(box) or (0,)
     # This refuses a box that cannot be used, before anything is asked about it.
     lowest = entry_for(replace(typed, points=possible[0]))
     if len(possible) == 1:

@@ -38,14 +38,22 @@ class Wish:
 
 
 def seat_players(
-    typed_names: Sequence[str], levels: Sequence[str], hinted: Sequence[str], words: Words
+    typed_names: Sequence[str],
+    levels: Sequence[str],
+    hinted: Sequence[str],
+    favoured: Sequence[str],
+    words: Words,
 ) -> tuple[NewPlayer, ...]:
     """The players that the arguments name. Raises `InvalidInput` if there are none."""
     names = clean_names(typed_names)
     if not names:
         raise InvalidInput("names_needed")
     with_hints = {seat for name in hinted for seat in _seats_called(name, names)}
-    players = [NewPlayer(name=name, hints=seat in with_hints) for seat, name in enumerate(names)]
+    with_extra = {seat for name in favoured for seat in _seats_called(name, names)}
+    players = [
+        NewPlayer(name=name, hints=seat in with_hints, extra_roll=seat in with_extra)
+        for seat, name in enumerate(names)
+    ]
     for level in map(read_level, levels):
         computer = computer_for(level, (player.name for player in players), words)
         players.append(NewPlayer(name=computer.name, computer=level))
@@ -59,7 +67,10 @@ def _seats_called(name: str, names: Sequence[str]) -> Collection[int]:
 
 def wish_for(players: tuple[NewPlayer, ...], rules: Rules, mode: Mode, first: str | None) -> Wish:
     """The game to open. Raises `InvalidInput` if these players cannot play it."""
-    check_table(rules, len(players), mode)
+    is_given = any(player.extra_roll for player in players)
+    if rules.extra_roll and not is_given:
+        raise InvalidInput("extra_roll_for_whom")
+    check_table(rules.with_extra_roll(is_given), len(players), mode)
     names = [player.name for player in players]
     return Wish(players, rules, mode, None if first is None else read_seat(first, names))
 
@@ -90,7 +101,7 @@ def start_waiting(remote: RemoteTable, screen: Screen) -> None:
 
 def _start(remote: RemoteTable, screen: Screen, first: int | None) -> None:
     table = remote.table
-    show_sheet(screen, table.rules, table.mode)
+    show_sheet(screen, table)
     if hinted := [seat.who.name for seat in table.seats if seat.who.hints_allowed]:
         screen.say(screen.words("play.hints_for", names=hinted))
     remote.send("start", first=_who_begins(remote, screen) if first is None else first)
@@ -123,7 +134,7 @@ def resumed_game(link: ServerLink, screen: Screen, which: Sequence[str]) -> Remo
     else:
         day = local(table.started).date()
         screen.say(screen.words("play.resuming", names=table.names, day=day), "bold")
-        show_sheet(screen, table.rules, table.mode)
+        show_sheet(screen, table)
     return remote
 
 

@@ -74,7 +74,7 @@ def _sections(game: Game, words: Words) -> list[dict[str, Callable[[Pad], str]]]
         {words("pad.sum"): lambda pad: str(pad.upper), words("pad.bonus"): _bonus},
         {
             **{words.box(box): partial(_entry, box) for box in rules.lower_boxes},
-            **(extra if rules.preset.extra_yatzy else {}),
+            **(extra if rules.extra_yatzy else {}),
         },
         {words("pad.total"): lambda pad: str(pad.total)},
     ]

@@ -103,7 +103,7 @@ class Scene:
             self._has_explained = True
             screen.say(words("play.legend"), "dim")
         screen.say(rule_note(player, words), "yellow")
-        if not player.virtual and (unseen := reminders(game.rules, words)):
+        if not player.virtual and (unseen := reminders(player, words)):
             screen.say(words("table.remember", rules=" · ".join(unseen)), "yellow")
         if not player.virtual and player.pad.takes_jokers and not dice:
             screen.say(words("play.joker_reminder"), "yellow")
@@ -122,7 +122,7 @@ def guidance(sitting: Sitting) -> str:
     if not dice:
         if player.virtual:
             return words("play.now.roll", count=turn.rolls_left)
-        points = game.rules.possible_points(allowed[0])
+        points = game.rules.possible_points(allowed[0]) or (0,)
         box = game.rules.box(allowed[0])
         return words(f"play.now.real{only}", box=box, points=points[len(points) // 2])
     awards = player.pad.awards(dice)

@@ -22,7 +22,7 @@ router = APIRouter()
 @router.get("/coach")
 async def any_position(visit: AVisit, asked: Annotated[PositionForm, Query()]) -> Response:
     """Advice on whatever dice and pad are described."""
-    rules = Rules.parse(asked.rules)
+    rules = Rules.parse(asked.rules).for_player()
     roll, status = asked.read(rules), visit.site.coach.preview(rules)
     hint, error = None, None
     try:
@@ -53,7 +53,8 @@ async def position_at_table(
     table: ATable, visit: AVisit, asked: Annotated[PositionForm, Query()]
 ) -> Response:
     """The same for a guest who reads the review. Raises `Forbidden` where it would be a hint."""
-    if table.status == "playing" or Rules.parse(asked.rules) != table.rules:
+    own = {table.rules.for_player(extra_roll=extra) for extra in (False, table.rules.extra_roll)}
+    if table.status == "playing" or Rules.parse(asked.rules) not in own:
         raise Forbidden("coach_between_games")
     return await any_position(visit, asked)
 

@@ -32,7 +32,8 @@ async def _hint(table: Table, visit: Visit, roll: RealRoll | None) -> tuple[Hint
 async def hint(table: ATable, visit: AVisit, asked: Annotated[RollForm, Query()]) -> Response:
     """The advice for the player in turn."""
     player = game_at(table).players[check_hint(table, visit.device)]
-    hint, status = await _hint(table, visit, None if player.virtual else asked.read(table.rules))
+    roll = None if player.virtual else asked.read(player.pad.rules)
+    hint, status = await _hint(table, visit, roll)
     return page(
         visit,
         "coach/hint.html",
@@ -51,7 +52,7 @@ async def tap_in_dice(
 ) -> Response:
     """Real dice and what they give. With hints, also the advice, and the turn is followed."""
     _, player = game_at(table).in_turn()
-    roll, hint, status = asked.read(table.rules), None, None
+    roll, hint, status = asked.read(player.pad.rules), None, None
     is_coached = may_hint(table, visit.device) and not player.virtual
     if is_coached and not asked.joker:
         roll = visit.site.hints.follow(table, roll if "dice" in request.query_params else None)
@@ -61,6 +62,7 @@ async def tap_in_dice(
     return page(
         visit,
         "table/dice.html",
+        rules=player.pad.rules,
         table=table,
         dice=roll.dice,
         cells=cells(player.pad, roll.dice) if is_whole else [],

@@ -28,6 +28,7 @@ def _form_page(
         rules = rules_from_form(fields) if "base" in fields or "rules" in fields else usual
     except InvalidInput as refusal:
         rules, error = usual, refusal
+    rules = rules.with_extra_roll(False)
     return page(
         visit,
         "house_rules.html",

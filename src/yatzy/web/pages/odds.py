@@ -22,7 +22,7 @@ class _OddsForm(RollForm):
 @router.get("/odds")
 async def odds(visit: AVisit, asked: Annotated[_OddsForm, Query()]) -> Response:
     """From the start of a turn, until all the dice have been tapped in."""
-    rules = Rules.parse(asked.rules)
+    rules = Rules.parse(asked.rules).for_player()
     roll, chances = asked.read(rules), None
     if len(roll.dice) in (0, rules.dice):
         rolls_left = roll.rolls_left if roll.dice else rules.rolls

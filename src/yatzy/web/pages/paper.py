@@ -25,7 +25,7 @@ def blank_pad(visit: AVisit, rules: RulesInForce) -> Response:
 def blank_pad_at_table(table: ATable, visit: AVisit) -> Response:
     """An empty pad with the table's rules and names."""
     people = [seat.who.name for seat in table.seats if not seat.who.computer]
-    return _blank(visit, table.rules, people)
+    return _blank(visit, table.rules, people, table.names_with_extra_roll)
 
 
 @router.get("/t/{table_id}/print")
@@ -47,16 +47,18 @@ def pad_as_csv(table: ATable, visit: AVisit) -> Response:
     return csv_download(record_of(table), visit.words)
 
 
-def _blank(visit: Visit, rules: Rules, names: list[str]) -> Response:
+def _blank(
+    visit: Visit, rules: Rules, names: list[str], favoured: tuple[str, ...] = ()
+) -> Response:
     columns = [*names, *[""] * (MAX_PLAYERS - len(names))]
-    sheet = referee.sheet(rules, visit.words.language)
+    sheet = referee.sheet(rules, visit.words.language, favoured)
     return page(visit, "paper/blank.html", rules=rules, sheet=sheet, names=columns)
 
 
 def _filled(visit: Visit, table: Table, url: str) -> Response:
     if table.game is None:
         return redirect(f"/t/{table.id}/blank-pad")
-    sheet = referee.sheet(table.rules, visit.words.language)
+    sheet = referee.sheet(table.rules, visit.words.language, table.names_with_extra_roll)
     winners = [table.names[seat] for seat in table.game.winners if len(table.seats) > 1]
     return page(
         visit,

@@ -27,9 +27,10 @@ RulesInForce = Annotated[Rules, Depends(_rules_in_force)]
 def sheet(visit: AVisit, rules: RulesInForce) -> Response:
     """The rules in force, on one page."""
     link = visit.site.address(visit, f"/sheet?rules={quote(str(rules), safe='+=')}")
-    tonight = referee.sheet(rules, visit.words.language)
     table_id = visit.request.path_params.get("table_id")
     table = visit.site.tables.get(table_id) if table_id else None
+    favoured = table.names_with_extra_roll if table else ()
+    tonight = referee.sheet(rules, visit.words.language, favoured)
     is_fixed = table is not None and table.status == "playing" and not is_untouched(table)
     return page(visit, "sheet.html", rules=rules, sheet=tonight, link=link, is_fixed=is_fixed)
 

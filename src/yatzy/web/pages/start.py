@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from yatzy.engine import MAX_PLAYERS, InvalidInput, Mode, Rules, YatzyError
 from yatzy.records.model import LEVELS, Level, Participant
+from yatzy.records.names import name_key
 from yatzy.store.model import Table
 from yatzy.tables.evening import as_last_time
 from yatzy.tables.lobby import next_players, real_dice_rules
@@ -91,14 +92,17 @@ def start_page(visit: AVisit, lineup: Annotated[Lineup, Query()]) -> Response:
 def open_table(visit: AVisit, lineup: Annotated[Lineup, Form()]) -> Response:
     """Open a table, or show the form again with what is wrong."""
     visit.require_household()
-    players = [Participant(name) for name in lineup.name if name.strip()]
-    if players and lineup.computer:
-        players.append(computer_for(lineup.computer, [who.name for who in players], visit.words))
+    names, last = [name for name in lineup.name if name.strip()], visit.site.history.latest()
     try:
         rules = Rules.parse(lineup.rules or "")
+        had_extra = last.names_with_extra_roll if last and rules.extra_roll else ()
+        favoured = set(map(name_key, had_extra))
+        players = [Participant(name, extra_roll=name_key(name) in favoured) for name in names]
+        if players and lineup.computer:
+            players.append(computer_for(lineup.computer, names, visit.words))
         table = new_table(players, rules.for_dice(lineup.mode), lineup.mode, visit.device)
         set_aside = "" if lineup.mode == "real" else real_dice_rules(rules)
-        table = as_last_time(table, visit.site.history.latest(), visit.site.tables.roller)
+        table = as_last_time(table, last, visit.site.tables.roller)
         visit.site.tables.add(replace(table, set_aside=set_aside))
     except YatzyError as error:
         return _start_page(visit, lineup, error)

@@ -10,6 +10,12 @@ function change(input, value) {
 
 on("click", "[data-print]", () => print());
 on("click", "[data-sets]", (button) => change(button.form.elements[button.dataset.sets], button.value));
+// A click comes before its change, so the form is sent with the rivals already cleared.
+on("click", "[data-clears]:checked", (input) => {
+  for (const other of all("input", input.form)) {
+    if (input.dataset.clears.split(" ").includes(other.name)) other.checked = !other.value;
+  }
+});
 
 on("click", "[data-tap]", (button) => {
   const { dice } = button.form.elements;

@@ -37,7 +37,7 @@ class RulesForm:
     @property
     def disputes(self) -> list[Dispute]:
         """Those of the five disputes that arise in this game."""
-        classic = disputes(self.rules, self.words.language)
+        classic = disputes(self.rules.base, self.words.language)
         return [dispute for dispute in classic if self._suits(dispute.rule)]
 
     @property
@@ -52,11 +52,18 @@ class RulesForm:
         return {rule: self.fields[rule.name] for rule in unsuited if self.fields.get(rule.name)}
 
     @property
-    def absorbed(self) -> list[HouseRule]:
-        """The switches that are on, but add nothing to a stricter rule."""
-        switches = (rule for rule in self.others if rule.values is None)
-        chosen = (rule for rule in switches if self.fields.get(rule.name))
-        return [rule for rule in chosen if rule not in self.rules.house_rules]
+    def absorbed(self) -> dict[HouseRule, HouseRule]:
+        """The rules that are chosen but add nothing, each with the rule that makes it so."""
+        return {
+            HOUSE_RULES[name]: rule
+            for rule in self.rules.house_rules
+            for name in rule.absorbs
+            if self.fields.get(name) and self._suits(HOUSE_RULES[name])
+        }
+
+    def rivals(self, rule: HouseRule) -> str:
+        """The fields that must be cleared when this rule is chosen."""
+        return " ".join(other.name for other in HOUSE_RULES.values() if rule.contradicts(other))
 
     def choices(self, rule: HouseRule) -> list[tuple[str, str, str, bool]]:
         """For a switch or a choice of words: each value, its name and meaning, and if chosen."""
@@ -74,9 +81,10 @@ class RulesForm:
 
     def setting(self, rule: HouseRule) -> object:
         """What the rule is set to, or nothing while it is official."""
+        if rule in self.absorbed:
+            return self.fields[rule.name]
         return self.rules.setting(rule) if rule in self.rules.house_rules else ""
 
     def _suits(self, rule: HouseRule) -> bool:
-        return self.rules.base in rule.bases and not (
-            rule.needs_real_dice and self.mode == "virtual"
-        )
+        is_idle = rule.is_per_player or (rule.needs_real_dice and self.mode == "virtual")
+        return self.rules.base in rule.bases and not is_idle

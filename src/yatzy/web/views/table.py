@@ -188,7 +188,7 @@ class TableView:
     @property
     def sheet(self) -> Sheet:
         """Tonight's rules."""
-        return _sheet(self.table.rules, self.words.language)
+        return _sheet(self.table.rules, self.words.language, self.table.names_with_extra_roll)
 
     @cached_property
     def cells(self) -> list[Cell]:
@@ -305,7 +305,7 @@ class TableView:
     @property
     def reminders(self) -> list[str]:
         """With real dice, the rules that only the players can enforce."""
-        return reminders(self.table.rules, self.words)
+        return reminders(self.player, self.words)
 
 
 def correctable(table: Table) -> list[int]:
