@@ -45,10 +45,11 @@ def test_the_highest_total_is_computed(ruleset, highest):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_box_has_an_example_that_scores_what_it_says(ruleset, language):
     rules, book = Rules.parse(ruleset), sections(ruleset, language)
-    rows = book["upper"].rows + book["lower"].rows
+    rows = [row for section in book.values() for row in section.rows]
     assert tuple(row.box for row in rows) == rules.box_ids
     for row in rows:
-        assert 0 < row.points == rules.scores(row.used + row.spare)[row.box] <= row.highest
+        assert row.points == rules.scores(row.used + row.spare)[row.box] <= row.highest
+        assert row.points or not row.highest
     assert all(text for section in book.values() for text in section.paragraphs)
 
 
