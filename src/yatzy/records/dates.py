@@ -18,7 +18,7 @@ _YEAR = r"(?P<year>(?:19|20)[0-9]{2})"
 _ANY_YEAR = r"(?P<year>(?:19|20)?[0-9]{2})"
 _DAY, _MONTH = r"(?P<day>[0-9]{1,2})", r"(?P<month>[0-9]{1,2})"
 _MONTH_NAME = r"(?P<month>[^\W\d_]{3,12})\.?"
-_ORDINAL = r"(?:\.|st|nd|rd|th)?"
+_ORDINAL = r"(?:\.|st|nd|rd|th|:[ae])?"
 _FORMS: dict[str, DateOrder | None] = {
     rf"{_YEAR}[-/.]{_MONTH}[-/.]{_DAY}": None,
     rf"{_YEAR}(?P<month>[01][0-9])(?P<day>[0-3][0-9])": None,
@@ -44,6 +44,20 @@ def usual_order(language: Language | None) -> DateOrder | None:
     """How those who speak a language write dates, if they agree."""
     orders: dict[str, DateOrder] = {"dmy": "dmy", "mdy": "mdy"}
     return orders.get(Words(language)("records.date_order")) if language else None
+
+
+def with_whole_years(text: str, language: Language | None) -> str:
+    """`19-12-24` as `2019-12-24`, for those who begin such a date with the year."""
+    if not language or Words(language)("records.short_date_begins") != "year":
+        return text
+
+    def spelled_out(found: re.Match[str]) -> str:
+        with suppress(ValueError):
+            day = date.fromisoformat(f"20{found[0]}")
+            return f"20{found[0]}" if day <= today() else f"19{found[0]}"
+        return found[0]
+
+    return re.sub(r"(?<![0-9-])[0-9]{2}-[0-9]{2}-[0-9]{2}(?![0-9-])", spelled_out, text)
 
 
 def order_shown_by(texts: Iterable[str]) -> DateOrder | None:
@@ -90,7 +104,7 @@ def depends_on_order(text: str) -> bool:
 
 def parse_day(typed: str, language: Language | None = None) -> date:
     """A date as someone typed it. Raises `InvalidInput` unless it is one day, and has come."""
-    day = day_in(typed[:100], usual_order(language))
+    day = day_in(with_whole_years(typed[:100], language), usual_order(language))
     if isinstance(day, date):
         return day
     if day and day.code == "date_in_future":

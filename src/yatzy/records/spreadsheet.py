@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from itertools import islice
 
 from yatzy.engine import InvalidInput, YatzyError
 from yatzy.i18n import Note
-from yatzy.records.dates import depends_on_order, order_shown_by, usual_order
+from yatzy.records.dates import depends_on_order, order_shown_by, usual_order, with_whole_years
 from yatzy.records.pad_import import PadGame, PadOptions, read_pad
 from yatzy.records.pad_layout import Layout, find_games
 from yatzy.records.sheets import Sheet
@@ -59,6 +60,16 @@ def read_sheets(
     found = list(_layouts([sheet for sheet in sheets if sheet.rows], notes))
     if not found:
         raise InvalidInput("pad_not_found" if any(sheet.rows for sheet in sheets) else "file_empty")
+    if not options.date_order:
+        whole = partial(with_whole_years, language=options.language)
+        found = [
+            (
+                replace(one, title=whole(one.title), number=whole(one.number), day=whole(one.day)),
+                whole(sheet),
+                place,
+            )
+            for one, sheet, place in found
+        ]
     texts = {
         text for one, sheet, _ in found for text in ([one.day] if one.day else [one.title, sheet])
     }
