@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import sit_at
+from tests.browser.steps import move, open_lobby, sit_at, write
 
 EVERY_CLASSIC_RULE = (
     "classic+locked-dice+five-as-house+four-as-two-pairs+forced+floor=redo+yatzy-pips+rolls=4"
@@ -26,6 +26,38 @@ def test_choosing_house_rules_keeps_the_names_and_reaches_the_table(page, site):
     page.click("[value=real]")
     expect(page.locator("#tonight dt")).to_have_text(["Tvungen Yatzy", "Bonus ved 42"])
     expect(page.locator("#seats")).to_contain_text("Søren & Bo")
+
+
+@pytest.mark.both_hosts
+def test_the_last_order_that_is_tapped_wins_and_the_short_game_says_what_it_absorbs(page, site):
+    page.goto(f"{site.local_url}/house-rules?rules=tvang+yatzy=100")
+    page.check("[name=upwards]")
+    expect(page.locator("#in-force")).to_have_text(
+        "Klassisk Yatzy · Nedefra og op · Yatzy giver 100"
+    )
+    page.check("[name=upper-only]")
+    expect(page.locator("#in-force small")).to_contain_text("at vælge Point for Yatzy")
+    page.uncheck("[name=upper-only]")
+    expect(page.locator("#in-force small")).to_have_count(0)
+    page.check("[name=forced][value=on]")
+    expect(page.locator("#in-force")).to_have_text(
+        "Klassisk Yatzy · Tvungen Yatzy · Yatzy giver 100"
+    )
+
+
+@pytest.mark.both_hosts
+def test_a_child_keeps_her_extra_roll_from_one_game_to_the_next(page, site):
+    open_lobby(page, site.local_url, ["Bo", "Ida"], "real", "?rules=upper-only")
+    page.click("#extra-roll summary")
+    move(page, "#extra-roll-1")
+    expect(page.locator("#tonight")).to_contain_text("Ida har 4 slag i hver tur.")
+    move(page, "#go button:text('Ida')")
+    expect(page.locator("#reminders")).to_have_text("Husk: 4 slag pr. tur")
+    write(page, "sixes", 18)
+    expect(page.locator("#reminders")).to_have_count(0)
+    page.goto(site.local_url)
+    page.click("[value=real]")
+    expect(page.locator("#to-lobby")).to_contain_text("Kort spil · Ekstra slag")
 
 
 def test_another_base_game_drops_the_rules_that_do_not_suit_it(page, site):

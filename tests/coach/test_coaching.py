@@ -114,3 +114,10 @@ def test_a_table_that_changes_its_rules_stops_their_solve_unless_another_wants_i
         assert solver.solved == {LIVE}
 
     run(test)
+
+
+@pytest.mark.parametrize("ruleset", ["upwards", "yahtzee+lower-first", "upper-only+extra-roll"])
+def test_the_coach_gets_ready_whichever_boxes_come_last(ruleset):
+    rules = Rules.parse(ruleset)
+    jobs.solve(rules, False, lambda done: None)
+    assert jobs.load(rules) > 0

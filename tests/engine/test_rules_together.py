@@ -23,7 +23,7 @@ from yatzy.engine import HOUSE_RULES, PRESETS, InvalidInput, awards
             "upper-only+five-as-house+yatzy=0+lower-first+locked-dice",
             "classic+locked-dice+upper-only",
         ),
-        ("yahtzee+free-joker+upper-only+upwards", "yahtzee+upwards+upper-only"),
+        ("yahtzee+free-joker+upper-only+upwards", "yahtzee+upper-only+upwards"),
     ],
 )
 def test_each_ruleset_has_one_spelling(typed, canonical):

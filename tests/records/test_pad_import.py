@@ -288,3 +288,25 @@ def test_a_date_is_read_by_the_users_language_and_in_the_past(title, language, d
 def test_a_date_in_doubt_is_never_passed_over_in_silence(title, doubt):
     [note] = notes(f"{title}\n{PAD}", language="en")
     assert doubt in note
+
+
+def short_pad(sixes):
+    rows = ["Enere;3", "Toere;4", "Treere;9", "Firere;-", "Femmere;15", f"Seksere;{sixes}"]
+    return "\n".join([";Ida", *rows, "Bonus;0"]).encode()
+
+
+@pytest.mark.parametrize(("sixes", "ruleset"), [(18, "classic"), (36, "six-dice")])
+def test_a_pad_of_the_upper_section_and_its_bonus_is_the_short_game(sixes, ruleset):
+    [record] = read(short_pad(sixes)).records
+    assert (str(record.game.rules), totals(record)) == (
+        f"{ruleset}+upper-only",
+        {"Ida": 31 + sixes},
+    )
+
+
+@pytest.mark.parametrize(("base", "points"), [("classic", 100), ("six-dice", 124)])
+def test_a_yatzy_of_a_hundred_is_refused_with_the_rule_that_allows_it(base, points):
+    rows = [f"{box};{points if box == 'yatzy' else 0}" for box in Rules.parse(base).box_ids]
+    data = "\n".join([";Ida", *rows]).encode()
+    assert f"{base}+yatzy=100" in str(refusal(data))
+    assert totals(read(data, rules=Rules.parse(f"{base}+yatzy=100")).records[0]) == {"Ida": points}

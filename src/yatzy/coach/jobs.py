@@ -36,9 +36,11 @@ def load(rules: Rules) -> float | None:
     if not _is_solved(rules):
         return None
     # The first hint builds what later ones look up, so let it be one that nobody waits for.
-    dice = distinct_rolls(rules.dice)[1]
-    position_hint(rules, Position.start(rules), dice, rules.rolls - 1, (), None)
-    position_hint(rules, Position(frozenset(rules.box_ids[-2:]), 0), dice, rules.rolls - 1, (), 1)
+    dice, position = distinct_rolls(rules.dice)[1], Position.start(rules)
+    position_hint(rules, position, dice, rules.rolls - 1, (), None)
+    while len(position.open) > 2:
+        position = position.after(rules, rules.in_order(position.open)[0].id, 0)
+    position_hint(rules, position, dice, rules.rolls - 1, (), 1)
     return value_table(rules).expected
 
 

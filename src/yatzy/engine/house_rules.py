@@ -86,6 +86,13 @@ HOUSE_RULES = {
             reminder_with_real_dice=True,
             needs_real_dice=True,
         ),
+        HouseRule(
+            "upper-only",
+            absorbs=(
+                *("five-as-house", "four-as-two-pairs", "yatzy-pips", "yatzy", "free-joker"),
+                *("upper-first", "lower-first"),
+            ),
+        ),
         HouseRule("upper-first", aliases=("halvtvang",), is_order=True),
         HouseRule("upwards", absorbs=("lower-first",), is_order=True),
         HouseRule("lower-first", is_order=True),
@@ -94,13 +101,6 @@ HOUSE_RULES = {
         HouseRule("no-saving", bases=("maxi",)),
         HouseRule("saving", bases=("classic", "yahtzee", "six-dice")),
         HouseRule("free-joker", bases=("yahtzee",)),
-        HouseRule(
-            "upper-only",
-            absorbs=(
-                *("five-as-house", "four-as-two-pairs", "yatzy-pips", "yatzy", "free-joker"),
-                *("upper-first", "lower-first"),
-            ),
-        ),
         HouseRule("rolls", values=range(2, MAX_ROLLS + 1), reminder_with_real_dice=True),
         HouseRule("bonus-at", values=range(1, 127)),
         HouseRule("bonus", values=range(201)),
