@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from phone_build.packs import LIBRARIES
 from tests.browser.phone.driver import Phone
 from tests.browser.steps import axe_faults, layout_faults, move, open_lobby, pad_row, write
-from yatzy.i18n import LANGUAGES
+from yatzy.i18n import LANGUAGES, Words
 
 IPHONE = """
   Object.defineProperty(navigator, "vendor", { value: "Apple Computer, Inc." });
@@ -126,3 +126,12 @@ def test_plain_http_is_named_as_the_cause(device, host):
     page = device()
     page.goto(host.url.replace("127.0.0.1", "yatzy.test"))
     expect(page.locator("#message")).to_contain_text("https://")
+
+
+def test_a_nynorsk_phone_gets_bokmal_and_can_switch(device, host):
+    page = device(locale="nn-NO")
+    page.goto(host.url)
+    expect(page.locator("main")).to_contain_text(Words("nb")("start.who"), timeout=120_000)
+    page.click("#languages summary")
+    page.click("#languages [lang=sv]")
+    expect(page.locator("main")).to_contain_text(Words("sv")("start.who"))
