@@ -5,6 +5,8 @@ python -m benchmarks.kills --kills 200
 
 import argparse
 import json
+import multiprocessing
+import os
 import random
 import sqlite3
 import sys
@@ -12,18 +14,20 @@ import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import httpx
 
-from benchmarks.server_process import ServerProcess
 from yatzy import Rules
+from yatzy.server.serving import running
+from yatzy.server.settings import Settings
 from yatzy.store.database import FILE_NAME
+from yatzy.web.app import FIRST_ROUTES, OTHER_ROUTES
 
 RULES = Rules()
 MODES = ("virtual", "real", "virtual", "real")
-LONGEST_LIFE_SECONDS = 0.5
+LONGEST_LIFE_SECONDS = 0.3
 
 
 class Fault(Exception):
@@ -119,13 +123,49 @@ def audit(home, ledgers):
                 require(event.items() >= told.items(), "each move is stored as it was answered")
 
 
+def _serve(home, errors, pipe):
+    with errors.open("w") as file:
+        os.dup2(file.fileno(), 2)
+    with running(Settings(home=home, port=0)) as site:
+        pipe.send(site.local_url)
+        # This ends only if the benchmark itself is killed.
+        pipe.recv()
+
+
+def _quick_starts():
+    """Loading the code takes seconds, so each server is a copy of a process that has done so."""
+    if "forkserver" not in multiprocessing.get_all_start_methods():
+        return multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context("forkserver")
+    routes = (f"yatzy.web.{name}" for name in (*FIRST_ROUTES, *OTHER_ROUTES))
+    context.set_forkserver_preload(["httpx", "yatzy.server.serving", *routes])
+    return context
+
+
+@contextmanager
+def doomed_server(home):
+    """A server's process and its address. It must not have reported a fault when it is killed."""
+    context, errors = _quick_starts(), home / "errors.txt"
+    ours, theirs = context.Pipe()
+    process = context.Process(target=_serve, args=(home, errors, theirs))
+    with theirs:
+        process.start()
+    try:
+        yield process, ours.recv()
+    finally:
+        process.kill()
+        process.join()
+        said = errors.read_text()
+        require(not said, f"the server reports no fault, not: {said}")
+
+
 def run(home, kills, seed=1, after_kill=lambda: None):
     """What happened, in numbers, or a `Fault`."""
     rng, tally, ledgers = random.Random(seed), Counter(), []
     for life in range(kills + 1):
         with (
-            ServerProcess(home) as server,
-            httpx.Client(base_url=server.local_url, timeout=60, trust_env=False) as client,
+            doomed_server(home) as (server, url),
+            httpx.Client(base_url=url, timeout=60, trust_env=False, verify=False) as client,
             ThreadPoolExecutor(len(MODES)) as pool,
         ):
             ledgers = ledgers or [Ledger(client, m, random.Random(rng.random())) for m in MODES]
@@ -139,7 +179,6 @@ def run(home, kills, seed=1, after_kill=lambda: None):
                 server.kill()
             for table in playing:
                 table.result()
-            require(not server.errors, f"the server reports no fault, not: {server.errors}")
         tally["in a commit"] += (home / f"{FILE_NAME}-journal").exists()
         after_kill()
     audit(home, ledgers)
