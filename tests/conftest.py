@@ -32,6 +32,8 @@ def _never_the_real_home(tmp_path_factory, value_tables):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("YATZY_HOME", str(new_home(tmp_path_factory.mktemp("home"), value_tables)))
         patch.setenv("LC_ALL", "C.UTF-8")
+        # Nor is the real desktop asked to stay awake.
+        patch.setenv("WAKEPY_FAKE_SUCCESS", "yes")
         yield
 
 

@@ -3,6 +3,7 @@
 import itertools
 import json
 import random
+import socket
 import time
 from contextlib import contextmanager
 from unittest import mock
@@ -10,7 +11,7 @@ from unittest import mock
 import httpx
 
 from yatzy import Rules
-from yatzy.server import network
+from yatzy.server import addresses, network
 from yatzy.server.serving import running
 from yatzy.server.settings import Settings
 
@@ -31,12 +32,17 @@ class LoadedDice:
         return [self._next.pop(0) if self._next else self._rng.randint(1, 6) for _ in range(count)]
 
 
+def _another_loopback_port(_):
+    return socket.create_server(("127.0.0.1", 0))
+
+
 @contextmanager
 def serving(home, **settings):
-    """The site; its dice are `site.settings.roller`. With `lan` too, it listens on loopback."""
+    """The site; its dice are `site.settings.roller`. Phones get a second port, on loopback too."""
     defaults = {"port": 0, "roller": LoadedDice(), "computer_seconds": 0}
     with (
-        mock.patch.object(network, "LAN_INTERFACE", "127.0.0.1"),
+        mock.patch.object(network, "listen_beside", _another_loopback_port),
+        mock.patch.object(addresses, "lan_addresses", return_value=["192.168.1.20"]),
         running(Settings(home=home, **{**defaults, **settings})) as site,
     ):
         yield site

@@ -80,12 +80,6 @@ def test_the_language_follows_the_browser_until_it_is_switched(device, site):
     expect(page.locator("#who")).to_have_text("Hvem skal spille?")
 
 
-def test_without_lan_the_lobby_says_how_to_invite_phones(page, site):
-    open_lobby(page, site.local_url, ["Ida"], "virtual")
-    page.click("#phones summary")
-    expect(page.locator("#phones")).to_contain_text("yatzy --lan")
-
-
 def test_the_kind_of_dice_can_be_changed_in_the_lobby(page, site):
     open_lobby(page, site.local_url, ["Ida"], "virtual")
     move(page, "#other-dice")

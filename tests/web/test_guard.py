@@ -6,7 +6,6 @@ import pytest
 
 from tests.servers import ApiTable, client_for, following, phone_for, refusal_of, serving
 from yatzy.engine import InvalidInput
-from yatzy.server import network
 from yatzy.server.settings import Settings
 
 PUBLIC = "https://yatzy.example.org"
@@ -23,15 +22,6 @@ def site(tmp_path_factory):
 def phone(site):
     with phone_for(site) as device:
         yield device
-
-
-def test_only_this_computer_can_connect_unless_phones_are_invited(monkeypatch):
-    asked = []
-    monkeypatch.setattr(socket, "create_server", lambda address, **_: asked.append(address[0]))
-    network.listen(Settings())
-    network.listen(Settings(public_url=PUBLIC))
-    network.listen(Settings(lan=True))
-    assert asked == ["127.0.0.1", "127.0.0.1", "0.0.0.0"]
 
 
 def test_another_device_needs_the_key_for_everything_outside_a_table(site, client, phone):

@@ -1,9 +1,11 @@
 """The real `yatzy serve` process."""
 
+import mimetypes
+import shlex
 import socket
 import sys
-from collections import namedtuple
 from contextlib import ExitStack
+from importlib.resources import files
 
 import psutil
 import pytest
@@ -11,7 +13,6 @@ import pytest
 from benchmarks.server_process import ServerProcess
 from tests.servers import ApiTable, client_for, following, serving
 from yatzy.engine import InvalidInput
-from yatzy.server import network
 
 
 def yatzy_after(setup):
@@ -26,7 +27,7 @@ def test_ctrl_c_ends_streams_and_half_sent_requests_cleanly_and_wasmtime_was_nev
         socket.create_connection(("127.0.0.1", server.port)) as half_sent,
         ExitStack() as stack,
     ):
-        assert "yatzy --lan" in server.greeting
+        assert "Let phones join" in server.greeting
         half_sent.sendall(
             b"POST /api/tables HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n"
         )
@@ -49,14 +50,15 @@ def test_with_the_usual_port_taken_it_says_so_and_prints_a_link_for_phones(home)
     with socket.create_server(("127.0.0.1", 0)) as other_program:
         taken = other_program.getsockname()[1]
         setup = f"""
-from yatzy.server import network, settings
+import socket
+from yatzy.server import addresses, network, settings
 settings.DEFAULT_PORT = {taken}
-network.LAN_INTERFACE = "127.0.0.1"
-network.lan_addresses = lambda: ["192.168.1.20"]"""
+network.listen_beside = lambda _: socket.create_server(("127.0.0.1", 0))
+addresses.lan_addresses = lambda: ["192.168.1.20"]"""
         with ServerProcess(home, "--lan", command=yatzy_after(setup)) as server:
             assert f"Port {taken} is taken" in server.greeting
-            link = f"http://192.168.1.20:{server.port}/?key={(home / 'key').read_text()}"
-            assert link in server.greeting
+            assert "http://192.168.1.20:" in server.greeting
+            assert f"/?key={(home / 'key').read_text()}" in server.greeting
             assert server.greeting.count("█") > 100
             with client_for(server) as client:
                 assert client.get("/").is_success
@@ -69,16 +71,34 @@ def test_behind_a_proxy_no_other_port_will_do(home):
             pass
 
 
-def test_the_home_networks_address_comes_first(monkeypatch):
-    Address, Stats = namedtuple("Address", "family address"), namedtuple("Stats", "isup")
-    cards = {
-        "lo": "127.0.0.1",
-        "docker0": "172.17.0.1",
-        "eth0": "10.0.0.5",
-        "eth1": "192.168.0.9",
-        "wlan0": "192.168.1.20",
-    }
-    addresses = {name: [Address(socket.AF_INET, address)] for name, address in cards.items()}
-    monkeypatch.setattr(psutil, "net_if_addrs", lambda: addresses)
-    monkeypatch.setattr(psutil, "net_if_stats", lambda: {n: Stats(n != "eth1") for n in cards})
-    assert network.lan_addresses() == ["192.168.1.20", "10.0.0.5", "172.17.0.1"]
+def test_a_second_start_opens_the_first_ones_page(site, yatzy, tmp_path):
+    browser = tmp_path / "browser.py"
+    browser.write_text("import sys; open('opened', 'w').write(sys.argv[1])")
+    second = yatzy(env={"BROWSER": shlex.join([sys.executable, str(browser), "%s"])})
+    assert (second.returncode, (tmp_path / "opened").read_text()) == (2, site.local_url)
+    assert "already running" in second.stderr
+
+
+def test_a_static_files_type_is_right_whatever_the_system_calls_it(client, monkeypatch):
+    wanted = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+    mimetypes.init()
+    for suffix in wanted:
+        monkeypatch.setitem(mimetypes.types_map, suffix, "text/plain")
+    assert mimetypes.guess_type("base.css")[0] == "text/plain"
+    for file in files("yatzy.web").joinpath("static").iterdir():
+        kind = client.get(f"/static/{file.name}").headers["content-type"]
+        assert kind.partition(";")[0] == wanted[file.suffix], file.name
+
+
+def test_a_failed_accept_costs_only_that_connection(site, client, monkeypatch):
+    accept, faults = socket.socket.accept, [ConnectionResetError()]
+
+    def failing_once(listener):
+        if faults:
+            raise faults.pop()
+        return accept(listener)
+
+    monkeypatch.setattr(socket.socket, "accept", failing_once)
+    assert client.get("/").is_success
+    # Windows' default loop never calls it, so this fails there if that loop is used.
+    assert not faults

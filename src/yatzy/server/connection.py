@@ -19,11 +19,12 @@ class Connection(HttpToolsProtocol):
     max_connections: int
     _deadline: asyncio.TimerHandle | None = None
     _head_bytes: int | None = 0
+    _is_wanted = True
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         """Refuse a connection too many, and start the clock on the others."""
         super().connection_made(transport)
-        if len(self.connections) > self.max_connections:
+        if len(self.connections) > self.max_connections or not self._is_wanted:
             transport.abort()
             return
         client = transport.get_extra_info("socket")
@@ -78,6 +79,12 @@ class Connection(HttpToolsProtocol):
             self.transport.abort()
         else:
             super().shutdown()
+
+    def hang_up(self) -> None:
+        """Close at once, or as soon as the connection is made."""
+        self._is_wanted = False
+        if self in self.connections:
+            self.transport.abort()
 
     def _set_deadline(self) -> None:
         self._clear_deadline()

@@ -59,7 +59,7 @@ def _read(path: Path) -> str | None:
 
 
 def household_key(home: Path) -> str:
-    """The key in the printed link. It outlives restarts, so phones stay let in."""
+    """The key in the household's link. It outlives restarts, so phones stay let in."""
     path = home / "key"
     with storage_errors(home):
         path.touch(mode=0o600)

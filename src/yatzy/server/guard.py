@@ -56,6 +56,7 @@ class Guard:
             words=Words(_language(request)),
             device=device_of(token),
             is_household=trust.is_household(request, site.settings, site.key),
+            phones=site.phones if trust.is_this_computer(request, site.settings) else None,
         )
 
         async def send_with_headers(message: Message) -> None:
@@ -82,7 +83,7 @@ class Guard:
         request, settings = visit.request, self._site.settings
         if not self._rate.admits(request.client.host if request.client else ""):
             raise LimitReached("too_many_requests")
-        if not trust.is_our_host(request, settings):
+        if not trust.is_our_host(request, settings, on_network=self._site.phones.is_on):
             raise Forbidden("unknown_host")
         if not trust.is_our_origin(request, settings):
             raise Forbidden("foreign_origin")
@@ -107,7 +108,9 @@ class Guard:
             cookies[_LANGUAGE_COOKIE] = visit.words.language
         if trust.is_key(request.query_params.get("key"), self._site.key):
             cookies[trust.KEY_COOKIE] = self._site.key
-        is_https = self._site.settings.public_url == f"https://{request.headers.get('host')}"
+        settings = self._site.settings
+        is_public = trust.is_public_host(request, settings)
+        is_https = is_public and str(settings.public_url).startswith("https:")
         flags = f"Max-Age={_COOKIE_SECONDS}; Path=/; HttpOnly; SameSite=Lax" + "; Secure" * is_https
         for name, value in cookies.items():
             headers.append("set-cookie", f"{name}={value}; {flags}")

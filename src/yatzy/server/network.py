@@ -1,32 +1,40 @@
-"""This computer's sockets and addresses."""
+"""This computer's sockets."""
 
 import socket
 import sys
 from contextlib import suppress
-from ipaddress import IPv4Address
-
-import psutil
 
 from yatzy.engine import InvalidInput
 from yatzy.server.settings import Settings
 
+BACKLOG = 2048
 LAN_INTERFACE = "0.0.0.0"
 _PORTS_TO_TRY = 10
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "virtualbox", "utun", "tun", "wg")
 _FILES_WANTED = 10_240
+# What `select` can watch in Python for Windows.
+_SOCKETS_ON_WINDOWS = 512
 
 
 def listen(settings: Settings) -> socket.socket:
-    """A socket on the wanted port, or on another unless a proxy counts on that one."""
-    host = LAN_INTERFACE if settings.lan else "127.0.0.1"
+    """A loopback socket on the wanted port, or on another unless a proxy counts on that one."""
     nearby = range(settings.port + 1, min(settings.port + _PORTS_TO_TRY, 65536))
     for port in [settings.port] if settings.public_url else [settings.port, *nearby, 0]:
         try:
             _check_free(port)
-            return socket.create_server((host, port), backlog=1024)
+            return socket.create_server(("127.0.0.1", port), backlog=BACKLOG)
         except OSError as error:
             reason = error.strerror
     raise InvalidInput("cannot_listen", reason=reason)
+
+
+def listen_beside(loopback: socket.socket) -> socket.socket:
+    """A socket on the same port at every address, including those that the computer gets later."""
+    # Only Linux needs both sockets to agree to that.
+    shares = sys.platform == "linux"
+    if sys.platform == "linux":
+        loopback.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+    address = LAN_INTERFACE, loopback.getsockname()[1]
+    return socket.create_server(address, backlog=BACKLOG, reuse_port=shares)
 
 
 def _check_free(port: int) -> None:
@@ -38,27 +46,10 @@ def _check_free(port: int) -> None:
             trial.bind((host, port))
 
 
-def lan_addresses() -> list[str]:
-    """This computer's addresses, the one most likely to be the home network's first."""
-    up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
-    found = [
-        (name.lower().startswith(_VIRTUAL), IPv4Address(address.address))
-        for name, addresses in psutil.net_if_addrs().items()
-        for address in addresses
-        if name in up and address.family == socket.AF_INET
-    ]
-    ranked = sorted(
-        (virtual or ip.is_link_local, not ip.is_private, ip.packed[0] != 192, str(ip))
-        for virtual, ip in found
-        if not ip.is_loopback
-    )
-    return [address for *_, address in ranked]
-
-
 def raise_file_limit() -> int:
     """How many files and sockets may be open. macOS starts at 256, too few for many phones."""
     if sys.platform == "win32":
-        return _FILES_WANTED
+        return _SOCKETS_ON_WINDOWS
     import resource
 
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)

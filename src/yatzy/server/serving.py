@@ -1,6 +1,6 @@
 """Starting and stopping a server on a data folder."""
 
-import mimetypes
+import asyncio
 import socket
 import threading
 import time
@@ -10,16 +10,17 @@ from dataclasses import replace
 from importlib.metadata import version
 
 import uvicorn
-from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
+from yatzy.server import phone_switch
 from yatzy.server.connection import Connection
 from yatzy.server.folder_lock import announce_address, sole_writer
 from yatzy.server.guard import Guard
-from yatzy.server.network import listen, raise_file_limit
+from yatzy.server.network import BACKLOG, listen, raise_file_limit
 from yatzy.server.runner import ProcessRunner
 from yatzy.server.settings import Settings
 from yatzy.server.site import ServedSite
+from yatzy.server.static import Static
 from yatzy.store.database import Database
 from yatzy.store.errors import StorageError
 from yatzy.web.app import create_app
@@ -39,7 +40,7 @@ def running(settings: Settings) -> Iterator[ServedSite]:
         database = stack.enter_context(closing(_checked_database(settings)))
         listener = stack.enter_context(listen(settings))
         runner = ProcessRunner()
-        site = ServedSite(database, runner, settings, listener.getsockname()[1])
+        site = ServedSite(database, runner, settings, listener)
         stack.callback(site.safekeeping.finish)
         stack.enter_context(_serving(site, listener, sockets))
         # This closes before the server does, so that requests waiting for the coach can end.
@@ -64,18 +65,24 @@ def _checked_database(settings: Settings) -> Database:
 def _guarded_app(site: ServedSite) -> ASGIApp:
     app = create_app()
     app.version = version("yatzy")
-    # The Windows registry may call scripts plain text, which browsers then refuse to run.
-    mimetypes.add_type("text/javascript", ".js")
-    app.mount("/static", StaticFiles(packages=[("yatzy.web", "static")]))
-    return Guard(app, site, uploads=UPLOADS)
+    app.include_router(phone_switch.router, include_in_schema=False)
+    app.mount("/static", Static())
+    return Guard(phone_switch.with_fresh_addresses(app, site.phones), site, uploads=UPLOADS)
 
 
 class _Server(uvicorn.Server):
     site: ServedSite
+    connection_class: type[Connection]
+    loop: asyncio.AbstractEventLoop
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        self.loop = asyncio.get_running_loop()
         self.site.open()
+        self.site.phones.new_connection = self._new_connection
         await super().startup(sockets)
+
+    def _new_connection(self) -> Connection:
+        return self.connection_class(self.config, self.server_state, app_state={})
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Uvicorn waits for every response to end, and a stream never would.
@@ -92,6 +99,10 @@ def _serving(site: ServedSite, listener: socket.socket, sockets: int) -> Iterato
     config = uvicorn.Config(
         _guarded_app(site),
         http=LimitedConnection,
+        # Windows' default loop stops listening for good when one client drops as it connects
+        # (CPython issue 93821). This one cannot start processes there, which `Worker` does itself.
+        loop="asyncio:SelectorEventLoop",
+        backlog=BACKLOG,
         ws="none",
         lifespan="off",
         log_config=None,
@@ -103,7 +114,7 @@ def _serving(site: ServedSite, listener: socket.socket, sockets: int) -> Iterato
         timeout_graceful_shutdown=1,
     )
     server = _Server(config)
-    server.site = site
+    server.site, server.connection_class = site, LimitedConnection
     thread = threading.Thread(target=server.run, args=([listener],), name="web", daemon=True)
     thread.start()
     try:
@@ -111,6 +122,8 @@ def _serving(site: ServedSite, listener: socket.socket, sockets: int) -> Iterato
             if not thread.is_alive():
                 raise RuntimeError("the web server did not start")
             time.sleep(0.005)
+        if site.settings.lan:
+            asyncio.run_coroutine_threadsafe(site.phones.switch_on(), server.loop).result()
         yield
     finally:
         server.should_exit = True

@@ -17,6 +17,7 @@ class Settings(SiteSettings):
 
     home: Path = field(default_factory=data_home)
     port: int = DEFAULT_PORT
+    # Whether phones are let in from the start. `ServedSite.phones` knows if they are now.
     lan: bool = False
     public_url: str | None = None
     # The command that the server runs inside, to name when another finds the folder taken.
@@ -27,6 +28,8 @@ class Settings(SiteSettings):
     request_burst: int = 2000
     # How long a client may leave us waiting, to read or to write, before it is dropped.
     stall_seconds: float = 20
+    # How long after the last move the computer is kept awake for phones.
+    awake_seconds: float = 30 * 60
 
     def __post_init__(self) -> None:
         if self.public_url is not None:

@@ -16,14 +16,17 @@ _OPEN_TO_GUESTS = re.compile(r"/(t|api/tables|static)/[^/]|/(sheet|rules|blank-p
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 
 
-def is_our_host(request: Request, settings: Settings) -> bool:
+def is_our_host(request: Request, settings: Settings, *, on_network: bool) -> bool:
     """Another site can point a name of its own at us, but never an address or our own name."""
     name = _host_name(request)
-    if _is_loopback(name):
+    if _is_loopback(name) or is_public_host(request, settings):
         return True
-    if settings.public_url and name == urlsplit(settings.public_url).hostname:
-        return True
-    return settings.lan and (_address(name) is not None or name in _own_names())
+    return on_network and (_address(name) is not None or name in _own_names())
+
+
+def is_public_host(request: Request, settings: Settings) -> bool:
+    """Whether the request came by the public address. A proxy may have left out its port."""
+    return _host_name(request) == urlsplit(settings.public_url or "").hostname
 
 
 def is_our_origin(request: Request, settings: Settings) -> bool:
@@ -51,10 +54,11 @@ def is_household(request: Request, settings: Settings, key: str) -> bool:
         request.headers.get("x-yatzy-key"),
         request.query_params.get("key"),
     )
-    return _is_this_computer(request, settings) or any(is_key(text, key) for text in offered)
+    return is_this_computer(request, settings) or any(is_key(text, key) for text in offered)
 
 
-def _is_this_computer(request: Request, settings: Settings) -> bool:
+def is_this_computer(request: Request, settings: Settings) -> bool:
+    """Whether the request is from the host's own screen."""
     # A reverse proxy also connects from loopback, and need not say that it is one.
     if settings.public_url or any(name in request.headers for name in _PROXY_HEADERS):
         return False

@@ -58,6 +58,12 @@ class Hub:
         for table_id in list(self._channels):
             self.show(table_id, None)
 
+    def redraw(self) -> None:
+        """Send every stream its state again, for something around the tables has changed."""
+        for channel in self._channels.values():
+            for changed in channel.watchers:
+                changed.set()
+
     def stream(self, table: Table, render: Renderer) -> Response:
         """The response that follows a table."""
         return _Stream(self, table, render)

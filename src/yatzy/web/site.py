@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
-from typing import Annotated
+from typing import Annotated, Protocol
 
 from fastapi import Depends, Request
 from starlette.concurrency import run_in_threadpool
@@ -109,11 +109,20 @@ class Site:
         self._computers.notice(table)
 
 
+class PhoneSwitch(Protocol):
+    """Whether a computer lets phones in, at which addresses, and the household's key for them."""
+
+    is_on: bool
+    urls: tuple[str, ...]
+    key: str
+
+
 @dataclass(frozen=True)
 class Visit:
     """Who is asking, as the host has found out. It puts this in `request.state.visit`.
 
     `device` tells one browser from another. The household may open all that is outside a table.
+    Only a computer's own screen has `phones`.
     """
 
     site: Site
@@ -121,6 +130,7 @@ class Visit:
     words: Words
     device: str
     is_household: bool
+    phones: PhoneSwitch | None = None
 
     def require_household(self) -> None:
         """Raises `Forbidden` for anyone else."""

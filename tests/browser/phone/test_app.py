@@ -76,7 +76,8 @@ def test_it_installs_stays_awake_reopens_on_the_game_and_goes_back(chromium, hos
     assert "lang" not in page.url
     open_lobby(page, phone.local_url, ["Ida"], "real")
     expect(page.locator("#phones")).to_contain_text("computer")
-    expect(page.locator("#phones")).not_to_contain_text("stop Yatzy")
+    expect(page.locator("#phones")).to_contain_text("Wi-Fi")
+    expect(page.locator("[data-phones]")).to_have_count(0)
     move(page, "#start")
     write(page, "ones", 3)
     page.wait_for_function("() => locks === 1")

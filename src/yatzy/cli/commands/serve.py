@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 import webbrowser
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from yatzy.server.site import ServedSite
 
 app = typer.Typer()
+
+_BROWSER_SECONDS = 5
 
 
 @app.command(help=HELP("cli.serve.about"))
@@ -33,26 +35,42 @@ def serve(
     lang: LangOption = None,
 ) -> None:
     """Run the server until Ctrl-C."""
+    from yatzy.server.folder_lock import writer_address
     from yatzy.server.serving import running
     from yatzy.server.settings import DEFAULT_PORT, Settings
+    from yatzy.store.errors import StorageError
     from yatzy.web.rendering import compile_templates
 
     words = words_for(lang)
     settings = Settings(port=DEFAULT_PORT if port is None else port, lan=lan, public_url=public_url)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), running(settings) as site:
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        try:
+            site = stack.enter_context(running(settings))
+        except StorageError as error:
+            # Whoever starts Yatzy a second time has most likely closed its tab.
+            address = error.code == "already_running" and writer_address(settings.home)
+            if address and not no_browser:
+                _open_browser(address).join(_BROWSER_SECONDS)
+            raise
         compile_templates()
         # What start-up built lives for good. Walking it in every collection would stall the tables.
         gc.freeze()
         link = f"{site.local_url}/?key={site.key}" if public_url else site.local_url
         _announce(site, link, words)
         if not no_browser:
-            # Some browsers do not return until they are closed.
-            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+            _open_browser(link)
         while True:
             time.sleep(60)
     print(f"\n{words('cli.serve.stopped')}")
+
+
+def _open_browser(link: str) -> threading.Thread:
+    """On a thread, for some browsers do not return until they are closed."""
+    opening = threading.Thread(target=webbrowser.open, args=(link,), daemon=True)
+    opening.start()
+    return opening
 
 
 def _announce(site: "ServedSite", link: str, words: Words) -> None:
@@ -69,7 +87,7 @@ def _announce(site: "ServedSite", link: str, words: Words) -> None:
         if others:
             print(words("cli.serve.other_addresses", urls=others))
     else:
-        print(words("cli.serve.no_network" if settings.lan else "cli.serve.only_here"))
+        print(words("phones.no_network" if settings.lan else "cli.serve.only_here"))
     print(words("cli.serve.saved_in", path=str(settings.home)), flush=True)
 
 

@@ -46,8 +46,9 @@ async def table_page(table: ATable, visit: AVisit, tv: bool = False) -> Response
 @router.get("/live")
 async def live(table: ATable, visit: AVisit, tv: bool = False) -> Response:
     """A stream of the same, after every change."""
-    viewer = Viewer.of(visit, on_tv=tv)
-    return visit.site.hub.stream(table, lambda table: TableView(table, viewer).update())
+    return visit.site.hub.stream(
+        table, lambda table: TableView(table, Viewer.of(visit, on_tv=tv)).update()
+    )
 
 
 @router.post("/commands")

@@ -1,6 +1,7 @@
 // What every page does: forms, keys and printing. No rule of the game lives in any script.
 
 import { all, isShown, on, one, queryOf, say } from "./dom.js";
+import "./phones.js";
 import "./refresh.js";
 
 function change(input, value) {

@@ -27,7 +27,7 @@ from yatzy.tables.news import announcement, last_entry, reminders, rule_note
 from yatzy.tables.requests import take_seat
 from yatzy.tables.seating import computer_for, waiting_for
 from yatzy.web.rendering import render
-from yatzy.web.site import Visit
+from yatzy.web.site import PhoneSwitch, Visit
 from yatzy.web.views.boxes import Cell, cells
 from yatzy.web.views.pad import Column, columns, pad_html
 from yatzy.web.views.questions import Question, question_for
@@ -46,6 +46,7 @@ class Viewer:
     is_household: bool
     link: str | None
     on_tv: bool = False
+    phones: PhoneSwitch | None = None
 
     @classmethod
     def of(cls, visit: Visit, *, on_tv: bool = False) -> "Viewer":
@@ -53,8 +54,8 @@ class Viewer:
         path = f"/t/{visit.request.path_params['table_id']}"
         link = visit.site.address(visit, path) if visit.site.phone_urls else None
         if on_tv:
-            return cls(visit.words, "", False, link, on_tv)
-        return cls(visit.words, visit.device, visit.is_household, link)
+            return cls(visit.words, "", False, link, on_tv, visit.phones)
+        return cls(visit.words, visit.device, visit.is_household, link, phones=visit.phones)
 
 
 class TableView:
