@@ -1,12 +1,11 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
-INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: play app try-app test lint bench
+.PHONY: play app try-app test lint bench always
 
-play: $(VENV)/.play
-	$(BIN)/yatzy $(ARGS)
+play:
+	@$(PYTHON) launch.py $(ARGS)
 
 app: $(VENV)/.play
 	$(BIN)/python -m phone_build
@@ -28,15 +27,5 @@ NAME ?= solver
 bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.$(NAME) $(ARGS)
 
-$(VENV)/pyvenv.cfg:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Yatzy needs Python 3.11 or newer: make PYTHON=python3.11")'
-	$(PYTHON) -m venv $(VENV)
-
-$(VENV)/.play: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
-	@echo "Installing Yatzy. This takes a minute, the first time only."
-	@$(INSTALL) .
-	@touch $@
-
-$(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
-	$(INSTALL) ".[$*]"
-	@touch $@ $(VENV)/.play
+$(VENV)/.play $(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: always
+	@$(PYTHON) launch.py --install $*
