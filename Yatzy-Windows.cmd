@@ -4,12 +4,11 @@ setlocal
 if not exist "%~dp0launch.py" goto still_zipped
 
 rem Each is tried out, because "python" may be no more than a signpost to the Microsoft Store.
-set PYTHON=py -3
-call :is_new_enough && goto start
-set PYTHON=python
-call :is_new_enough && goto start
-set PYTHON=python3
-call :is_new_enough && goto start
+set FOUND=
+call :try py -3
+call :try python
+call :try python3
+if defined FOUND goto start
 
 set LANGUAGE=en
 for /f "tokens=3" %%L in ('reg query "HKCU\Control Panel\International" /v LocaleName') do set LANGUAGE=%%L
@@ -21,12 +20,14 @@ type "%~dp0src\yatzy\i18n\words\%LANGUAGE%\no-python.txt"
 goto stay_open
 
 rem Python has had tomllib since 3.11.
-:is_new_enough
-call %PYTHON% -c "import tomllib" <nul >nul 2>nul
-exit /b %errorlevel%
+:try
+if defined FOUND exit /b
+call %* -c "import tomllib" <nul >nul 2>nul
+if "%errorlevel%"=="0" set FOUND=%*
+exit /b
 
 :start
-%PYTHON% "%~dp0launch.py" %*
+call %FOUND% "%~dp0launch.py" %*
 if "%errorlevel%"=="0" exit /b 0
 goto stay_open
 
