@@ -4,11 +4,13 @@ import random
 from contextlib import contextmanager
 from dataclasses import replace
 
+import httpx
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.games import play_turn
 from tests.servers import ApiTable
+from yatzy.i18n import LANGUAGES
 
 
 def open_lobby(page, url, names, mode, query=""):
@@ -143,26 +145,53 @@ _LAYOUT_FAULTS = """() => {
     const spills = element.clientWidth > 1 && element.scrollWidth > element.clientWidth + 2;
     if (spills && !element.closest(".rolled")) faults.push(`${name(element)} is clipped`);
   }
-  for (const element of shown("button, .button, th, .comparison td")) {
+  const controls = "button, .button, .tool, .tabs a, .pills label, .whose";
+  for (const element of shown(`${controls}, th, .comparison td`)) {
+    const frame = element.getBoundingClientRect();
     const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
     for (let text; (text = texts.nextNode()); ) {
       // A name that has no room on the pad is there for screen readers alone.
-      if (text.parentElement.closest(".pad th span")?.clientWidth === 0) continue;
+      if (text.parentElement.closest(".pad th span")?.clientHeight === 0) continue;
+      const parent = text.parentElement;
+      const isDrawn = !parent.closest(".unseen") && parent.getBoundingClientRect().width > 1;
       for (const { 0: word, index } of text.data.matchAll(/\\p{L}+/gu)) {
         const range = new Range();
         range.setStart(text, index);
         range.setEnd(text, index + word.length);
         if (range.getClientRects().length > 1) faults.push(`${word} is broken in two`);
+        const { left, right, top, bottom } = range.getBoundingClientRect();
+        const beside = Math.max(frame.left - left, right - frame.right);
+        // A line's box is a little taller than its letters.
+        const beyond = Math.max(frame.top - top, bottom - frame.bottom) - (bottom - top) / 6;
+        if (isDrawn && right > left && Math.max(beside, beyond) > 1) {
+          faults.push(`${word} sticks out of ${name(element)}`);
+        }
       }
     }
   }
+  const [first, ...tabs] = shown(".bar > *").map((tab) => tab.getBoundingClientRect());
+  if (tabs.some((tab) => tab.top >= first.bottom)) faults.push("the bar takes two rows");
   return faults;
 }"""
 
 
 def layout_faults(page):
-    """Sideways scrolling, tap targets under 44 px, clipped text and broken words."""
+    """Sideways scrolling, tap targets under 44 px, broken words, and text that leaves its frame."""
     return page.evaluate(_LAYOUT_FAULTS)
+
+
+def in_each_language(page, url=None):
+    """Loads a page in one language after another, and last in the browser's own."""
+    address = httpx.URL(url or page.url)
+    own = page.evaluate("navigator.language")[:2]
+    for language in sorted(LANGUAGES, key=own.__eq__):
+        page.goto(str(address.copy_set_param("lang", language)))
+        assert page.evaluate("document.documentElement.lang") == language
+        yield language
+
+
+def unfold(page):
+    page.evaluate("document.querySelectorAll('details').forEach((part) => (part.open = true))")
 
 
 def axe_faults(page):

@@ -44,10 +44,10 @@ def test_a_game_against_the_computer_with_a_hint_and_the_review(page, site, clie
             page.click(f"#box-{box}")
             if page.locator("dialog[open]").count():
                 page.click("dialog[open] .strike")
-    expect(page.locator("#winners")).to_have_text("Perfekt computer vinder!")
+    expect(page.locator("#winners")).to_have_text("Mesterbot vinder!")
     page.click("#to-review")
     expect(page.locator(".chart polyline")).to_have_count(2, timeout=SOLVING_MS)
-    expect(page.locator("#verdict")).to_contain_text("Nej, mest dygtighed. Perfekt computer vandt")
+    expect(page.locator("#verdict")).to_contain_text("Nej, mest dygtighed. Mesterbot vandt")
     ida = page.locator(".card", has=page.locator("h2", has_text="Ida"))
     expect(ida).to_contain_text("Fik ét tip")
     expect(ida.locator(".costliest > li")).to_have_count(3)

@@ -1,14 +1,16 @@
 """The history and the printed pads, in a real browser."""
 
 import re
+from itertools import cycle, product
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.steps import axe_faults, in_each_language, layout_faults, unfold
 from tests.games import played
 from tests.history.past import LEAVES, add, evening, history_of, upload
 from tests.records.samples import PAD, record_of
+from yatzy.i18n import LANGUAGES
 from yatzy.records.json_record import read_record
 
 LONG = "W" * 24
@@ -21,11 +23,6 @@ FULLEST = (
     "maxi",
     "maxi+locked-dice+upper-first+floor=redo+no-saving+rolls=4+bonus-at=75+bonus=100",
 )
-FITS = "document.documentElement.scrollWidth <= innerWidth"
-SMALL_TARGETS = """[...document.querySelectorAll("main :is(a, button, summary, select, input)")]
-    .filter((target) => target.checkVisibility() && target.type !== "hidden")
-    .filter((target) => Math.min(target.offsetWidth, target.offsetHeight) < 44)
-    .map((target) => target.outerHTML)"""
 
 
 @pytest.mark.both_hosts
@@ -42,10 +39,10 @@ def test_from_an_old_pad_to_a_saved_copy_and_a_deleted_game(site, page):
     expect(page.locator("#alert")).to_contain_text("Et par")
     page.get_by_label("Regler", exact=True).select_option("classic")
     expect(page.get_by_label("Dato", exact=True)).to_have_value("1998-12-12")
-    assert Axe().run(page).violations_count == 0
+    assert axe_faults(page) == []
     page.get_by_role("button", name="Importér spillet").click()
     expect(page.locator("#report")).to_contain_text("289")
-    assert Axe().run(page).violations_count == 0
+    assert axe_faults(page) == []
     page.get_by_role("link", name="Se spillet").click()
     expect(page.locator("h1")).to_have_text("12. december 1998")
     game = page.url
@@ -80,15 +77,12 @@ def test_every_page_fits_a_small_phone_and_is_accessible(site, client, device):
     ]
     small = {"viewport": {"width": 320, "height": 568}}
     phones = [device(**small), device(**small, locale="en-GB", color_scheme="dark")]
-    for number, url in enumerate(urls):
-        for phone in phones:
-            phone.goto(site.local_url + url)
-            phone.evaluate("document.querySelectorAll('details').forEach((d) => d.open = true)")
-            assert phone.evaluate(FITS), url
-            assert phone.evaluate(SMALL_TARGETS) == [], url
-        # The check is slow, so the pages take turns at light and dark.
-        found = Axe().run(phones[number % 2])
-        assert found.violations_count == 0, found.generate_report()
+    # The pages take turns at light and dark.
+    for url, phone in zip(urls, cycle(phones)):
+        for language in in_each_language(phone, site.local_url + url):
+            unfold(phone)
+            assert layout_faults(phone) == [], (language, url)
+        assert axe_faults(phone) == [], url
 
 
 def test_the_fullest_pads_print_on_one_a4_page(site, client, page):
@@ -96,8 +90,10 @@ def test_the_fullest_pads_print_on_one_a4_page(site, client, page):
     for ruleset in FULLEST:
         game = evening({f"{n}{LONG[1:]}": 20 for n in range(6)}, ruleset)
         add(client, game)
-        for part in ("blank-pad", "print"):
-            page.goto(f"{site.local_url}/t/{history.game(game.id).id}/{part}")
+        for part, language in product(
+            ("blank-pad", "print"), LANGUAGES if "+" in ruleset else ["da"]
+        ):
+            page.goto(f"{site.local_url}/t/{history.game(game.id).id}/{part}?lang={language}")
             pdf = page.pdf(prefer_css_page_size=True)
             sizes = re.findall(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)\]", pdf)
-            assert [[round(float(side)) for side in size] for size in sizes] == [A4], ruleset
+            assert [[round(float(side)) for side in size] for size in sizes] == [A4], page.url

@@ -1,4 +1,4 @@
-"""Every screen fits, can be tapped, and passes axe-core."""
+"""Every screen fits in every language, can be tapped, and passes axe-core."""
 
 import gzip
 from importlib.resources import files
@@ -6,13 +6,26 @@ from importlib.resources import files
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import axe_faults, caught_up, layout_faults, move, open_lobby, sit_at
+from tests.browser.steps import (
+    axe_faults,
+    in_each_language,
+    layout_faults,
+    move,
+    open_lobby,
+    sit_at,
+    unfold,
+)
+from tests.games import played
+from tests.history.past import add
+from tests.records.samples import record_of
 from yatzy import Rules
+from yatzy.i18n import LANGUAGES, Words
 
 SIX = ["Ida", "Mormor", "Onkel Christoffer", "Søren", "Anne-Sofie Vestergaard", "🎲 Maja"]
+NARROW = {"width": 320, "height": 568}
 LOOKS = {
-    "narrow-light-danish": {"viewport": {"width": 320, "height": 568}},
-    "wide-dark-english": {
+    "narrow-light": {"viewport": NARROW},
+    "wide-dark": {
         "viewport": {"width": 1280, "height": 720},
         "color_scheme": "dark",
         "locale": "en-GB",
@@ -30,19 +43,22 @@ def fill(table, rounds):
             state = table.do("score", box=box, points=points, version=state["version"])
 
 
-def check(page):
-    assert layout_faults(page) + axe_faults(page) == []
+def check(page, url=None):
+    """The layout in every language. Axe-core is slow, and needs only one."""
+    for language in in_each_language(page, url):
+        unfold(page)
+        assert layout_faults(page) == [], (language, page.url)
+    assert axe_faults(page) == []
 
 
 @pytest.mark.parametrize("look", LOOKS)
 def test_pages(device, site, look):
     page = device(**LOOKS[look])
     for path in ("", "house-rules", "sheet?rules=maxi+forced", "rules", "referee?q=23332", "gone"):
-        page.goto(f"{site.local_url}/{path}")
-        page.evaluate("document.querySelectorAll('details').forEach((part) => (part.open = true))")
-        check(page)
+        check(page, f"{site.local_url}/{path}")
     open_lobby(page, site.local_url, SIX, "virtual")
     check(page)
+    page.reload()
     move(page, "#start")
     assert layout_faults(page) == []
     move(page, "#roll")
@@ -50,47 +66,98 @@ def test_pages(device, site, look):
     check(page)
 
 
+def test_the_coachs_pages_fit_and_mark_their_tab(device, site, client):
+    page, game = device(viewport=NARROW), record_of(played("classic", 2))
+    add(client, game)
+    for path, answer, tab in [
+        ("coach?dice=33126&rolls_left=1", "#advice .headline", "/coach"),
+        ("odds?dice=66661", ".odds", "/coach"),
+        ("practice", ".to-write", "/coach"),
+        (f"history/games/{game.id}/review", "#verdict", "/history"),
+    ]:
+        for language in in_each_language(page, f"{site.local_url}/{path}"):
+            page.wait_for_selector(answer, timeout=120_000)
+            assert layout_faults(page) == [], (language, path)
+        assert page.get_attribute(".bar > [aria-current]", "href").startswith(tab)
+
+
 @pytest.mark.parametrize("look", LOOKS)
 def test_six_players_from_start_to_result(device, client, look):
     page = device(**LOOKS[look])
     table = sit_at(page, client, SIX, mode="real")
     fill(table, slice(8))
-    caught_up(page, table)
-    for opener in ("#box-chance", "#to-dice", "#to-correct", "#box-ones", "#to-menu"):
-        page.click(opener)
-        page.wait_for_selector("dialog[open]")
-        check(page)
-        page.keyboard.press("Escape")
+    for language in in_each_language(page):
+        runs_axe = language == page.evaluate("navigator.language")[:2]
+        for opener in ("#box-chance", "#to-dice", "#to-correct", "#box-ones", "#to-menu"):
+            page.click(opener)
+            page.wait_for_selector("dialog[open]")
+            assert layout_faults(page) == [], (language, opener)
+            assert not runs_axe or axe_faults(page) == []
+            page.keyboard.press("Escape")
     page.keyboard.press("p")
     expect(page.locator(".pad")).to_be_visible()
-    check(page)
+    assert layout_faults(page) + axe_faults(page) == []
     fill(table, slice(8, None))
-    caught_up(page, table)
     check(page)
 
 
-@pytest.mark.parametrize("locale", ["da", "en"])
 @pytest.mark.parametrize("ruleset", ["classic", "maxi"])
-def test_dice_roll_button_and_every_box_fit_a_phone(device, client, ruleset, locale):
-    page = device(locale=locale)
+def test_dice_roll_button_and_every_box_fit_a_phone(page, client, ruleset):
     table = sit_at(page, client, SIX, rules=ruleset)
     table.do("roll")
     table.do("strike", box="three_of_a_kind")
     table.do("roll")
-    caught_up(page, table)
-    assert page.evaluate("document.documentElement.scrollHeight") == 664
-    expect(page.locator("#boxes .box .picture")).to_have_count(len(Rules.parse(ruleset).boxes))
-    assert layout_faults(page) == []
+    for language in in_each_language(page):
+        assert page.evaluate("document.documentElement.scrollHeight") == 664, language
+        assert page.locator("#boxes .box .picture").count() == len(Rules.parse(ruleset).boxes)
+        assert layout_faults(page) == [], language
+
+
+def test_each_phone_at_a_table_chooses_its_language_without_scrolling(page, device, client):
+    table, other = sit_at(page, client, mode="real"), device()
+    other.goto(page.url)
+    for language in LANGUAGES:
+        page.click("#to-menu")
+        link = page.locator(f"#table-languages [lang={language}]")
+        expect(link).to_be_in_viewport(ratio=1)
+        link.click()
+        expect(page.locator("#to-pad")).to_contain_text(Words(language)("table.pad"))
+    table.do("strike", box="chance")
+    for phone, words in [(page, Words(LANGUAGES[-1])), (other, Words("da"))]:
+        struck = words("table.struck", name="Ida", box=Rules().box("chance"))
+        expect(phone.locator("#notes")).to_contain_text(struck)
+
+
+def test_the_list_of_languages_closes_at_a_tap_beside_it(page, site):
+    page.goto(site.local_url)
+    page.click("#languages summary")
+    expect(page.locator("#languages a:visible")).to_have_count(len(LANGUAGES))
+    page.mouse.click(20, 400)
+    expect(page.locator("#languages a:visible")).to_have_count(0)
+
+
+def test_the_check_sees_text_that_does_not_fit(page, site):
+    page.goto(site.local_url)
+    for selector, style, fault in [
+        (".modes button", "height: 44px; font-size: 30px", "sticks out"),
+        (".bar > .tool", "width: 44px; white-space: nowrap", "sticks out"),
+        (".bar > .tool", "width: 44px", "broken in two"),
+        (".bar > .tool", "width: 80px", "two rows"),
+    ]:
+        restyle = "(all, style) => all.forEach((one) => (one.style.cssText = style))"
+        page.locator(selector).evaluate_all(restyle, style)
+        assert fault in str(layout_faults(page))
+        page.locator(selector).evaluate_all(restyle, "")
 
 
 def test_text_at_twice_the_size_clips_nothing(page, client):
     table = sit_at(page, client, SIX, mode="real")
     fill(table, slice(14))
-    caught_up(page, table)
-    page.evaluate("document.documentElement.style.fontSize = '200%'")
-    assert layout_faults(page) == []
-    page.click("#to-pad")
-    assert layout_faults(page) == []
+    for language in in_each_language(page):
+        page.evaluate("document.documentElement.style.fontSize = '200%'")
+        assert layout_faults(page) == [], language
+        page.click("#to-pad")
+        assert layout_faults(page) == [], language
     expect(page.locator(".pad th", has_text="Enere")).to_be_in_viewport()
 
 

@@ -7,17 +7,17 @@ import random
 from dataclasses import replace
 from datetime import timedelta
 from functools import cache
-from itertools import product
+from itertools import cycle, product
 
 import pytest
 
-from tests.browser.steps import layout_faults
+from tests.browser.steps import in_each_language, layout_faults
 from tests.games import loaded, play_turn, played, seeded
 from tests.history.past import add
 from tests.records.samples import record_of
 from tests.servers import ApiTable
 from yatzy import Game, Rules
-from yatzy.i18n import Words
+from yatzy.i18n import LANGUAGES, Words
 from yatzy.records.model import Participant
 from yatzy.store.looks import ANIMALS, COLOURS
 from yatzy.store.model import EarlierResult, Look, Standing
@@ -32,14 +32,14 @@ FAMILIES = {
     "six": ["Ida", "Mormor", "Onkel Christoffer", "Søren", "Anne-Sofie Vestergaard", "Maximilian"],
 }
 LATE_GAMES = [
-    ("one", "six-dice", "virtual", "en"),
-    ("two", "maxi", "real", "da"),
-    ("two", "yahtzee", "virtual", "en"),
-    ("four", "classic", "virtual", "da"),
-    ("five", "yahtzee", "real", "da"),
-    ("five", "six-dice", "virtual", "da"),
-    ("six", "classic", "real", "en"),
-    ("six", "maxi", "virtual", "da"),
+    ("one", "six-dice", "virtual"),
+    ("two", "maxi", "real"),
+    ("two", "yahtzee", "virtual"),
+    ("four", "classic", "virtual"),
+    ("five", "yahtzee", "real"),
+    ("five", "six-dice", "virtual"),
+    ("six", "classic", "real"),
+    ("six", "maxi", "virtual"),
 ]
 FOUR_HOUSE_RULES = [
     "locked-dice+five-as-house+four-as-two-pairs+upper-first",
@@ -50,13 +50,16 @@ PHONE, TABLETS, TVS = (360, 640), [(820, 1180), (1180, 820)], [(1920, 1080), (96
 
 @cache
 def table_at(family, rules, stage, mode="virtual"):
-    """The second game of an evening, at `lobby`, `start`, `yatzy`, `late` or `end`."""
+    """The second game of an evening, at `lobby`, `start`, `second`, `yatzy`, `late` or `end`."""
     names = FAMILIES[family]
     table = new_table(map(Participant, names), Rules.parse(rules), mode, "host device")
     turns = len(names) * len(table.rules.boxes)
     game = None if stage == "lobby" else Game.new(rules, len(names), mode)
     if stage == "yatzy":
         game = game.roll(loaded(*[6] * table.rules.dice))
+    elif stage == "second":
+        game = played(rules, len(names), mode, turns=1)
+        game = game.roll(seeded(3)) if mode == "virtual" else game
     elif stage in ("late", "end"):
         game = played(rules, len(names), mode, turns=turns - len(names) - 1)
         for _ in range(len(names) + 1 if stage == "end" else 0):
@@ -141,37 +144,60 @@ def page(device):
     return device(java_script_enabled=False)
 
 
+def with_languages(states, size):
+    """A phone is tight, and gets each state in every language. Elsewhere they take turns."""
+    return product(LANGUAGES, states) if size == PHONE else zip(cycle(LANGUAGES), states)
+
+
+def assert_none(found):
+    assert not any(found.values()), str({state: each for state, each in found.items() if each})
+
+
 @pytest.mark.parametrize("size", [PHONE, *TABLETS], ids=str)
 def test_a_turn_the_pad_and_the_result(page, client, size):
     open_screen(page, client, size)
     found, least = {}, 14 if size == PHONE else 15
-    for family, rules, mode, language in LATE_GAMES:
+    for language, (family, rules, mode) in with_languages(LATE_GAMES, size):
         late = table_at(family, rules, "late", mode)
         draw(page, late, language=language)
         board = [".box", "#controls", *(["#totals li"] if size == PHONE else NAMES_AND_TOTALS)]
-        found[family, rules, "turn"] = faults(page, least, board)
+        found[language, family, rules, "turn"] = faults(page, least, board)
         draw(page, late, language=language, pad_shown=True)
-        found[family, rules, "pad"] = faults(page, least, NAMES_AND_TOTALS)
-    for family, stage in product(["two", "six"], ["lobby", "start", "yatzy", "end"]):
-        draw(page, table_at(family, "classic", stage, "real" if stage == "start" else "virtual"))
-        found[family, stage] = faults(page, least)
-    assert not any(found.values()), str({state: each for state, each in found.items() if each})
+        found[language, family, rules, "pad"] = faults(page, least, NAMES_AND_TOTALS)
+    stages = product(["two", "six"], ["lobby", "start", "yatzy", "end"])
+    for language, (family, stage) in with_languages(stages, size):
+        table = table_at(family, "classic", stage, "real" if stage == "start" else "virtual")
+        draw(page, table, language=language)
+        found[language, family, stage] = faults(page, least)
+    assert_none(found)
+
+
+def test_house_rules_leave_room_for_every_box_on_a_phone(page, client):
+    open_screen(page, client, PHONE)
+    found = {}
+    rulesets = [*FOUR_HOUSE_RULES, "locked-dice+four-as-two-pairs"]
+    states = product(rulesets, ["start", "second"], ["real", "virtual"])
+    for language, (rules, stage, mode) in with_languages(states, PHONE):
+        draw(page, table_at("four", rules, stage, mode), language=language)
+        found[language, rules, stage, mode] = faults(page, in_view=[".box", "#controls"])
+    assert_none(found)
 
 
 @pytest.mark.parametrize("size", TVS, ids=str)
 def test_everything_fits_a_tv_and_reads_across_a_room(page, client, size):
     open_screen(page, client, size, on_tv=True)
     found, least = {}, max(14, size[1] / 46)
-    for family, rules, stage in product(["five", "six"], ["classic", "maxi"], ["late", "end"]):
-        draw(page, table_at(family, rules, stage), on_tv=True)
-        stage_parts = ".stage > :not(.unseen, .confetti, :empty)"
-        found[family, rules, stage] = faults(page, least, [*NAMES_AND_TOTALS, stage_parts])
+    games = product(["five", "six"], ["classic", "maxi"], ["late", "end"])
+    for language, (family, rules, stage) in with_languages(games, size):
+        draw(page, table_at(family, rules, stage), on_tv=True, language=language)
+        in_view = [*NAMES_AND_TOTALS, ".stage > :not(.unseen, .confetti, :empty)"]
+        found[language, family, rules, stage] = faults(page, least, in_view)
         if family != "six":
             assert page.locator(".who-is-who").is_hidden()
-    for family, rules in product(["two", "six"], FOUR_HOUSE_RULES):
-        draw(page, table_at(family, rules, "lobby"), on_tv=True)
-        found[family, rules] = faults(page, least, [".sheet", ".stage > *"])
-    assert not any(found.values()), str({state: each for state, each in found.items() if each})
+    for language, family, rules in product(LANGUAGES, ["two", "six"], FOUR_HOUSE_RULES):
+        draw(page, table_at(family, rules, "lobby"), on_tv=True, language=language)
+        found[language, family, rules] = faults(page, least, [".sheet", ".stage > *"])
+    assert_none(found)
 
 
 def test_the_other_pages_and_a_pad_in_the_history_on_a_phone(page, site, client):
@@ -179,7 +205,7 @@ def test_the_other_pages_and_a_pad_in_the_history_on_a_phone(page, site, client)
     record = record_of(played("maxi", 6), names=FAMILIES["six"])
     add(client, record)
     for path in ("", "house-rules", "sheet?rules=maxi", "rules", f"history/games/{record.id}"):
-        page.goto(f"{site.local_url}/{path}")
-        assert faults(page) == [], path
+        for language in in_each_language(page, f"{site.local_url}/{path}"):
+            assert faults(page) == [], (language, path)
     page.locator("[data-box=one_pair]").evaluate("row => row.scrollIntoView({block: 'center'})")
     assert faults(page, in_view=NAMES_AND_TOTALS) == []

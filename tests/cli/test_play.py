@@ -61,13 +61,13 @@ def test_a_whole_game_alone(terminal, base, language):
 def test_every_turn_of_a_computer_is_told(terminal):
     arguments = ("Ida", "--computer", "god", "--first", "god", "--lang", "da")
     shown = terminal.play(*arguments, lines=box_by_box(Rules.parse("classic"), Words("da")))
-    assert len(re.findall(r"^God computer slår [1-6]", shown, re.MULTILINE)) == 15
-    assert len(re.findall(r"^God computer (skrev|stregede)", shown, re.MULTILINE)) == 15
+    assert len(re.findall(r"^Profbot slår [1-6]", shown, re.MULTILINE)) == 15
+    assert len(re.findall(r"^Profbot (skrev|stregede)", shown, re.MULTILINE)) == 15
     assert (
         shown.count("  beholder ") + shown.count("  slår alle om")
         == len(rolls(terminal.table)) - 30
     )
-    assert "God computer vinder!" in shown
+    assert "Profbot vinder!" in shown
 
 
 def test_a_turn_shows_dice_previews_and_pace(terminal):
@@ -171,7 +171,7 @@ def test_an_earlier_entry_is_corrected_or_moved(terminal):
 def test_players_join_leave_and_come_back(terminal):
     lines = ["ones 1", "ones 2", "join Far", "twos 2", "leave bo", "ones 3", "join Bo"]
     shown = terminal.play("Ida", "Bo", *REAL, lines=[*lines, "computer let", "twos 4"])
-    assert terminal.table.names == ("Ida", "Bo", "Far", "Easy computer")
+    assert terminal.table.names == ("Ida", "Bo", "Far", "Juniorbot")
     assert terminal.boxes(2) == {"ones": 3, "twos": 4}
     for text in ("Far’s turn · Round 1 of 15 · catching up", "Bo has left.", "Bo is back."):
         assert text in shown

@@ -57,7 +57,8 @@ def test_the_coach_gives_up_points_for_the_only_chance_and_says_so():
         "and the chance is 8% on the last roll."
     )
     assert (
-        cost_text(advice.best, advice, Words("da")) == "8 % chance for at vinde, koster 1,0 point"
+        cost_text(advice.best, advice, Words("da"))
+        == "8\xa0% chance for at vinde, koster 1,0 point"
     )
 
 

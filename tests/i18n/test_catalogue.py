@@ -135,3 +135,8 @@ def test_a_text_for_the_phone_stands_in_for_one_that_exists():
     replaced = {key.removeprefix("on_phone.") for key in texts if key.startswith("on_phone.")}
     assert replaced
     assert replaced - texts.keys() == set()
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_no_line_can_break_between_a_number_and_its_percent_sign(language):
+    assert [key for key, text in own_texts(language).items() if " %" in text] == []

@@ -29,7 +29,7 @@ def test_a_question_about_odds_gets_the_exact_chance(question, rules, said):
 def test_at_a_table_the_askers_own_dice_come_first():
     game = Game.new("classic", 2).roll(loaded(6, 6, 6, 6, 1))
     assert ask("Hvad er chancen for yatzy?", game, "da").lead == (
-        "Med 6 6 6 6 1 er chancen for Yatzy 30,6 % med 2 slag tilbage."
+        "Med 6 6 6 6 1 er chancen for Yatzy 30,6\xa0% med 2 slag tilbage."
     )
     assert "6 6 6 6 1" not in ask("Hvad er chancen for yatzy?", game, seats=[1]).answer
 

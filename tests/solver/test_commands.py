@@ -59,7 +59,7 @@ def test_a_target_adds_chances():
     command = "advise 66665 --rolls-left 1 --open chance --target 30"
     advice = json.loads(run(f"{command} --json"))
     assert advice["chance"] == advice["options"][0]["chance"] == pytest.approx(1 / 6)
-    assert "16,67 %" in run(f"{command} --lang da")
+    assert "16,67\xa0%" in run(f"{command} --lang da")
 
 
 def test_locked_dice_and_the_yahtzee_box_reach_the_coach():
@@ -151,4 +151,4 @@ def test_simulate_plays_as_the_chosen_player():
     assert easy.keys() == json.loads(run("simulate --games 20 --json")).keys()
     assert (good["player"], sum(good["histogram"].values())) == ("good", 20)
     assert easy["mean"] < good["mean"] < good["expected"]
-    assert "Let computer, 2 spil" in run("simulate --player easy --games 2 --lang da")
+    assert "Computer (let), 2 spil" in run("simulate --player easy --games 2 --lang da")

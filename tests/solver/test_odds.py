@@ -65,14 +65,14 @@ def test_what_cannot_be_is_refused(arguments, code):
 def test_a_chance_is_never_rounded_to_a_certainty():
     da = Words("da")
     shown = [percent_text(Fraction(n, 7776), da) for n in (0, 1, 358, 7775, 7776)]
-    assert shown == ["0 %", "0,01 %", "4,6 %", "99,99 %", "100 %"]
+    assert shown == ["0\xa0%", "0,01\xa0%", "4,6\xa0%", "99,99\xa0%", "100\xa0%"]
     assert one_in_text(Fraction(1, 1296), da) == "1 ud af 1.296"
 
 
 def test_the_command(yatzy):
     answer = json.loads(yatzy("odds", "66661", "--rolls-left", 1, "--json").stdout)
     assert (answer["chances"]["yatzy"], answer["fractions"]["yatzy"]) == (1 / 6, "1/6")
-    assert "4,6029 %" in yatzy("odds", "--lang", "da").stdout
+    assert "4,6029\xa0%" in yatzy("odds", "--lang", "da").stdout
 
 
 def test_odds_need_no_numpy():

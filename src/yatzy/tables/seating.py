@@ -173,6 +173,6 @@ def with_host(table: Table, device: str) -> Table:
 def computer_for(level: Level, names: Iterable[str], words: Words) -> Participant:
     """A computer player, with a name that nobody at the table has."""
     taken = set(map(name_key, names))
-    name = words(f"computer.{level}")
+    name = words(f"computer.name.{level}")
     numbered = chain([name], (f"{name} {number}" for number in count(2)))
     return Participant(next(n for n in numbered if name_key(n) not in taken), computer=level)
