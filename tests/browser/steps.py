@@ -158,7 +158,9 @@ _LAYOUT_FAULTS = """() => {
         const range = new Range();
         range.setStart(text, index);
         range.setEnd(text, index + word.length);
-        if (range.getClientRects().length > 1) faults.push(`${word} is broken in two`);
+        // Only a name is as long as this, and it has to break somewhere.
+        const mayBreak = word.length > 20;
+        if (range.getClientRects().length > 1 && !mayBreak) faults.push(`${word} is broken in two`);
         const { left, right, top, bottom } = range.getBoundingClientRect();
         const beside = Math.max(frame.left - left, right - frame.right);
         // A line's box is a little taller than its letters.
