@@ -190,3 +190,10 @@ def test_any_line_gives_a_sound_result_or_a_clear_error(pieces, space, rules):
         assert typed.box in (None, *rules.box_ids)
         assert set(typed.dice or ()) <= set(FACES)
         assert typed.points is None or 0 <= typed.points < 1000
+
+
+@pytest.mark.parametrize(
+    ("text", "seat"), [("god", 0), ("Good computer", 1), ("good computer 2", 2)]
+)
+def test_a_computer_answers_to_its_level_unless_a_person_does(text, seat):
+    assert read_seat(text, ["Godfred", "Probot", "Probot 2"]) == seat

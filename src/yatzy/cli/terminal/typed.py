@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from yatzy.cli.terminal.box_names import find_box, names_of
 from yatzy.cli.terminal.vocabulary import VERBS, fold, split_verb, typed_words, words_in
 from yatzy.engine import Dice, InvalidInput, Rules, check_dice, parse_dice
-from yatzy.i18n import FALLBACK, LANGUAGES, Language
+from yatzy.i18n import FALLBACK, LANGUAGES, Language, Words
 from yatzy.records.labels import level_named, squeeze
 from yatzy.records.model import Level
 from yatzy.records.names import name_key
@@ -147,14 +147,25 @@ def is_yes(answer: str) -> bool:
 
 
 def read_seat(text: str, names: Sequence[str]) -> int:
-    """The seat with that name, or the only one whose name begins so."""
+    """The seat with that name, the only one whose name begins so, or a computer by its level."""
     key, keys = name_key(text), [name_key(name) for name in names]
     if key in keys:
         return keys.index(key)
     seats = [seat for seat, name in enumerate(keys) if key and name.startswith(key)]
+    seats = seats or [seat for seat, name in enumerate(keys) if name in _computer_names(text)]
     if len(seats) != 1:
         raise InvalidInput("which_player", name=text, names=[names[s] for s in seats] or names)
     return seats[0]
+
+
+def _computer_names(text: str) -> set[str]:
+    """What "good" or "good computer 2" is called at a table, in each language."""
+    first, _, rest = text.partition(" ")
+    if not (level := level_named(first)):
+        return set()
+    number = "".join(filter(str.isdecimal, rest))
+    names = (Words(language)(f"computer.name.{level}") for language in LANGUAGES)
+    return {name_key(f"{name} {number}".strip()) for name in names}
 
 
 def split_name(text: str, names: Sequence[str]) -> tuple[int | None, str]:
