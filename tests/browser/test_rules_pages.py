@@ -66,6 +66,7 @@ def test_another_base_game_drops_the_rules_that_do_not_suit_it(page, site):
     expect(page.locator("#rule-five-as-house")).to_have_count(0)
     page.check("[name=no-saving]")
     page.click("text=Vis til udskrift")
+    page.click("#phones-on")
     expect(page.locator(".address")).to_contain_text("?rules=maxi+upper-first+no-saving")
     expect(page.locator(".sheet")).to_contain_text("100 point")
 
