@@ -18,6 +18,7 @@ from tests.browser.steps import (
 from tests.games import played
 from tests.history.past import add
 from tests.records.samples import record_of
+from tests.servers import ApiTable, client_for, serving
 from yatzy import Rules
 from yatzy.i18n import LANGUAGES, Words
 
@@ -64,6 +65,15 @@ def test_pages(device, site, look):
     move(page, "#roll")
     move(page, "#die-1")
     check(page)
+
+
+def test_what_a_guest_sees_first(device, home, address):
+    with serving(home, **address) as site, client_for(site) as client:
+        page, table = device(viewport=NARROW), ApiTable.new(client, SIX[:5])
+        for path in ("", f"t/{table.id}"):
+            for language in in_each_language(page, f"{address['public_url']}/{path}"):
+                assert layout_faults(page) == [], (language, path)
+            assert path or page.inner_text("h1") == Words("da")("guest.title")
 
 
 def test_the_coachs_pages_fit_and_mark_their_tab(device, site, client):
