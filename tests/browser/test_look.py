@@ -69,6 +69,7 @@ def test_pages(device, site, look):
 
 def test_what_a_guest_sees_first(device, home, address):
     with serving(home, **address) as site, client_for(site) as client:
+        client.get("/", params={"key": site.key})
         page, table = device(viewport=NARROW), ApiTable.new(client, SIX[:5])
         for path in ("", f"t/{table.id}"):
             for language in in_each_language(page, f"{address['public_url']}/{path}"):
