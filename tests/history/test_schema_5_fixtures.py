@@ -61,4 +61,4 @@ def test_the_database_opens_whole_and_its_tables_play_on(old_site):
     with client_for(old_site) as client:
         assert read_record(client.get("/api/history/export").content) == read_record(RECORD)
         playing = ApiTable(client, client.post(f"/api/tables/{REMATCH}/hosts"))
-        assert playing.do("roll")["rolls_left"] == 3
+        assert playing.do("roll", id="not among those stored")["rolls_left"] == 3
