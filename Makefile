@@ -14,7 +14,7 @@ try-app: $(VENV)/.play
 	$(BIN)/python -m phone_build --try
 
 test: $(VENV)/.dev app
-	$(BIN)/python -m tests.chromium
+	$(BIN)/python -m tests.programs
 	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 lint: $(VENV)/.dev

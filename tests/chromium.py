@@ -1,9 +1,7 @@
-"""Finds a Chromium for the browser tests. Run as a module, it installs one if there is none."""
+"""Finds a Chromium for the browser tests."""
 
 import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
@@ -30,18 +28,3 @@ def system_chromium():
         *(place for place in _PLACES if Path(place).exists()),
     )
     return next(filter(None, found), None)
-
-
-def install():
-    if system_chromium():
-        return
-    if shutil.which("apt-get") and os.geteuid() == 0:
-        apt = {"env": {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}, "check": False}
-        subprocess.run(["apt-get", "update", "-qq"], **apt)
-        subprocess.run(["apt-get", "install", "-y", "-qq", "chromium"], **apt)
-    if not system_chromium():
-        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
-
-
-if __name__ == "__main__":
-    install()

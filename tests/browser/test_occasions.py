@@ -7,8 +7,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.steps import open_lobby
-from tests.browser.test_history import FITS, LONG, SMALL_TARGETS
+from tests.browser.steps import layout_faults, open_lobby
+from tests.browser.test_history import LONG
 from tests.history.past import add, evening
 from tests.history.test_backups import garble
 from yatzy.store.occasions import occasion_id
@@ -52,8 +52,7 @@ def test_the_pages_fit_and_can_be_read(site, client, device):
     ):
         phone.goto(site.local_url + url)
         phone.evaluate("document.querySelectorAll('main details').forEach((d) => d.open = true)")
-        found = [phone.evaluate(check) for check in (FITS, SMALL_TARGETS, SMALL_TEXT)]
-        assert found == [True, [], []], url
+        assert layout_faults(phone) + phone.evaluate(SMALL_TEXT) == [], url
         assert Axe().run(phone).violations_count == 0, url
     for width, height in ((1920, 1080), (960, 540)):
         phone.set_viewport_size({"width": width, "height": height})

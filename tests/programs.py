@@ -1,0 +1,88 @@
+"""The real programs that tests use. Run as a module, it installs those that it can.
+
+A test is skipped, by name, when its program is missing. With `--all` that is an error instead.
+"""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from tests.chromium import system_chromium
+
+_QT = Path(__file__).parent.parent / "build" / "old-chromium"
+_QT_WHEELS = ("PyQt5==5.14.2", "PyQtWebEngine==5.14.0", "PyQt5-sip==12.20.2")
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str
+    debian: str
+    # Commands or paths, of which any one will do.
+    places: tuple[str, ...]
+
+    def find(self):
+        return next(filter(None, map(shutil.which, self.places)), None)
+
+    @property
+    def needed(self):
+        """A mark for the tests that cannot run without it."""
+        return pytest.mark.skipif(not self.find(), reason=f"{self.name} is not installed")
+
+
+class _OldChromium(Program):
+    def find(self):
+        return str(_QT) if (_QT / "PyQt5" / "QtWebEngineWidgets.abi3.so").exists() else None
+
+
+FIREFOX = Program(
+    "Firefox",
+    "firefox-esr",
+    ("firefox-esr", "/Applications/Firefox.app/Contents/MacOS/firefox", "firefox"),
+)
+WEBKIT = Program("WebKitGTK", "webkit2gtk-driver", ("WebKitWebDriver",))
+XVFB = Program("Xvfb", "xvfb", ("Xvfb",))
+POPPLER = Program("Poppler", "poppler-utils", ("pdftotext",))
+LIBREOFFICE = Program(
+    "LibreOffice",
+    "libreoffice-calc",
+    ("localc", "/Applications/LibreOffice.app/Contents/MacOS/soffice"),
+)
+NGINX = Program("nginx", "nginx-light", ("nginx", "/usr/sbin/nginx"))
+IPROUTE = Program("iproute2", "iproute2", ("ip", "/usr/sbin/ip"))
+# The packages are the libraries that Qt's wheels leave to the system.
+OLD_CHROMIUM = _OldChromium("Chromium 77", "libgl1 libxcursor1 libxi6 libxtst6", ())
+PROGRAMS = (FIREFOX, WEBKIT, XVFB, OLD_CHROMIUM, POPPLER, LIBREOFFICE, NGINX, IPROUTE)
+
+
+def missing():
+    return [program for program in PROGRAMS if not program.find()]
+
+
+def install():
+    """Debian's packages need root. Chromium, which is never left out, can do without."""
+    packages = [name for program in missing() for name in program.debian.split()]
+    packages += [] if system_chromium() else ["chromium"]
+    if packages and shutil.which("apt-get") and os.geteuid() == 0:
+        print("Installing", *packages, flush=True)
+        apt = {"env": {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}, "check": False}
+        subprocess.run(["apt-get", "update", "-qq"], **apt)
+        subprocess.run(["apt-get", "install", "-y", "-qq", *packages], **apt)
+    if not system_chromium():
+        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+    if not OLD_CHROMIUM.find() and (sys.platform, platform.machine()) == ("linux", "x86_64"):
+        pip = [sys.executable, "-m", "pip", "install", "--quiet", "--only-binary", ":all:"]
+        subprocess.run([*pip, "--upgrade", "--target", _QT, *_QT_WHEELS], check=False)
+
+
+if __name__ == "__main__":
+    install()
+    if left_out := ", ".join(program.name for program in missing()):
+        if "--all" in sys.argv:
+            sys.exit(f"Could not install {left_out}.")
+        print(f"Not installed, so their tests are left out: {left_out}.")
