@@ -155,6 +155,7 @@ def obey_file_modes():
     ctypes.CDLL(None).prctl(drop_capability, override_file_modes, 0, 0, 0)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no POSIX file modes")
 @pytest.mark.parametrize("locked", [".", "yatzy.db"])
 def test_a_read_only_folder_or_file_is_refused_in_one_line(home, table, locked):
     (home / locked).chmod(0o555)

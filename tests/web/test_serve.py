@@ -19,6 +19,7 @@ def yatzy_after(setup):
     return sys.executable, "-c", f"{setup}\nfrom yatzy.cli import main\nmain()"
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
 def test_ctrl_c_ends_streams_and_half_sent_requests_cleanly_and_wasmtime_was_never_loaded(home):
     tell = "import atexit, sys; atexit.register(lambda: print('wasmtime' in sys.modules))"
     with (
