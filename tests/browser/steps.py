@@ -160,7 +160,9 @@ _LAYOUT_FAULTS = """() => {
         range.setEnd(text, index + word.length);
         // Only a name is as long as this, and it has to break somewhere.
         const mayBreak = word.length > 20;
-        if (range.getClientRects().length > 1 && !mayBreak) faults.push(`${word} is broken in two`);
+        // WebKit adds an empty piece at the end of the line before.
+        const pieces = [...range.getClientRects()].filter((piece) => piece.width);
+        if (pieces.length > 1 && !mayBreak) faults.push(`${word} is broken in two`);
         const { left, right, top, bottom } = range.getBoundingClientRect();
         const beside = Math.max(frame.left - left, right - frame.right);
         // A line's box is a little taller than its letters.

@@ -96,8 +96,10 @@ _READING_FAULTS = """([leastText, inView]) => {
   const isTuckedAway = (element) => element.getBoundingClientRect().width <= 1;
   for (let text; (text = texts.nextNode()); ) {
     const element = text.parentElement, words = text.data.trim();
-    if (!words || !element.checkVisibility() || isTuckedAway(element)) continue;
-    if (element.closest("span:has(> small)") && isTuckedAway(element.parentElement)) continue;
+    // An old TV has no `checkVisibility`.
+    if (!words || isTuckedAway(element)) continue;
+    if (element.checkVisibility && !element.checkVisibility()) continue;
+    if (element.matches("span > small") && isTuckedAway(element.parentElement)) continue;
     const { fontSize, writingMode } = getComputedStyle(element);
     if (parseFloat(fontSize) < leastText - 0.01) faults.push(`${words} is ${fontSize}`);
     if (writingMode !== "horizontal-tb") faults.push(`${words} is sideways`);
@@ -134,8 +136,12 @@ _READING_FAULTS = """([leastText, inView]) => {
 NAMES_AND_TOTALS = [".pad thead th", ".pad .total td"]
 
 
+def reading_faults(page, least_text=14, in_view=()):
+    return page.evaluate(_READING_FAULTS, [least_text, in_view])
+
+
 def faults(page, least_text=14, in_view=()):
-    return layout_faults(page) + page.evaluate(_READING_FAULTS, [least_text, in_view])
+    return layout_faults(page) + reading_faults(page, least_text, in_view)
 
 
 @pytest.fixture

@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from yatzy.records.model import Participant
 from yatzy.records.names import clean_occasion
 from yatzy.store import occasions, summaries
 from yatzy.store.database import Database
+from yatzy.store.looks import with_looks
+from yatzy.store.model import Look, Seat
 from yatzy.store.occasions import Occasion, Tally
 
 RankedBy = Literal["wins", "points"]
@@ -31,6 +34,13 @@ def standings(database: Database, key: str, by: RankedBy) -> Standings:
     places: dict[tuple[int, int], int] = {}
     ranked = enumerate(sorted(tallies, key=merit, reverse=True), start=1)
     return Standings(occasion, by, [(places.setdefault(merit(one), n), one) for n, one in ranked])
+
+
+def looks(database: Database, rows: list[tuple[int, Tally]]) -> list[Look | None]:
+    """The animal of each row's person, as if they all sat at one table."""
+    seats = [Seat(Participant(one.who.name)) for _, one in rows]
+    with database.reading() as db:
+        return [seat.look for seat in with_looks(db, seats)]
 
 
 def spelled(database: Database, typed: str) -> str | None:

@@ -148,11 +148,13 @@ def _tv_page(visit: Visit, key: str, by: RankedBy, back: str) -> Response:
     screens = ceil(len(standings.rows) / _PEOPLE_ON_A_SCREEN) or 1
     screen = int(time() / _SECONDS_A_SCREEN) % screens
     size = ceil(len(standings.rows) / screens)
+    rows = standings.rows[screen * size : (screen + 1) * size]
     return page(
         visit,
         "history/occasion_tv.html",
         standings=standings,
-        rows=standings.rows[screen * size : (screen + 1) * size],
+        rows=rows,
+        looks=occasions.looks(visit.site.database, rows),
         screen=screen + 1,
         screens=screens,
         back=back,

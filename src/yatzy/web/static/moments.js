@@ -9,7 +9,8 @@ const LINGER_MS = 1100;
 const CHEER_MS = 1900;
 const HANDOVER_MS = 1400;
 
-let lastMove = one("#moment")?.dataset.move;
+const about = (moment) => (moment ? moment.dataset : {});
+let lastMove = about(one("#moment")).move;
 let timers = [];
 let lingering;
 
@@ -29,14 +30,14 @@ function clear() {
 }
 
 // A computer does not get to cut a cheer short.
-export const isHeldBack = () => lingering?.waits;
+export const isHeldBack = () => lingering && lingering.waits;
 
 // Takes the moment out of a page that is about to be drawn. If the move is news, it plays it, puts
 // the scorer's parts into the page, and calls `redraw` when their time is up.
 export function playMoment(page, redraw) {
   const moment = one("#moment", page);
-  moment?.remove();
-  const { move, cue, rolled, waits } = moment?.dataset ?? {};
+  if (moment) moment.remove();
+  const { move, cue, rolled, waits } = about(moment);
   if (move === lastMove) {
     if (lingering && move) standIn(page, moment.content);
     return;
@@ -59,14 +60,17 @@ export function playMoment(page, redraw) {
 }
 
 function standIn(page, parts) {
-  for (const part of [...parts.children]) if (part.id) page.getElementById(part.id)?.replaceWith(part);
+  for (const part of [...parts.children]) {
+    const usual = page.getElementById(part.id);
+    if (usual) usual.replaceWith(part);
+  }
 }
 
 function moveOn() {
-  const redraw = lingering?.redraw;
+  const ended = lingering;
   lingering = undefined;
   document.body.classList.remove("lingering");
-  redraw?.();
+  if (ended) ended.redraw();
 }
 
 export function hurry() {

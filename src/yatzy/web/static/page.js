@@ -10,6 +10,7 @@ function change(input, value) {
 }
 
 on("click", "[data-print]", () => print());
+addEventListener("beforeprint", () => all("details.question").forEach((question) => (question.open = true)));
 on("click", "[data-sets]", (button) => change(button.form.elements[button.dataset.sets], button.value));
 // A click comes before its change, so the form is sent with the rivals already cleared.
 on("click", "[data-clears]:checked", (input) => {
@@ -92,13 +93,13 @@ on("submit", "form[method=post]", (form, event) => {
 addEventListener("pageshow", () => (postedAt = -Infinity));
 
 export function isShortcut(event) {
-  const isTyping = event.target.matches("select, input:not([type=radio], [type=checkbox])");
+  const isTyping = event.target.matches("select, input:not([type=radio]):not([type=checkbox])");
   return !(isTyping || event.ctrlKey || event.metaKey || event.altKey);
 }
 
 document.addEventListener("keydown", (event) => {
   if (!isShortcut(event) || event.repeat) return;
-  const target = all("[data-key]", one("dialog[open]") ?? document).find(
+  const target = all("[data-key]", one("dialog[open]") || document).find(
     (element) => element.dataset.key.toLowerCase() === event.key.toLowerCase() && isShown(element),
   );
   if (!target) return;

@@ -18,7 +18,7 @@ export async function fetchPart(url, inPanel) {
 export async function refresh(part) {
   const panel = part.closest("dialog");
   const { refresh: path, source } = part.dataset;
-  const url = path ? `${path}?${queryOf(part)}` : (source ?? panel?.dataset.url ?? location.href);
+  const url = path ? `${path}?${queryOf(part)}` : source || (panel && panel.dataset.url) || location.href;
   const request = fetchPart(url, panel);
   latest.set(part, request);
   const page = parse(await request);

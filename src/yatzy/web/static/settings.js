@@ -34,7 +34,7 @@ let hasAsked = false;
 document.addEventListener("click", () => {
   if (hasAsked || !(canShake && chosen.shake)) return;
   hasAsked = true;
-  DeviceMotionEvent.requestPermission?.().catch(() => {});
+  if (DeviceMotionEvent.requestPermission) DeviceMotionEvent.requestPermission().catch(() => {});
 });
 
 // A shake is several hard jolts close together. It rolls once, however long it goes on.
@@ -48,5 +48,5 @@ addEventListener("devicemotion", ({ acceleration: push, timeStamp: at }) => {
   // One jolt lasts several readings.
   if (pause < 60) return;
   shake = { jolts: pause < CALM_MS ? shake.jolts + 1 : 1, at };
-  if (shake.jolts === JOLTS && !one("dialog[open]")) one("#roll")?.click();
+  if (shake.jolts === JOLTS && !one("dialog[open]") && one("#roll")) one("#roll").click();
 });

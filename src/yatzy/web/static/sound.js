@@ -8,7 +8,7 @@ let audio, hiss;
 // Browsers allow sound only after a tap, and stop it again when the screen is locked.
 function wake() {
   if (!isOn("sound") || !window.AudioContext) return;
-  audio ??= new AudioContext();
+  if (!audio) audio = new AudioContext();
   if (audio.state !== "running") audio.resume().catch(() => {});
 }
 addEventListener("click", wake, true);
@@ -19,7 +19,7 @@ on("click", "[data-setting=sound]", () => {
 });
 document.addEventListener("visibilitychange", () => audio && !document.hidden && wake());
 addEventListener("pagehide", () => {
-  audio?.close();
+  if (audio) audio.close();
   audio = undefined;
 });
 
@@ -78,6 +78,7 @@ export function play(name, after = 0) {
 
 // Telling someone that it is their turn, or that a question waits.
 export function ring() {
-  if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.([120, 60, 120]);
+  const { vibrate, userActivation } = navigator;
+  if (vibrate && userActivation && userActivation.hasBeenActive) navigator.vibrate([120, 60, 120]);
   play("call", 0.3);
 }

@@ -4,8 +4,14 @@
 const SILENCE_MS = 25_000;
 const RETRY_MS = 1000;
 
-export function follow(url, { onState, onTouch, onRefusal }) {
+async function reloadIfGone(table) {
+  const answer = await fetch(`/api/tables/${table.split("/").pop()}`).catch(() => {});
+  if (answer && answer.status === 404) location.reload();
+}
+
+export function follow(table, { onState, onTouch }) {
   let source, timer;
+  const close = () => source && source.close();
 
   function reopenIn(ms) {
     clearTimeout(timer);
@@ -19,17 +25,17 @@ export function follow(url, { onState, onTouch, onRefusal }) {
   }
 
   function lost() {
-    source?.close();
+    close();
     onTouch(false);
     reopenIn(RETRY_MS);
   }
 
   function open() {
-    source?.close();
+    close();
     clearTimeout(timer);
     // A browser has six connections to a host for all its tabs, so hidden ones let go.
     if (document.hidden) return;
-    source = new EventSource(url);
+    source = new EventSource(`${table}/live${location.search}`);
     let messages = 0;
     source.onmessage = (event) => {
       heard();
@@ -37,7 +43,7 @@ export function follow(url, { onState, onTouch, onRefusal }) {
     };
     source.addEventListener("heartbeat", heard);
     source.onerror = () => {
-      if (source.readyState === EventSource.CLOSED) onRefusal();
+      if (source.readyState === EventSource.CLOSED) reloadIfGone(table);
       lost();
     };
     timer = setTimeout(lost, SILENCE_MS / 4);
@@ -45,7 +51,7 @@ export function follow(url, { onState, onTouch, onRefusal }) {
 
   document.addEventListener("visibilitychange", open);
   addEventListener("pageshow", (event) => event.persisted && open());
-  addEventListener("pagehide", () => source?.close());
+  addEventListener("pagehide", close);
   addEventListener("online", open);
   addEventListener("offline", lost);
   open();

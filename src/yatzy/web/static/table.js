@@ -148,12 +148,8 @@ on("click", "[data-hold]", (die) => {
 
 on("click", "[data-say]", (element) => say(element.dataset.say));
 
-follow(`${url}/live${location.search}`, {
+follow(url, {
   onState: receive,
-  async onRefusal() {
-    const answer = await fetch(`/api/tables/${url.split("/").pop()}`).catch(() => {});
-    if (answer?.status === 404) location.reload();
-  },
   onTouch(state) {
     isInTouch = state;
     showConnection();
