@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from tests.loops import run_async
 from yatzy import Rules
 from yatzy.coach import coaching, jobs
 from yatzy.coach.coaching import Coaching
@@ -43,7 +44,7 @@ async def settle():
 def run():
     def in_loop(test):
         solver = SlowSolver()
-        asyncio.run(test(Coaching(solver), solver))
+        run_async(test(Coaching(solver), solver))
 
     return in_loop
 

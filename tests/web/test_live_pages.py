@@ -1,12 +1,12 @@
 """The routes behind a table's page."""
 
-import asyncio
 import random
 from argparse import Namespace
 from contextlib import ExitStack
 from dataclasses import replace
 
 from benchmarks import load
+from tests.loops import run_async
 from tests.servers import following, phone_for, refusal_of
 from yatzy.i18n import Words
 
@@ -84,6 +84,6 @@ def test_the_load_benchmark_gets_every_move_to_every_phone(tmp_path):
         async with load.club(Namespace(folder=tmp_path, tables=3, seed=1)) as (server, tables):
             return await load.play(server, tables, 50, 0.4, random.Random(1))
 
-    run = asyncio.run(briefly())
+    run = run_async(briefly())
     assert run.errors == []
     assert len(run.waits) > 10
