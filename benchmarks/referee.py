@@ -3,6 +3,7 @@
     python -m benchmarks.referee tests/referee/held_out.jsonl
 
 docs/referee.md describes the file. Only totals are printed, so that a held-out set stays unseen.
+Times are CPU time.
 """
 
 import argparse
@@ -84,19 +85,24 @@ def main() -> None:
     warm_up()
     ready = time.process_time() - started
     results = list(outcomes(path))
-    times = sorted(result.seconds * 1000 for result in results)
-    figures = {
-        name: f"{part} of {whole} ({part / whole:.1%})" if whole else "none asked"
-        for name, (part, whole) in shares(results).items()
-    }
-    figures |= {
-        "model": f"{len(MODEL_FILE.read_bytes()) / 1e6:.2f} MB",
-        "ready in": f"{ready:.2f} s of CPU",
-        "median answer": f"{median(times):.1f} ms of CPU",
-        "slowest answer": f"{times[-1]:.1f} ms of CPU",
-    }
-    for name, figure in figures.items():
-        print(f"{name + ':':25}{figure:24}{TARGETS.get(name, '')}".rstrip())
+    languages = sorted({result.case["lang"] for result in results})
+    columns = [results, *([r for r in results if r.case["lang"] == name] for name in languages)]
+    figures = list(map(shares, columns))
+    show("", "all", *languages, target="target")
+    for name in figures[0]:
+        counts = (column[name] for column in figures)
+        show(name, *(f"{n}/{of} {n / of:.1%}" if of else "none asked" for n, of in counts))
+    times = [[result.seconds * 1000 for result in column] for column in columns]
+    show("median answer", *(f"{median(column):.1f} ms" for column in times))
+    show("slowest answer", *(f"{max(column):.1f} ms" for column in times))
+    blank = [""] * len(languages)
+    show("ready in", f"{ready:.2f} s", *blank)
+    show("model", f"{len(MODEL_FILE.read_bytes()) / 1e6:.2f} MB", *blank)
+
+
+def show(name: str, *cells: str, target: str = "") -> None:
+    row = "".join(f"{cell:16}" for cell in cells)
+    print(f"{name:25}{row}{TARGETS.get(name, target)}".rstrip())
 
 
 if __name__ == "__main__":

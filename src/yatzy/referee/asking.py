@@ -41,7 +41,7 @@ def ask(
             rules.player(seat)
         names = check_items(names, str, "names") or rules.names
         named = _asked_about(question, names[: len(rules.players)], text.words)
-        table = Table(rules, named or seats, names, text, hides_totals)
+        table = Table(rules, named or seats, names, text, hides_totals, is_named=bool(named))
     return replace(answer(question, text, table), asked=question)
 
 

@@ -38,7 +38,8 @@ class Case:
         if STRAIGHT in named[:1] or (self.reading.dice and not named):
             among = point("straights").boxes if named else own
             dice = self.reading.dice or self.on_table
-            scores = {box.id: box.score(dice) for box in rules.boxes if box.id in among}
+            boxes = self.text.whole_game.boxes
+            scores = {box.id: box.score(dice) for box in boxes if box.id in among}
             return sorted(scores, key=lambda name: -scores[name])[: 1 if dice else None]
         return [name for name in named if name != STRAIGHT]
 
@@ -71,6 +72,11 @@ class Case:
     def box(self) -> Box | None:
         """The box that is asked about, if this game has it."""
         return next((box for box in self.text.rules.boxes if box.id in self.named[:1]), None)
+
+    @property
+    def is_left_out(self) -> bool:
+        """Whether the box is one that the short game goes without."""
+        return not self.box and not {*self.named[:1]}.isdisjoint(self.text.whole_game.box_ids)
 
     @property
     def subject(self) -> Point | None:

@@ -40,6 +40,8 @@ def judge(claim: Claim, case: Case) -> Finding:
             text = wording(case.table.player.pad.rules, text.words.language)
         holds = _COMPARISONS[sign](numbers.pop(), text.facts[fact])
         return _UNKNOWN if numbers or (not holds and text.holds(claim.maybe)) else Finding(holds)
+    if claim.check in ("pays", "can_pay", "most", "strike") and case.is_left_out:
+        return Finding(False)
     if claim.check in _OF_BOX:
         # "Is a straight 20?" has an answer only if it is the same for every straight.
         vague = case.reading.boxes[:1] == (STRAIGHT,)
@@ -88,6 +90,24 @@ def _strike(case: Case) -> Finding | None:
     table, box = case.table, case.box if len(case.named) == 1 else None
     ready = case.on_table or (table and not table.player.virtual)
     return table.strike(box.id) if table and box and ready else None
+
+
+def _start(case: Case) -> Finding | None:
+    """Whether a game may open in the box that is named."""
+    rules = case.text.rules
+    if case.named and not case.box:
+        return Finding(False)
+    allowed = {box.id for box in rules.in_order(rules.box_ids)}
+    findings = {name in allowed for name in case.named or rules.box_ids}
+    return Finding(findings.pop()) if len(findings) == 1 else None
+
+
+def _favour(case: Case) -> Finding:
+    """Whether the player in question has an extra roll, or else whether anyone has."""
+    table, rules = case.table, case.text.rules
+    if table and (table.is_named or "me" in case.reading.kinds):
+        return Finding(table.player.pad.rules.rolls > rules.rolls)
+    return Finding(rules.extra_roll)
 
 
 def _extra(case: Case) -> Finding:
@@ -151,6 +171,8 @@ _CHECKS: dict[str, Callable[[Case], Finding | None]] = {
     "fits": _fits,
     "open": _open,
     "strike": _strike,
+    "start": _start,
+    "favour": _favour,
     "extra": _extra,
     "joker_free": _joker_free,
     "joker_full": lambda c: None if c.text.rules.free_joker else Finding(c.text.holds("extra")),

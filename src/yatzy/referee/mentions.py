@@ -19,8 +19,13 @@ _KINDS = {
 }
 _GROUP = "(?<!n)a?po?f|npo?f|nx?f|nxn(?![pc])|af"
 _SINGLE = "an(?![pcf])"
-_GROUPS = re.compile(f"(?:{_GROUP})(?:&*(?:{_GROUP}|{_SINGLE}))*")
-_DIGITS = re.compile("w|[nr]{2,}&[nr]{2,}|[nr]{3,}(?:&a?n(?![pcof]))?|r&?[nr]|r(?!c)|nt?n(?![pcf])")
+_GROUPS = re.compile(f"(?:{_SINGLE}&*)*(?:{_GROUP})(?:&*(?:{_GROUP}|{_SINGLE}))*")
+# "Two pairs of sixes and fives" is a pair of each.
+_PAIRS = re.compile("(?<=np)[o&]?f(?:&o?f)+")
+_DIGITS = re.compile(
+    "w|n(?:&n){3,}(?![npcf])|[nr]{2,}&[nr]{2,}|[nr]{3,}(?:&a?n(?![pcof]))?"
+    "|r&?[nr]|r(?!c)|nt?n(?![pcf])"
+)
 
 
 def find_dice(words: Sequence[Word], dice_count: int) -> dict[range, Dice]:
@@ -37,10 +42,19 @@ def find_dice(words: Sequence[Word], dice_count: int) -> dict[range, Dice]:
             "&" not in match[0] and words[start].text.isdigit() and words[end - 1].text.isalpha()
         ):
             dice, end = dice[:-1], end - 1
+        # The Scandinavian "a" is also "one", as in "ett två tre fyra fem".
+        is_short = 2 < len(dice) < dice_count and words[start].text.isalpha()
+        if is_short and (one := re.search("a&?$", kinds[:start])):
+            dice, start = (1, *dice), one.start()
         # "4 4" and "555" are dice, but "44" and "222" are more likely points.
         if (len(dice) > 2 or len(set(dice)) == 1) if end - start > 1 else int(keys[start]) > 400:
             found[range(start, end)] = dice
             kinds = kinds[:start].ljust(end) + kinds[end:]
+    for match in _PAIRS.finditer(kinds):
+        start, end = match.span()
+        faces = [_FACES[key] for key in keys[start:end] if key in _FACES]
+        found[range(start, end)] = tuple(face for face in faces for _ in range(2))
+        kinds = kinds[:start].ljust(end) + kinds[end:]
     for match in _GROUPS.finditer(kinds):
         groups = re.compile(f"{_GROUP}|{_SINGLE}").finditer(kinds, *match.span())
         found[range(*match.span())] = sum((_group(keys, group) for group in groups), ())

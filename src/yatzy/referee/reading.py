@@ -52,8 +52,11 @@ def read(text: str, dice_count: int, preferred: Language) -> Reading:
     # A number of several words, such as "sixty three", must not pass for one of its parts.
     spelt = [word.key.isdecimal() and word.text.isalpha() for word in words]
     is_compound = any(map(all, pairwise(spelt)))
+    features = list(map(_features, words[-_MOST_WORDS:]))
+    # Danish "må" is may and Norwegian "må" is must, so the model is told which it is reading.
+    features[:1] = [(*first, f"@language_{language}") for first in features[:1]]
     return Reading(
-        features=tuple(map(_features, words[-_MOST_WORDS:])),
+        features=tuple(features),
         dice=roll_of(list(mentions.values()), dice_count),
         boxes=_boxes(keys, said),
         said=said,
@@ -65,10 +68,10 @@ def read(text: str, dice_count: int, preferred: Language) -> Reading:
 
 def _with_phrases(words: Sequence[Word], language: Language) -> Iterator[Word]:
     """The words, with each phrase such as "three of a kind" made into one."""
-    place, phrases = 0, vocabulary(language).phrases
+    place, known = 0, vocabulary(language)
     while place < len(words):
         word, length = words[place], 1
-        for key, terms in phrases:
+        for key, terms in known.phrases if known.openers & {word.key, word.text} else ():
             if word.key in terms[0] or word.text in terms[0]:
                 ahead = zip(words[place:], terms, strict=False)
                 if sum(one.key in term or one.text in term for one, term in ahead) == len(terms):

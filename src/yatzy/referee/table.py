@@ -24,6 +24,8 @@ class Table:
     names: Sequence[str]
     text: Wording
     hides_totals: bool = False
+    # Whether `seats` is a player whom the question names, rather than the asker's own.
+    is_named: bool = False
 
     @property
     def seat(self) -> int:

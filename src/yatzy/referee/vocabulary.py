@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -18,6 +18,8 @@ _SPELT_OUT = str.maketrans(
 _WORD = re.compile(r"[0-9]{1,9}|[^\W\d_]+|[?!]|(?<![0-9])[.,:]|[.,](?!\s*[0-9])")
 _RANGE = re.compile(r"(?<![0-9-])([1-3])-([4-6])(?![0-9-])")
 _SHORTEST_GUESS, _LONGEST_ENDING = 4, 4
+# Another language must know two more of the words than the asker's, or one that is telling.
+_HEAD_START = 1.5
 
 
 class Word(NamedTuple):
@@ -29,9 +31,9 @@ class Word(NamedTuple):
 
 
 def fold(text: str) -> str:
-    """`text` in lower case, without accents or apostrophes."""
+    """`text` in lower case, without accents, apostrophes or the colon of "6:or"."""
     spelt = unicodedata.normalize("NFKC", text.translate(_SPELT_OUT)).lower().translate(_SPELT_OUT)
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", spelt))
+    return re.sub("[\u0300-\u036f]|(?<=[0-9]):(?=[a-z])", "", unicodedata.normalize("NFD", spelt))
 
 
 class Vocabulary:
@@ -46,13 +48,19 @@ class Vocabulary:
                 for text in fold(texts).split():
                     _, key, akin = self.words.get(text, (text, text, ()))
                     self.words[text] = Word(text, name if part == "means" else key, (*akin, name))
+        self._telling = set(fold(listed.get("telling", "")).split())
         self.phrases = [
             (key, [set(term.split("|")) for term in fold(phrase).split()])
             for key, phrases in listed.get("phrases", {}).items()
             for phrase in filter(str.strip, phrases)
         ]
         self.phrases.sort(key=lambda phrase: -len(phrase[1]))
+        self.openers = {term for _, terms in self.phrases for term in terms[0]}
         self._letters = sorted(filter(str.isalpha, set("".join(self.words))))
+
+    def knows(self, texts: Iterable[str]) -> int:
+        """How many of the words are this language's. A telling one counts twice."""
+        return sum(2 if text in self._telling else text in self.words for text in texts)
 
     def guess(self, text: str) -> Word | None:
         """The listed word that `text` is one slip away from, or else begins with."""
@@ -76,11 +84,11 @@ vocabulary = cache(Vocabulary)
 
 
 def words_of(text: str, preferred: Language) -> tuple[list[Word], Language]:
-    """The words of `text`, read in the language that knows most of them."""
+    """The words of `text`, read in the `preferred` language unless they are clearly another's."""
     folded = _RANGE.sub(lambda run: "123456"[int(run[1]) - 1 : int(run[2])], fold(text))
     texts = _WORD.findall(folded)
-    known = {name: sum(text in vocabulary(name).words for text in texts) for name in LANGUAGES}
-    language = max(LANGUAGES, key=lambda name: (known[name], name == preferred))
+    known = {name: vocabulary(name).knows(texts) for name in LANGUAGES}
+    language = max(LANGUAGES, key=lambda name: known[name] + _HEAD_START * (name == preferred))
     words: list[Word] = []
     for part in texts:
         # A digit and its ending can be one word, as in "6s".

@@ -32,7 +32,7 @@ def lessons(language: Language) -> Iterator[Lesson]:
 def fingerprint() -> str:
     """Changes with the examples, the words, the settings, and how a sample of it all is read."""
     taught = [
-        (lines, vocabulary(name).words, list(islice(lessons(name), 500)))
+        (lines, vocabulary(name).words, list(islice(lessons(name), 100)))
         for name in LANGUAGES
         if (lines := sections(name))
     ]

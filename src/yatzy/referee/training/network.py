@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 SETTINGS: dict[str, Any] = {
-    "networks": 3, "embedding": 28, "filters": 192, "hidden": 128, "epochs": 5, "batch": 128,
+    "networks": 3, "embedding": 28, "filters": 192, "hidden": 128, "epochs": 3, "batch": 128,
     "rate": 0.006, "decay": 0.05, "smoothing": 0.02, "drop_feature": 0.25, "drop_pooled": 0.2,
     "drop_word": 0.05,
 }  # fmt: skip
@@ -38,14 +38,14 @@ class Network:
         lengths = np.count_nonzero(questions, axis=1)
         for _ in range(SETTINGS["epochs"]):
             # Questions of about one length go together, so that little is padding.
-            order = np.argsort(lengths + 8 * random.random(len(lengths)))
+            order = np.argsort(lengths + 4 * random.random(len(lengths)))
             batches += [
                 order[at : at + size] for at in random.permutation(range(0, len(order), size))
             ]
         means, squares = ([np.zeros_like(w) for w in self._weights] for _ in range(2))
         for step, batch in enumerate(batches, start=1):
             rate = SETTINGS["rate"] * min(step / 60, 1.02 - step / len(batches))
-            padded = questions[batch, : lengths[batch].max()]
+            padded = questions[batch, : lengths[batch].max()].T
             used, gradients = self._gradients(words, padded, right[batch])
             for index, (weights, gradient) in enumerate(zip(self._weights, gradients, strict=True)):
                 rows = slice(None) if index else used
@@ -58,7 +58,10 @@ class Network:
     def _gradients(
         self, words: Array, padded: Array, right: Array
     ) -> tuple[Array, Sequence[Array]]:
-        """The rows of the embedding that were used, and the gradient of each matrix."""
+        """The rows of the embedding that were used, and the gradient of each matrix.
+
+        `padded` has a column for each question, which makes the pooling fast.
+        """
         embedding, convolution, hidden, output = self._weights
         features = words[padded.ravel()]
         spelt = self._kept((len(features), 1), "drop_word")
@@ -66,10 +69,11 @@ class Network:
         owners, places = np.nonzero(features * seen)
         rows = features[owners, places]
         vectors = _sums(embedding[rows], owners, len(features)).reshape(*padded.shape, -1)
-        edged = np.pad(vectors, ((0, 0), (1, 1), (0, 0)))
-        windows = np.concatenate([edged[:, :-2], vectors, edged[:, 2:]], axis=2)
-        found = _affine(windows, convolution) * (padded > 0)[..., None]
-        top = found.max(axis=1)
+        edged = np.pad(vectors, ((1, 1), (0, 0), (0, 0)))
+        windows = np.concatenate([edged[:-2], vectors, edged[2:]], axis=2)
+        found = _affine(windows, convolution)
+        found[padded == 0] = 0
+        top = found.max(axis=0)
         share = np.float32(1 - SETTINGS["drop_pooled"])
         kept = (top > 0) * self._kept(top.shape, "drop_pooled") / share
         inner = np.maximum(_affine(top * kept, hidden), 0)
@@ -80,12 +84,13 @@ class Network:
 
         back, of_output = _backward(inner, output, error @ self._parts.T / len(right))
         back, of_hidden = _backward(top * kept, hidden, back * (inner > 0))
-        back = (found == top[:, None]) * (back * kept)[:, None]
+        back = np.multiply(found == top, back * kept, out=found)
         back, of_convolution = _backward(windows, convolution, back)
         left, back, following = np.split(back, 3, axis=2)
-        back[:, :-1] += left[:, 1:]
-        back[:, 1:] += following[:, :-1]
-        used, groups = np.unique(rows, return_inverse=True)
+        back[:-1] += left[1:]
+        back[1:] += following[:-1]
+        is_used = np.bincount(rows) > 0
+        used, groups = np.flatnonzero(is_used), (np.cumsum(is_used) - 1)[rows]
         of_embedding = _sums(back.reshape(len(features), -1)[owners], groups, len(used))
         return used, (of_embedding, of_convolution, of_hidden, of_output)
 
@@ -94,7 +99,8 @@ class Network:
 
 
 def _affine(inputs: Array, weights: Array) -> Array:
-    flat: Array = inputs.reshape(-1, inputs.shape[-1]) @ weights[:-1] + weights[-1]
+    flat: Array = inputs.reshape(-1, inputs.shape[-1]) @ weights[:-1]
+    flat += weights[-1]
     return flat.reshape(*inputs.shape[:-1], -1)
 
 
