@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import layout_faults, move, open_lobby, play_on, table_id, write
+from tests.browser.steps import layout_faults, move, open_lobby, play_on, sit_at, table_id, write
 from yatzy.tables.evening import as_last_time
 from yatzy.tables.lobby import next_lobby
 
@@ -83,3 +83,15 @@ def test_a_tablet_shows_all_of_a_correction(page, site):
     write(page, "full_house", 28)
     page.click("#box-full_house")
     expect(page.locator("#right-values .strike")).to_be_in_viewport(ratio=1)
+
+
+def test_a_rematch_with_real_dice_stays_on_the_pad(page, site, client):
+    page.set_viewport_size({"width": 600, "height": 960})
+    sit_at(page, client, mode="real")
+    page.click("#to-pad")
+    play_on(site, [page], 30)
+    expect(page.locator(".pad-shown")).to_have_count(0)
+    move(page, "#rematch")
+    expect(page.locator("#everyone")).to_be_visible()
+    page.go_back()
+    expect(page.locator("#boxes")).to_be_visible()

@@ -20,6 +20,7 @@ const stage = () => ({ ...one("#top")?.dataset });
 let newest = { version: Number(live.dataset.version) };
 let isInTouch = true;
 let isDelayed = false;
+let wasOnPad = false;
 
 const plainTitle = document.title;
 const showCall = (text) => (document.title = text ? `${text} ${plainTitle}` : plainTitle);
@@ -54,7 +55,10 @@ function draw({ version, html }, hasJustSent) {
   if (now.game !== before.game && now.status !== "playing" && one("#panel[open] [data-follows]")) closeDialogs();
   if (now.pickers !== before.pickers) redrawPanel();
   if (now.status !== before.status) {
+    // Those who keep a game with real dice on the pad want the next game there too.
+    if (before.status === "playing") wasOnPad = document.body.matches(".pad-shown");
     document.body.classList.remove("pad-shown");
+    if (wasOnPad && now.pickers?.endsWith(" real")) one("#to-pad")?.click();
     scrollTo(0, 0);
   }
   if (hadFocus && !live.contains(document.activeElement)) {
