@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from contextlib import ExitStack
+from dataclasses import replace
 
 import pytest
 from rich.cells import cell_len
@@ -310,3 +311,22 @@ def test_ctrl_c_and_the_end_of_input_both_save(yatzy):
     resumed = yatzy("play", "--resume", stdin="\ufeffchance 20\r\n")
     assert (resumed.returncode, resumed.stderr) == (0, "")
     assert "Total: 43" in resumed.stdout
+
+
+def test_totals_that_the_host_has_hidden_stay_hidden(terminal, site, client):
+    table = ApiTable.new(client, mode="real")
+    for box, points in (("chance", 29), ("ones", 1), ("yatzy", 50)):
+        table.do("score", box=box, points=points)
+    site.tables.change(table.id, lambda now: replace(now, hides_totals=True))
+    shown = terminal.play("--resume", "--lang", "en", lines=["pad", "ask who is winning?", "ones 0"])
+    assert "The totals are hidden" in shown
+    assert "Total ? ?" in flowing(shown)
+    assert "Total: ?" in shown
+    assert not re.search(r"\b79\b", shown)
+    assert ">79<" not in client.get(f"/history/games/{table.state['game']}").text
+
+
+def test_dice_typed_for_a_player_who_is_removed_are_not_the_next_players(terminal):
+    lines = ["66666", "remove Ida", "yatzy 0", "y"]
+    shown = terminal.play("Ida", "Bo", *REAL, "--lang", "en", lines=lines)
+    assert "+50" not in shown.partition("remove Ida")[2]

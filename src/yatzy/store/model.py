@@ -115,6 +115,11 @@ class Table:
         return "finished" if self.game.is_over else "playing"
 
     @property
+    def totals_are_hidden(self) -> bool:
+        """Whether the totals are kept back just now. The end of the game reveals them."""
+        return self.hides_totals and self.status == "playing"
+
+    @property
     def names(self) -> tuple[str, ...]:
         """The players' names, by seat."""
         return tuple(seat.who.name for seat in self.seats)

@@ -38,12 +38,13 @@ class Replay(TableSummary):
     """The state, and the game's events."""
 
     events: list[dict[str, Any]] = Field(description="What has happened, as in a game record.")
+    hides_totals: bool = Field(False, description="Show no totals until the game is over.")
 
     @classmethod
     def of(cls, table: Table, events_from: int = 0) -> "Replay":
         """The replay of a table, less its first `events_from` events."""
-        events = table.game.events[events_from:] if table.game else ()
-        return cls(**dict(TableSummary.of(table)), events=list(map(encode_event, events)))
+        events = list(map(encode_event, table.game.events[events_from:])) if table.game else []
+        return cls(**dict(TableSummary.of(table)), events=events, hides_totals=table.hides_totals)
 
     def table(self, earlier: Game | None = None) -> Table:
         """The table again, less its devices. `earlier` is the game before these events."""
@@ -64,6 +65,7 @@ class Replay(TableSummary):
             roll_off=tuple(map(tuple, self.roll_off)),
             version=self.version,
             abandoned=self.status == "abandoned",
+            hides_totals=self.hides_totals,
         )
 
     def _game(self, rules: Rules, earlier: Game | None) -> Game:

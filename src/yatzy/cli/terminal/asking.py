@@ -91,8 +91,14 @@ def ask_referee(sitting: Sitting, typed: Typed) -> None:
     """Show the ruling on a question, asking for one unless it was typed."""
     screen, words = sitting.screen, sitting.words
     question = typed.text or screen.ask(words("play.ask.question"), str)
-    game, seats, names = sitting.preview, sitting.humans, sitting.table.names
-    ruling = referee.ask(question, game, words.language, seats=seats, names=names)
+    ruling = referee.ask(
+        question,
+        sitting.preview,
+        words.language,
+        seats=sitting.humans,
+        names=sitting.table.names,
+        hides_totals=sitting.table.hides_totals,
+    )
     screen.say(words("referee.says", lead=ruling.lead), "bold cyan")
     screen.say(ruling.answer.removeprefix(ruling.lead).strip())
     if ruling.link:
@@ -120,7 +126,7 @@ def show_pad(sitting: Sitting, _: Typed | None = None) -> None:
     """Show everyone's columns."""
     screen, game = sitting.screen, sitting.game
     screen.show()
-    for drawing in draw_pad(game, sitting.table.names, sitting.words, screen.width):
+    for drawing in draw_pad(sitting.table, sitting.words, screen.width):
         screen.show(drawing)
     screen.say(pace_legend(game, sitting.words), "dim")
 

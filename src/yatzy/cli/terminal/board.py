@@ -48,10 +48,11 @@ def _figure(cell: Cell) -> str:
     }[cell.state]
 
 
-def bonus_line(pad: Pad, words: Words) -> str:
+def bonus_line(pad: Pad, words: Words, *, hides_total: bool) -> str:
     """How far the pad is towards the bonus, and its total."""
     so_far = words("table.of", sum=pad.upper, goal=pad.rules.bonus_at)
-    return words("play.tally", so_far=so_far, pace=_pace(pad, words), total=pad.total)
+    total = "?" if hides_total else pad.total
+    return words("play.tally", so_far=so_far, pace=_pace(pad, words), total=total)
 
 
 def _pace(pad: Pad, words: Words) -> str:

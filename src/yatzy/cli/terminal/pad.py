@@ -11,6 +11,8 @@ from rich.text import Text
 from yatzy.cli.terminal.screen import styled
 from yatzy.engine import Box, Game, Pad, house_rule_behind
 from yatzy.i18n import Words
+from yatzy.store import model
+from yatzy.tables.command import game_at
 from yatzy.web.views.boxes import cells
 
 # By seat. They can all be read on a light background and on a dark one.
@@ -18,12 +20,11 @@ SEAT_COLOURS = ("cyan", "magenta", "green", "yellow", "bright_blue", "bright_red
 _NARROWEST_COLUMN = 5
 
 
-def draw_pad(
-    game: Game, names: Sequence[str], words: Words, width: int
-) -> Iterator[RenderableType]:
+def draw_pad(table: model.Table, words: Words, width: int) -> Iterator[RenderableType]:
     """Long names are folded rather than cut, so that no two columns look alike."""
+    game, names = game_at(table), table.names
     pads = [game.players[seat].pad for seat in game.order]
-    sections = _sections(game, words)
+    sections = _sections(table, words)
     labels = max(styled(label).cell_len for section in sections for label in section)
     headings = [_heading(game, seat, names[seat], words) for seat in game.order]
     columns = _column_widths(headings, room=width - labels - len(headings))
@@ -65,9 +66,9 @@ def _heading(game: Game, seat: int, name: str, words: Words) -> Text:
     )
 
 
-def _sections(game: Game, words: Words) -> list[dict[str, Callable[[Pad], str]]]:
+def _sections(table: model.Table, words: Words) -> list[dict[str, Callable[[Pad], str]]]:
     """Each row's label, and how to find its figure on a pad."""
-    rules = game.rules
+    rules = table.rules
     extra = {words("pad.extra"): lambda pad: str(pad.extra or "")}
     return [
         {words.box(box): partial(_entry, box) for box in rules.upper_boxes},
@@ -76,7 +77,7 @@ def _sections(game: Game, words: Words) -> list[dict[str, Callable[[Pad], str]]]
             **{words.box(box): partial(_entry, box) for box in rules.lower_boxes},
             **(extra if rules.extra_yatzy else {}),
         },
-        {words("pad.total"): lambda pad: str(pad.total)},
+        {words("pad.total"): lambda pad: "?" if table.totals_are_hidden else str(pad.total)},
     ]
 
 

@@ -29,11 +29,9 @@ class Scene:
         """Show what has happened since the last time."""
         sitting = self._sitting
         if sitting.table.game_id != self._game_id:
-            self._game_id, self._told = (
-                sitting.table.game_id,
-                story.as_people_left_it(sitting.table),
-            )
-            self._rounds_shown = 0
+            self._game_id = sitting.table.game_id
+            self._told = story.as_people_left_it(sitting.table)
+            self._rounds_shown, sitting.real_dice = 0, ()
         if len(sitting.game.events) > len(self._told.events):
             sitting.real_dice = ()
         self._show_pad_once_a_round()
@@ -96,8 +94,8 @@ class Scene:
             screen.show(draw_dice(player.turn, words))
         if dice or not player.virtual:
             screen.show(draw_board(player.pad, dice, words))
-        screen.say(bonus_line(player.pad, words))
-        if not dice:
+        screen.say(bonus_line(player.pad, words, hides_total=sitting.table.hides_totals))
+        if not dice and not sitting.table.hides_totals:
             screen.say(standings(game, sitting.table.names, words))
         if dice and not self._has_explained:
             self._has_explained = True

@@ -32,7 +32,7 @@ class Column(NamedTuple):
 
 def pad_html(words: Words, table: Table) -> Markup:
     """The grid, with a star on each entry that a house rule is behind. Raises as `game_at`."""
-    return _draw(words, columns(table), table.hides_totals and table.status == "playing")
+    return _draw(words, columns(table), table.totals_are_hidden)
 
 
 # Most moves are rolls and holds, which leave the grid as it was.
