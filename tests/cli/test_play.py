@@ -318,7 +318,9 @@ def test_totals_that_the_host_has_hidden_stay_hidden(terminal, site, client):
     for box, points in (("chance", 29), ("ones", 1), ("yatzy", 50)):
         table.do("score", box=box, points=points)
     site.tables.change(table.id, lambda now: replace(now, hides_totals=True))
-    shown = terminal.play("--resume", "--lang", "en", lines=["pad", "ask who is winning?", "ones 0"])
+    shown = terminal.play(
+        "--resume", "--lang", "en", lines=["pad", "ask who is winning?", "ones 0"]
+    )
     assert "The totals are hidden" in shown
     assert "Total ? ?" in flowing(shown)
     assert "Total: ?" in shown

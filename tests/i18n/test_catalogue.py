@@ -1,6 +1,7 @@
 """Nothing lacks words. These tests cover every words file and every module."""
 
 import ast
+import re
 import tomllib
 from collections import defaultdict
 from pathlib import Path
@@ -92,6 +93,24 @@ def test_every_error_and_note_has_words(sayings):
 def test_no_note_has_words_that_nothing_uses(sayings):
     notes = {key.removesuffix(".one") for key in catalogue("en") if key.startswith("note.")}
     assert notes - {key for key, _ in sayings} == set()
+
+
+def test_no_text_is_left_that_nothing_shows():
+    """The source spells a key out, or spells out both its beginning and the part that follows."""
+    files = (path for path in SOURCE.rglob("*") if path.suffix in (".py", ".html", ".js"))
+    source = "\n".join(path.read_text(encoding="utf-8") for path in files)
+    quoted = set(re.findall(r"""(?<=["'`])[\w.-]+(?=["'`])""", source))
+    beginnings = set(re.findall(r"""["'`](\w+\.[\w.-]*)(?:\$?{|%d|["'] ~)""", source))
+    names = {"", *re.findall(r"[\w-]+", source), *re.findall(r"[^\W_]+", source)}
+    # These keys are computed, or named in data files or by Typer.
+    computed = ("cli.usage.", "coach.dice.", "language.", "pattern.", "pays.", "phone.", "referee.")
+
+    def is_used(key):
+        rests = (key.removeprefix(start) for start in beginnings if key.startswith(start))
+        return key in quoted or any(rest.lstrip("_").partition(".")[0] in names for rest in rests)
+
+    keys = {key.removesuffix(".one").removeprefix("on_phone.") for key in own_texts("en")}
+    assert [key for key in keys if not key.startswith(computed) and not is_used(key)] == []
 
 
 def test_every_error_and_note_gives_the_details_that_its_words_need(sayings):
