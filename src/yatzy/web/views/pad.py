@@ -1,20 +1,27 @@
-"""Everyone's pad as one grid."""
+"""The pad as HTML: everyone's columns in a grid, and one player's boxes to tap.
+
+Both are cached by what they show. The devices at a table then share one drawing, and most moves
+need no new one.
+"""
 
 import re
+from collections.abc import Hashable
 from functools import lru_cache
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from yatzy.engine import Pad, house_rule_behind
+from yatzy.engine import Dice, Pad, house_rule_behind
 from yatzy.i18n import Words
 from yatzy.store.model import Look, Table
 from yatzy.tables.command import game_at
 from yatzy.web.rendering import render
+from yatzy.web.views.boxes import cells
 from yatzy.web.views.turn import saved_rolls
 
-# In em, as pad.css knows them: the widths that it asks for, the boxes' names, and a bare column.
+# All in em. pad.css has a class `need-N` for each of these widths.
 _WIDTHS = (16, 18, 19, 20, 21, 22, 24, 26, 29, 32, 36, 42, 50, 99)
+# The column of box names, and the narrowest that a player's column can be.
 _LABELS, _COLUMN = 6.6, 2.4
 
 
@@ -32,12 +39,11 @@ class Column(NamedTuple):
 
 def pad_html(words: Words, table: Table) -> Markup:
     """The grid, with a star on each entry that a house rule is behind. Raises as `game_at`."""
-    return _draw(words, columns(table), table.totals_are_hidden)
+    return _draw_pad(words, _columns(table), table.totals_are_hidden)
 
 
-# Most moves are rolls and holds, which leave the grid as it was.
 @lru_cache(maxsize=128)
-def _draw(words: Words, shown: tuple[Column, ...], is_secret: bool) -> Markup:
+def _draw_pad(words: Words, shown: tuple[Column, ...], is_secret: bool) -> Markup:
     rules = shown[0].pad.rules
     by_house_rule = {
         (column.name, entry.box): rule
@@ -49,7 +55,34 @@ def _draw(words: Words, shown: tuple[Column, ...], is_secret: bool) -> Markup:
     return Markup(render(words, "table/pad.html", rules=rules, is_secret=is_secret, **values))
 
 
-def columns(table: Table) -> tuple[Column, ...]:
+def boxes_html(words: Words, table: Table, seat: int, written: str, *, may_tap: bool) -> Markup:
+    """A player's boxes, with what their dice would give. `written` has just been filled."""
+    game = game_at(table)
+    player, seats = game.players[seat], table.seats
+    totals = tuple(
+        (number == seat, seats[number].who.name, seats[number].look, game.players[number].pad.total)
+        for number in game.order
+        if game.players[number].is_ranked and not table.totals_are_hidden
+    )
+    return _draw_boxes(
+        words,
+        player.pad,
+        player.turn.dice,
+        name=seats[seat].who.name,
+        look=seats[seat].look,
+        totals=totals,
+        virtual=player.virtual,
+        written=written,
+        may_tap=may_tap,
+    )
+
+
+@lru_cache(maxsize=128)
+def _draw_boxes(words: Words, pad: Pad, dice: Dice, **values: Hashable) -> Markup:
+    return Markup(render(words, "table/boxes.html", pad=pad, cells=cells(pad, dice), **values))
+
+
+def _columns(table: Table) -> tuple[Column, ...]:
     """The players in order. Whoever is in turn, or has won, stands out."""
     game = game_at(table)
     standing_out = (game.current, *game.winners)

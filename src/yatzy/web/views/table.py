@@ -1,7 +1,6 @@
 """A table as one device sees it."""
 
 import json
-from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -28,10 +27,12 @@ from yatzy.tables.requests import take_seat
 from yatzy.tables.seating import computer_for, waiting_for
 from yatzy.web.rendering import render
 from yatzy.web.site import PhoneSwitch, Visit
-from yatzy.web.views.boxes import Cell, cells
-from yatzy.web.views.pad import Column, columns, pad_html
+from yatzy.web.views.boxes import Cell
+from yatzy.web.views.pad import boxes_html, pad_html
 from yatzy.web.views.questions import Question, question_for
 from yatzy.web.views.turn import cue, prize, saved_rolls
+
+_sheet = lru_cache(maxsize=64)(sheet)
 
 
 @dataclass(frozen=True)
@@ -68,13 +69,6 @@ class TableView:
         self.url = f"/t/{table.id}"
         self.mine = seats_of(table, viewer.device)
         self.is_host = viewer.device in table.hosts
-
-    def drawn_once(self, *key: Hashable, caller: Callable[[], str]) -> Markup:
-        """For a `call` block that is the same on every device with this `key`."""
-        shared, key = _drawings_of(self.table), (self.words.language, *key)
-        if key not in shared:
-            shared[key] = Markup(caller())
-        return shared[key]
 
     def html(self) -> Markup:
         """All of the page that changes with the table."""
@@ -191,20 +185,14 @@ class TableView:
         """Tonight's rules."""
         return _sheet(self.table.rules, self.words.language, self.table.names_with_extra_roll)
 
-    @cached_property
-    def cells(self) -> list[Cell]:
-        """The boxes of the player in turn."""
-        return cells(self.player.pad, self.player.turn.dice)
+    def boxes(self, seat: int, written: str = "") -> Markup:
+        """One player's boxes. `written` is the box that has just been filled."""
+        return boxes_html(self.words, self.table, seat, written, may_tap=self.acts)
 
     @property
     def pad(self) -> Markup:
         """Everyone's columns."""
         return pad_html(self.words, self.table)
-
-    @cached_property
-    def columns(self) -> tuple[Column, ...]:
-        """The players in order, with their looks and pads."""
-        return columns(self.table)
 
     @property
     def evening(self) -> list[Tally]:
@@ -238,17 +226,13 @@ class TableView:
     @cached_property
     def prize(self) -> Cell | None:
         """What this device would lose by rolling again."""
-        return prize(self.player, self.cells) if self.acts and self.player.turn.dice else None
+        return prize(self.player) if self.acts and self.player.turn.dice else None
 
     @cached_property
     def just_scored(self) -> Scored | None:
         """The very last move, if it was an entry."""
         last = self.game.events[-1] if self.game.events else None
         return last if isinstance(last, Scored) else None
-
-    def cells_of(self, seat: int) -> list[Cell]:
-        """That player's boxes, with no dice to go by."""
-        return cells(self.game.players[seat].pad)
 
     @property
     def just_rolled(self) -> bool:
@@ -314,18 +298,3 @@ def correctable(table: Table) -> list[int]:
     game = game_at(table)
     people = (seat for seat in game.order if not table.seats[seat].who.computer)
     return [seat for seat in people if not game.players[seat].virtual]
-
-
-_latest: list[tuple[Table | None, dict[Hashable, Markup]]] = [(None, {})]
-
-
-def _drawings_of(table: Table) -> dict[Hashable, Markup]:
-    """A state is drawn for all its devices in a row, so only the latest is worth keeping."""
-    drawn, drawings = _latest[0]
-    if drawn is not table:
-        drawings = {}
-        _latest[0] = table, drawings
-    return drawings
-
-
-_sheet = lru_cache(maxsize=64)(sheet)

@@ -3,7 +3,7 @@
 from yatzy.engine import YATZY, Game, Player
 from yatzy.engine.events import Rolled, Scored
 from yatzy.engine.patterns import Run
-from yatzy.web.views.boxes import Cell
+from yatzy.web.views.boxes import Cell, cells
 
 
 def saved_rolls(player: Player) -> int:
@@ -29,11 +29,12 @@ def cue(game: Game) -> str:
     return ""
 
 
-def prize(player: Player, cells: list[Cell]) -> Cell | None:
+def prize(player: Player) -> Cell | None:
     """The Yatzy, or the best straight, that fits an open box and that the next roll would spoil."""
     turn = player.turn
     kept = tuple(turn.dice[place] for place in turn.held)
-    offers = [cell for cell in cells if cell.state == "offer" and cell.box.score(turn.dice)]
+    boxes = cells(player.pad, turn.dice)
+    offers = [cell for cell in boxes if cell.state == "offer" and cell.box.score(turn.dice)]
     if yatzy := next((cell for cell in offers if cell.box.id == YATZY), None):
         return yatzy
     straights = [cell for cell in offers if isinstance(cell.box.pattern, Run)]
