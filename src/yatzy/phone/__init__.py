@@ -1,1 +1,1 @@
-"""The host inside a phone's browser: one thread, no sockets, and the build that packs it."""
+"""The host inside a phone's browser: one thread and no sockets. `phone_build` packs it."""

@@ -1,13 +1,13 @@
 """The app on one thread, for whoever holds the phone."""
 
 import asyncio
-import re
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
 
 from anyio import to_thread
 from fastapi import Request
+from starlette.routing import Match
 from starlette.types import Receive, Scope, Send
 
 from yatzy.engine import YatzyError
@@ -21,8 +21,6 @@ from yatzy.web.site import Site, SiteSettings, Visit
 
 # Whoever holds the phone is the household, and the host of the tables that are opened on it.
 DEVICE = "this phone"
-# What `FIRST_ROUTES` answer: enough to show the start page or a table, and to move.
-_FIRST_PATHS = re.compile(r"/|/t/\w+(/live|/commands)?")
 _SECONDS_BETWEEN_ROUTES = 0.1
 
 RunJob = Callable[[Queue, Callable[..., Any], Progress | None], Awaitable[Any]]
@@ -83,7 +81,7 @@ class PhoneApp:
         self, scope: Scope, receive: Receive, send: Send, refuse: str | None = None
     ) -> None:
         """Answer a request, or turn it down with the error code `refuse`."""
-        while self._routes_left and not _FIRST_PATHS.fullmatch(scope["path"]):
+        while self._routes_left and not self._has_route(scope):
             add_routes(self._app, self._routes_left.pop(0))
         request = Request(scope, receive)
         wishes = [request.query_params.get("lang")], request.headers.get("accept-language", "")
@@ -91,8 +89,11 @@ class PhoneApp:
         visit = request.state.visit = Visit(self.site, request, words, DEVICE, is_household=True)
         await (refusal(visit, YatzyError(refuse)) if refuse else self._app)(scope, receive, send)
 
+    def _has_route(self, scope: Scope) -> bool:
+        return any(route.matches(dict(scope))[0] is Match.FULL for route in self._app.routes)
+
     async def _load_routes_between_taps(self) -> None:
-        """Loading them all takes a phone long enough to be felt."""
+        """Loading them all at once would hold up a tap on a phone."""
         await asyncio.sleep(10 * _SECONDS_BETWEEN_ROUTES)
         while self._routes_left:
             add_routes(self._app, self._routes_left.pop(0))
@@ -102,12 +103,9 @@ class PhoneApp:
 def _database(home: Path) -> Database:
     """A damaged one lets the app start, and every page that needs it then offers the rescue."""
     database = Database(home, allow_damage=True)
-    # All that a first start leaves if it is cut short, and there is nothing to rescue.
-    if (
-        database.is_damaged
-        and not database.path.stat().st_size
-        and len(list(home.glob("*.db"))) == 1
-    ):
+    # A first start that is cut short leaves an empty file and no backups: nothing to rescue.
+    is_empty = database.is_damaged and not database.path.stat().st_size
+    if is_empty and len(list(home.glob("*.db"))) == 1:
         database.path.unlink()
         database.resume()
     return database

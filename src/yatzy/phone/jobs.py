@@ -23,19 +23,20 @@ class JobWorkers:
         self, queue: Queue, work: Callable[..., Result], progress: Progress | None
     ) -> Result:
         """Run a job in its worker, and raise whatever it raises."""
-        runner, turn = self._runners["imports" if queue == "imports" else "coach"]
-        async with turn:
+        runner, lock = self._runners["imports" if queue == "imports" else "coach"]
+        async with lock:
             report = create_proxy(progress or print)
             job = to_js(pickle.dumps((work, progress is not None)))
-            is_sound = False
+            has_answer = False
             try:
                 reply = await runner.run(job, report)
-                is_sound = hasattr(reply, "answer")
+                has_answer = hasattr(reply, "answer")
             finally:
-                if queue == "imports" or not is_sound:
+                # Stopping a worker is the only way to free its memory or to end its job.
+                if queue == "imports" or not has_answer:
                     runner.stop()
                 report.destroy()
-        if not is_sound:
+        if not has_answer:
             if reply.failure == "not_downloaded":
                 raise IllegalMove("not_downloaded")
             logging.getLogger(__name__).error("a job's worker failed: %s", reply.failure)

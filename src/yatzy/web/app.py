@@ -13,6 +13,7 @@ from yatzy.web import pages
 from yatzy.web.errors import handle_error
 
 # The modules that have a `router`. Routes are tried in order, so those for moves come first.
+# The phone app starts with these two, and loads the others later.
 FIRST_ROUTES = ("pages.table", "pages.start")
 _PAGES = (f"pages.{module.name}" for module in iter_modules(pages.__path__))
 _APIS = ("api", "history_api", "referee_api")
