@@ -5,7 +5,7 @@ import socket
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from importlib.metadata import version
 
@@ -28,6 +28,8 @@ from yatzy.web.history_api import UPLOADS
 
 # Kept back from sockets, so that SQLite can always open its journal.
 _FILES_RESERVED = 64
+# For the requests that are under way when the server stops.
+_SECONDS_TO_FINISH = 1
 
 
 @contextmanager
@@ -74,9 +76,11 @@ class _Server(uvicorn.Server):
     site: ServedSite
     connection_class: type[Connection]
     loop: asyncio.AbstractEventLoop
+    stopping: asyncio.Event
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         self.loop = asyncio.get_running_loop()
+        self.stopping = asyncio.Event()
         self.site.open()
         self.site.phones.new_connection = self._new_connection
         await super().startup(sockets)
@@ -84,10 +88,32 @@ class _Server(uvicorn.Server):
     def _new_connection(self) -> Connection:
         return self.connection_class(self.config, self.server_state, app_state={})
 
+    def stop(self) -> None:
+        self.should_exit = True
+        if self.started:
+            # Before its main loop, uvicorn heeds the flag, and may have closed the loop by now.
+            with suppress(RuntimeError):
+                self.loop.call_soon_threadsafe(self.stopping.set)
+
+    async def main_loop(self) -> None:
+        # Uvicorn's own looks at the flag only ten times a second.
+        ticking = asyncio.create_task(super().main_loop())
+        await self.stopping.wait()
+        ticking.cancel()
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        # Uvicorn waits for every response to end, and a stream never would.
+        """As uvicorn's, without the fixed pauses that would hold up every command that writes."""
+        # This ends the streams, which never would by themselves.
         self.site.close()
-        await super().shutdown(sockets)
+        for server in self.servers:
+            server.close()
+        state, deadline = self.server_state, time.monotonic() + _SECONDS_TO_FINISH
+        while True:
+            for connection in list(state.connections):
+                connection.shutdown()
+            await asyncio.sleep(0.002)
+            if not (state.connections or state.tasks) or time.monotonic() > deadline:
+                return
 
 
 @contextmanager
@@ -111,7 +137,6 @@ def _serving(site: ServedSite, listener: socket.socket, sockets: int) -> Iterato
         proxy_headers=False,
         server_header=False,
         timeout_keep_alive=60,
-        timeout_graceful_shutdown=1,
     )
     server = _Server(config)
     server.site, server.connection_class = site, LimitedConnection
@@ -126,5 +151,5 @@ def _serving(site: ServedSite, listener: socket.socket, sockets: int) -> Iterato
             asyncio.run_coroutine_threadsafe(site.phones.switch_on(), server.loop).result()
         yield
     finally:
-        server.should_exit = True
+        server.stop()
         thread.join()
