@@ -1,9 +1,15 @@
+import gc
 import os
-import subprocess
-import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests import warm
+from yatzy.server import processes
+from yatzy.store import database
+
+# Its threads spin, and so take the core of the other worker.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # `FUZZ=20000 make test` turns the seeded property tests into a longer, unseeded run.
 FUZZ = int(os.environ.get("FUZZ", "0"))
@@ -16,6 +22,24 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("yatzy")
+
+
+def pytest_sessionstart():
+    # Collecting garbage at Python's usual pace walks all the loaded code again and again.
+    gc.set_threshold(50_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _shortcuts():
+    """Jobs start in warm processes, and commits do not wait for the disk. `store` has them wait."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(processes._SPAWN, "Process", warm.Process)
+        patch.setattr(database, "SYNCHRONOUS", "OFF")
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -56,15 +80,7 @@ def yatzy(home, tmp_path):
     """Run the real command in a process of its own."""
 
     def run(*arguments, stdin="", env=None):
-        return subprocess.run(
-            [sys.executable, "-m", "yatzy", *map(str, arguments)],
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-            cwd=tmp_path,
-            env={**os.environ, **(env or {})},
-            timeout=300,
-        )
+        return warm.run_yatzy(list(map(str, arguments)), stdin, tmp_path, env or {})
 
     return run
 

@@ -4,6 +4,12 @@ from contextlib import closing
 import pytest
 
 from benchmarks import kills
+from tests import warm
+
+
+@pytest.fixture(autouse=True)
+def _shared_warm_parent():
+    warm.start_parent()
 
 
 def test_no_acknowledged_move_is_lost_or_doubled_when_the_server_is_killed(home):

@@ -5,11 +5,9 @@ from importlib import import_module
 from urllib.parse import urlencode
 
 import pytest
-import schemathesis
 from fastapi import FastAPI
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from schemathesis.checks import not_a_server_error
 
 from tests.conftest import FUZZ
 from tests.history.past import upload
@@ -121,6 +119,10 @@ def aim(case, table, sensible):
 
 
 def test_schemathesis_finds_no_server_error(site, client, tables):
+    # It takes seconds to load, which only the worker that gets this test should pay.
+    import schemathesis
+    from schemathesis.checks import not_a_server_error
+
     schema = schemathesis.openapi.from_dict(client.get("/openapi.json").json())
     sensible = st.just({}) | st.fixed_dictionaries(
         {

@@ -10,6 +10,8 @@ from pathlib import Path
 from yatzy.store.errors import StorageError, storage_errors
 
 FILE_NAME = "yatzy.db"
+# With the rollback journal, only EXTRA also syncs the folder on commit.
+SYNCHRONOUS = "EXTRA"
 _RESCUED = ".rescued"
 
 
@@ -131,8 +133,7 @@ class Database:
                 self._connection = connect(self.path)
         try:
             with self.reading() as connection:
-                # With the rollback journal, only EXTRA also syncs the folder on commit.
-                connection.execute("PRAGMA synchronous = EXTRA")
+                connection.execute(f"PRAGMA synchronous = {SYNCHRONOUS}")
                 # Without this, macOS leaves a commit in the drive's cache.
                 connection.execute("PRAGMA fullfsync = ON")
                 connection.execute("PRAGMA foreign_keys = ON")

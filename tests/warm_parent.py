@@ -1,0 +1,22 @@
+"""What the processes of `warm.py` find loaded. Not `yatzy.cli`: it picks a language as it loads."""
+
+import gc
+from importlib import import_module
+
+from yatzy.web.app import create_app
+
+LIBRARIES = (
+    "httpx",
+    "openpyxl",
+    "rich.console",
+    "rich.table",
+    "typer",
+    "typer.rich_utils",
+    "wasmtime",
+)
+OURS = ("coach.jobs", "server.serving", "solver.simulation", "solver.solve")
+
+for name in (*LIBRARIES, *(f"yatzy.{name}" for name in OURS)):
+    import_module(name)
+create_app()
+gc.freeze()
