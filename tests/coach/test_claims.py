@@ -55,14 +55,14 @@ class Facts:
     def landings(self, keep):
         return [(distinct_rolls(5)[roll], chance) for roll, chance in outcomes(keep, 5)]
 
-    def chance(self, box, points, keep):
-        """Of so many points in a box, trying every keep."""
+    def chance(self, boxes, points, keep):
+        """Of so many points in one of the boxes, trying every keep."""
 
         @cache
         def as_it_lies(roll, rolls_left, locked):
             if not rolls_left:
-                award = self.pad.awards(roll).get(box)
-                return bool(award and award.points >= points)
+                awards = self.pad.awards(roll)
+                return any(box in awards and awards[box].points >= points for box in boxes)
             return max(rolling(part, rolls_left) for part in parts(roll, locked))
 
         @cache
@@ -99,13 +99,14 @@ def parts(roll, locked):
 
 
 def check_aim(facts, aim, chance, rolls, bonus=None):
+    aim, *others = aim.split(" or ")
     if found := re.fullmatch(rf"(?:at least )?({'|'.join(COUNTS)}) {FACE}", aim):
         box, points = facts.rules.box_ids[FACES[found[2]] - 1], COUNTS[found[1]] * FACES[found[2]]
     elif found := re.fullmatch(r"at least (\d+) in (.+)", aim):
         box, points = facts.box(found[2]), int(found[1])
     else:
         box, points = facts.box(aim), 1
-    exact = facts.chance(box, points, facts.move.keep)
+    exact = facts.chance([box, *map(facts.box, others)], points, facts.move.keep)
     assert 0 < exact < 1 - 1e-9
     assert chance in {EN.percent(exact - 1e-9), EN.percent(exact + 1e-9)}
     assert facts.rolls_left == (1 if "last" in rolls else int(rolls.split()[2]))

@@ -198,3 +198,27 @@ def test_what_a_house_rule_is_worth(ruleset, text):
 def test_six_dice_rules_are_not_priced():
     with pytest.raises(YatzyError, match="five dice"):
         rule_worth(Rules.parse("six-dice+forced"))
+
+
+@pytest.mark.parametrize(
+    ("straights", "aim"),
+    [
+        (
+            ["small_straight", "large_straight"],
+            "Small straight or Large straight, and the chance is 33%",
+        ),
+        (["large_straight"], "going for Large straight, and the chance is 17%"),
+    ],
+)
+def test_both_straights_are_named_where_either_would_do(straights, aim):
+    advice = position_hint("classic", Position([*straights, "yatzy"], 0), [2, 3, 4, 5, 5], 1)
+    assert aim.lower() in reason(advice, Words("en")).lower()
+
+
+def test_the_worth_of_rules_claims_nothing_of_saved_rolls_or_a_short_game():
+    def said(rules):
+        return worth_text(rule_worth(rules), Words("en"))
+
+    assert said("saving").startswith("A perfect player averages 248.4 points (approximate")
+    assert said("upper-only").startswith("A perfect player averages")
+    assert rule_worth("upper-only+extra-roll").expected > rule_worth("upper-only").expected

@@ -7,9 +7,10 @@ from tests.games import loaded
 from yatzy import Rules, Words
 from yatzy.coach.computer import computer_move
 from yatzy.coach.finishes import exact_spread
-from yatzy.coach.hints import hint
+from yatzy.coach.hints import hint, hint_from
 from yatzy.coach.moves import Move
 from yatzy.coach.playouts import estimated_spreads, play_out
+from yatzy.coach.winning import for_winning
 from yatzy.coach.wording import cost_text, reason
 from yatzy.solver import Position, value_table
 
@@ -60,6 +61,15 @@ def test_the_coach_gives_up_points_for_the_only_chance_and_says_so():
         cost_text(advice.best, advice, Words("da"))
         == "8\xa0% chance for at vinde, koster 1,0 point"
     )
+
+
+def test_a_leader_keeps_points_that_would_buy_next_to_nothing():
+    mine = pad_with(CLASSIC, ["chance", "large_straight"], yatzy=50, full_house=20)
+    race = for_winning(mine, [pad_with(CLASSIC, ["yatzy", "small_straight", "four_of_a_kind"])])
+    advice = hint_from(CLASSIC, Position.of(mine), ((2, 3, 4, 5, 5), 1, ()), endgame=race)
+    safest = max(advice.alternatives, key=lambda option: option.chance)
+    assert safest.chance > advice.best.chance > 0.999
+    assert safest.cost > advice.best.cost == 0
 
 
 def test_the_perfect_computer_plays_to_win():

@@ -11,6 +11,7 @@ from yatzy.coach.endgame import Endgame
 from yatzy.coach.endings import endings_of, final_rolls
 from yatzy.coach.results import LONG_SHOT, Aim, Usual
 from yatzy.engine import Box, Dice, Rules
+from yatzy.engine.patterns import Run
 from yatzy.solver import Position
 from yatzy.solver.keeps import Floats, Indices
 from yatzy.solver.table import Outlook
@@ -70,14 +71,26 @@ def prospects(
         wanted = None if is_feat else min(hopes[box_id])
         if box.face and wanted:
             wanted = min(wanted, _enough(rules, position, box, keep.count(box.face)) * box.face)
-        reaching = by_keep(points[box_id] >= (wanted or 1))
-        aim = Aim(box_id, min(float(reaching[number]), 1.0), wanted)
-        is_likely = min(aim.chance, endings[box_id, False]) >= LONG_SHOT
+        reached, ends_there = points[box_id] >= (wanted or 1), endings.get((box_id, False), 0)
+        if twin := next((other for other in hopes if _either_does(rules, box, other, keep)), None):
+            reached, ends_there = reached | (points[twin] > 0), ends_there + endings[twin, False]
+        reaching = by_keep(reached)
+        aim = Aim(box_id, min(float(reaching[number]), 1.0), wanted, twin)
+        is_likely = min(aim.chance, ends_there) >= LONG_SHOT
         return (is_served(reaching), is_likely, sum(hopes[box_id].values())), aim
 
     _, aim = max(map(weighed, hopes), key=lambda pair: pair[0])
     (usual, is_strike), chance = max(endings.items(), key=lambda pair: pair[1])
     return aim, Usual(usual, min(chance, 1.0), is_strike)
+
+
+def _either_does(rules: Rules, box: Box, other_id: str, keep: Dice) -> bool:
+    """Whether these are the two straights, and the kept dice are on the way to both."""
+    match box.pattern, rules.box(other_id).pattern:
+        case Run(length, int(start)), Run(other_length, int(other_start)) if start != other_start:
+            shared = range(max(start, other_start), min(start, other_start) + length)
+            return length == other_length and set(keep) <= set(shared)
+    return False
 
 
 def _enough(rules: Rules, position: Position, box: Box, kept: int) -> int:

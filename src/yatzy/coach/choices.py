@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from math import isclose
 
 from yatzy.coach.advice import ranked
-from yatzy.coach.endgame import choice_values
-from yatzy.coach.hints import SAME_CHANCE, InPlay, hint_from
+from yatzy.coach.endgame import InPlay, choice_values
+from yatzy.coach.hints import hint_from
 from yatzy.coach.moves import Choice, Move
 from yatzy.coach.results import Mistake
 from yatzy.coach.standings import pads_before
-from yatzy.coach.winning import for_winning
+from yatzy.coach.winning import for_winning, merits, winning_chances
 from yatzy.engine import Dice, Entry, Game, Pad, Rules, Turn
 from yatzy.solver import Position, ValueTable, value_table
 
@@ -96,11 +97,11 @@ def _written(
 
 
 def _best_for_winning(pad: Pad, opponents: list[Pad], mistake: Mistake) -> bool:
-    """Whether the move gave the best chance of winning, which the highest mean did not."""
-    endgame = for_winning(pad, opponents)
-    box = mistake.played.box
-    if endgame is None or (box and mistake.played_points != pad.awards(mistake.dice)[box].points):
+    """Whether the coach, playing to win, would have given up the same points."""
+    in_play, box = (mistake.dice, mistake.rolls_left, mistake.locked), mistake.played.box
+    chances = winning_chances(for_winning(pad, opponents), in_play)
+    if not chances or (box and mistake.played_points != pad.awards(mistake.dice)[box].points):
         return False
-    chances = choice_values(endgame, mistake.dice, mistake.rolls_left, mistake.locked)
-    enough = max(chances.values()) - SAME_CHANCE
-    return chances[mistake.played.choice] > enough >= chances[mistake.better.choice]
+    values = choice_values(value_table(pad.rules).outlook(Position.of(pad)), *in_play)
+    merit = merits(values, chances)
+    return isclose(merit[mistake.played.choice], max(merit.values()))

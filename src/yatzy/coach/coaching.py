@@ -91,8 +91,7 @@ class Coaching:
 
     def worth(self, rules: Rules) -> RuleWorth:
         """What house rules do to the mean, once they and their base game are ready."""
-        plain = Rules(base=rules.base)
-        return RuleWorth(rules, self._attempts[rules].mean, self._attempts[plain].mean)
+        return RuleWorth.of(rules, lambda each: self._attempts[each].mean)
 
     async def hint(
         self, game: Game, dice: Dice | None = None, rolls_left: int | None = None, locked: Dice = ()

@@ -22,6 +22,8 @@ from yatzy.solver.table import Outlook
 from yatzy.solver.turn import TurnValues
 
 Stage = tuple[frozenset[str], bool]
+# The dice, the rolls left and the locked faces.
+InPlay = tuple[Dice, int, Dice]
 
 # More than any bonus's threshold.
 _GAINED = 256

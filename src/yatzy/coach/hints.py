@@ -4,21 +4,15 @@ from collections.abc import Iterable, Mapping
 
 from yatzy.coach.advice import check_turn, ranked
 from yatzy.coach.aims import prospects
-from yatzy.coach.endgame import Endgame, choice_values
+from yatzy.coach.endgame import Endgame, InPlay, choice_values
 from yatzy.coach.moves import Choice, Move
 from yatzy.coach.results import Alternative, Hint
-from yatzy.coach.target import check_target, for_target
-from yatzy.coach.winning import for_winning
+from yatzy.coach.target import for_target
+from yatzy.coach.winning import for_winning, merits, winning_chances
 from yatzy.engine import Dice, Game, IllegalMove, InvalidInput, Rules, awards, check_dice
 from yatzy.engine.errors import check_items
 from yatzy.solver import Position, value_table
 from yatzy.solver.arguments import check_type
-
-# Points are not given up for a chance of winning that is smaller than this.
-SAME_CHANCE = 1e-6
-
-# The dice, the rolls left and the locked faces.
-InPlay = tuple[Dice, int, Dice]
 
 
 def hint(
@@ -43,9 +37,7 @@ def best_move(game: Game) -> Move:
     """The move that `hint` would give for virtual dice, without the work of saying why."""
     pad, in_play = game.in_turn()[1].pad, _dice_in_play(game, None, None, ())
     values = choice_values(value_table(pad.rules).outlook(Position.of(pad)), *in_play)
-    endgame = _race(game)
-    chances = choice_values(endgame, *in_play) if endgame else {}
-    return Move.of(_order(values, chances, SAME_CHANCE)[0])
+    return Move.of(_order(values, merits(values, winning_chances(_race(game), in_play)))[0])
 
 
 def position_hint(
@@ -63,8 +55,6 @@ def position_hint(
     rules = Rules.parse(rules)
     roll, fixed = check_dice(dice, rules.dice), check_items(locked, int, "locked")
     check_turn(rules, position, roll, rolls_left, fixed)
-    if target is not None:
-        check_target(position, target)
     endgame = None if target is None else for_target(rules, position, target)
     return hint_from(rules, position, (roll, rolls_left, fixed), endgame=endgame, target=target)
 
@@ -104,11 +94,12 @@ def hint_from(
     dice, rolls_left, _ = in_play
     outlook = value_table(rules).outlook(position)
     values = values or choice_values(outlook, *in_play)
-    chances = choice_values(endgame, *in_play) if endgame else {}
-    if target is None and chances and max(chances.values()) - min(chances.values()) < SAME_CHANCE:
-        # Won, lost or out of this player's hands: then the points are all there is to play for.
-        endgame, chances = None, {}
-    order = _order(values, chances, SAME_CHANCE if target is None else 0)
+    if endgame and target is not None:
+        chances = choice_values(endgame, *in_play)
+        order = _order(values, chances)
+    else:
+        chances = winning_chances(endgame, in_play)
+        order, endgame = _order(values, merits(values, chances)), endgame if chances else None
     allowed = awards(rules, position.open, dice, yatzy_scored=position.yatzy_scored)
     best, *others = (
         Alternative(
@@ -141,13 +132,9 @@ def hint_from(
     )
 
 
-def _order(
-    values: Mapping[Choice, float], chances: Mapping[Choice, float], slack: float
-) -> list[Choice]:
-    """Best first. Among the moves whose chance is within `slack` of the best, the mean decides."""
-    top = max(chances.values(), default=0)
-    evened = {choice: top if top - chance < slack else chance for choice, chance in chances.items()}
-    return [option.box or option.keep or () for option in ranked(values, evened or None)]
+def _order(values: Mapping[Choice, float], first_by: Mapping[Choice, float]) -> list[Choice]:
+    """Best first. The mean decides where `first_by` is equal or empty."""
+    return [option.box or option.keep or () for option in ranked(values, first_by or None)]
 
 
 def _bonus_open(rules: Rules, position: Position, box_id: str | None, points: int) -> bool:

@@ -1,5 +1,6 @@
 """What the coach answers: plain values in no language, light to import and to pickle."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -35,12 +36,14 @@ class Alternative:
 class Aim:
     """What a keep hopes for, and the chance of it when the rest of the turn goes that way.
 
-    `points` is the least that would do, or None when any dice that fit the box would.
+    `points` is the least that would do, or None when any dice that fit the box would. `or_box` is
+    the other straight where either would do, and `chance` is then that of getting one of them.
     """
 
     box: str
     chance: float
     points: int | None = None
+    or_box: str | None = None
 
 
 @dataclass(frozen=True)
@@ -214,6 +217,12 @@ class RuleWorth:
     rules: Rules
     expected: float
     plain: float
+
+    @classmethod
+    def of(cls, rules: Rules, mean: Callable[[Rules], float]) -> "RuleWorth":
+        """`mean` gives the perfect mean under any rules. An extra roll counts for who has it."""
+        own = rules.for_player(extra_roll=rules.extra_roll)
+        return cls(rules, mean(own), mean(Rules(base=rules.base)))
 
     @property
     def change(self) -> float:

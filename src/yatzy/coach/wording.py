@@ -92,9 +92,10 @@ def _keep_reason(hint: Hint, words: Words) -> str:
         safe = tuple(face for face in hint.move.keep if face == rules.box(hint.secures_bonus).face)
         dice = _dice_text(safe, hint.dice, words)
         return words("coach.why.bonus_in_hand", dice=dice, bonus=rules.bonus, **figures)
+    ends_elsewhere = usual.box not in (aim.box, aim.or_box)
     if not hint.move.keep:
         why = words("coach.why.roll_all", **figures)
-    elif aim.chance < LONG_SHOT and usual.box != aim.box and usual.chance > aim.chance:
+    elif aim.chance < LONG_SHOT and ends_elsewhere and usual.chance > aim.chance:
         key = "coach.why.long_shot_or_strike" if usual.is_strike else "coach.why.long_shot"
         why = words(key, box=usual_box, **figures)
     else:
@@ -109,6 +110,8 @@ def _keep_reason(hint: Hint, words: Words) -> str:
 
 def _aim_text(aim: Aim, rules: Rules, words: Words) -> str:
     box = rules.box(aim.box)
+    if aim.or_box:
+        return words.listed((b for b in rules.boxes if b.id in (aim.box, aim.or_box)), "or")
     if aim.points is None:
         return words.box(box)
     if box.face is None:
@@ -243,10 +246,14 @@ def assumptions(review: Review, words: Words) -> str:
 
 def worth_text(worth: RuleWorth, words: Words) -> str:
     """Such as "Låste terninger: 1,6 point sværere"."""
-    labels = [words.rule_label(rule, worth.rules) for rule in worth.rules.house_rules]
-    if not labels:
-        return words("coach.worth.plain", mean=worth.expected)
-    size = abs(worth.change)
-    kind = "same" if size < 1e-6 else "easier" if worth.change > 0 else "harder"
-    points = words("coach.worth.tiny") if size < UNSEEN else words.number(size, ".1f")
-    return words(f"coach.worth.{kind}", rules=" · ".join(labels), points=points)
+    rules, size = worth.rules, abs(worth.change)
+    # The solver puts no worth on saved rolls, and a short game is not harder for being short.
+    weighed = [rule for rule in rules.house_rules if rule.name != "saving"]
+    if weighed and not rules.upper_only:
+        kind = "same" if size < 1e-6 else "easier" if worth.change > 0 else "harder"
+        points = words("coach.worth.tiny") if size < UNSEEN else words.number(size, ".1f")
+        labels = " · ".join(words.rule_label(rule, rules) for rule in weighed)
+        text = words(f"coach.worth.{kind}", rules=labels, points=points)
+    else:
+        text = words("coach.worth.plain", mean=worth.expected)
+    return words("coach.frame.approximate", why=text) if rules.saves_rolls else text

@@ -16,5 +16,4 @@ def rule_worth(rules: Rules | str) -> RuleWorth:
     rules = Rules.parse(rules)
     if rules.dice > MAX_WORTH_DICE:
         raise InvalidInput("worth_five_dice")
-    plain = value_table(Rules(base=rules.base)).expected
-    return RuleWorth(rules, value_table(rules).expected, plain)
+    return RuleWorth.of(rules, lambda each: value_table(each).expected)
