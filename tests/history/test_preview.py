@@ -176,3 +176,20 @@ def test_a_pad_is_offered_as_xlsx_before_csv(client):
     assert (first[-4:], second[-3:]) == ("xlsx", "csv")
     assert totals(read(client.get(first).content).records[0]) == {"=Ida": 20}
     assert client.get(f"/t/{ApiTable.new(client).id}/export.xlsx").content.startswith(b"PK")
+
+
+def test_who_had_the_extra_roll_can_be_mended(client, history, run):
+    send(client, PAD.encode())
+    for row, ruleset, had in [
+        ("Extra roll;yes;", "classic+extra-roll", [True, False]),
+        ("Extra roll;;yes", "classic+extra-roll", [False, True]),
+        ("", "classic", [False, False]),
+    ]:
+        mended = f"{PAD}\n{row}".encode()
+        assert send(client, mended).status_code == 409
+        send(client, mended, replace=True)
+        [game] = history.finished()
+        assert (str(game.rules), [one.who.extra_roll for one in game.scores]) == (ruleset, had)
+        lines = run("export", "--results")[1].splitlines()[1:]
+        assert [line.endswith(";1") for line in lines] == had
+        assert ("(extra" in run("history", "--lang", "en")[1]) == any(had)

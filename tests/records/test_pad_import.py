@@ -310,3 +310,13 @@ def test_a_yatzy_of_a_hundred_is_refused_with_the_rule_that_allows_it(base, poin
     data = "\n".join([";Ida", *rows]).encode()
     assert f"{base}+yatzy=100" in str(refusal(data))
     assert totals(read(data, rules=Rules.parse(f"{base}+yatzy=100")).records[0]) == {"Ida": points}
+
+
+def test_a_yahtzee_bonus_that_takes_a_free_joker_is_refused_with_that_rule():
+    # Bo left with Sixes open, where five sixes must officially go.
+    points = {"yatzy": 50, "chance": 30}
+    rows = [f"{box};0;{points.get(box, '')}" for box in Rules.parse("yahtzee").box_ids]
+    data = "\n".join([";Ida;Bo", *rows, "Yahtzee bonus;0;100"]).encode()
+    assert "choose the rules yahtzee+free-joker" in str(refusal(data))
+    [record] = read(data, rules=Rules.parse("yahtzee+free-joker")).records
+    assert totals(record) == {"Ida": 0, "Bo": 180}

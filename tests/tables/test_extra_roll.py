@@ -7,7 +7,8 @@ import pytest
 from tests.games import play_turn, seeded
 from tests.records.samples import record_of
 from tests.servers import ApiTable, client_for, eventually, serving
-from yatzy import Coach, Game, Rules, ask
+from yatzy import Coach, Game, Rules, Words, ask
+from yatzy.cli.review_text import review_text
 from yatzy.coach.hints import hint
 from yatzy.coach.review import review
 from yatzy.engine import InvalidInput
@@ -84,6 +85,7 @@ def test_hints_and_the_review_measure_each_player_by_their_own_rolls():
     assert hint(game).rules == Rules.parse(f"{SHORT}+rolls=4")
     looked_back = review(finished())
     assert [player.split.expected for player in looked_back.players] == [more, plain]
+    assert review_text(looked_back, ["Ida", "Bo"], Words("en")).count("Had 4 rolls") == 1
     child, adult = looked_back.standings[0].chances
     assert child > 0.6 > 0.4 > adult
 

@@ -113,7 +113,8 @@ def occasion_json(standings: occasions.Standings) -> dict[str, Any]:
 
 def _score_text(score: Score, words: Words) -> str:
     left = "" if score.place else f" ({words('history.left')})"
-    return f"{score.who.name} {score.total}{left}"
+    extra = f" ({words('rule.extra-roll').lower()})" if score.who.extra_roll else ""
+    return f"{score.who.name} {score.total}{extra}{left}"
 
 
 def _game_json(game: PastGame) -> dict[str, Any]:
@@ -130,6 +131,7 @@ def _game_json(game: PastGame) -> dict[str, Any]:
                 "place": score.place,
                 "person": score.who.person,
                 "computer": score.who.computer,
+                "extra_roll": score.who.extra_roll,
             }
             for score in game.scores
         ],

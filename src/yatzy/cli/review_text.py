@@ -55,6 +55,8 @@ def _player_lines(review: Review, player: PlayerReview, name: str, words: Words)
     yield from _wrapped(wording.split_text(player, words), "  ")
     yield from _wrapped(wording.percentile_text(player, words), "  ")
     yield from _wrapped(wording.choices_note(player, words), "  ")
+    if player.pad and (rolls := player.pad.rules.rolls) > review.rules.rolls:
+        yield from _wrapped(words("review_page.extra_roll", rolls=rolls), "  ")
     if player.mistakes:
         yield f"  {words('coach.review.mistakes')}:"
     for number, mistake in enumerate(player.mistakes, start=1):

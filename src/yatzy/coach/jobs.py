@@ -17,12 +17,10 @@ def solve(rules: Rules, fresh: bool, progress: Progress) -> None:
     """Make and store the value table, or both where some have an extra roll."""
     from yatzy.solver import value_table
 
-    needed = _rules_of_pads(rules)
-
     def report(before: int, done: float) -> None:
-        progress((before + done) / len(needed))
+        progress((before + done) / len(rules.of_pads))
 
-    for before, own in enumerate(needed):
+    for before, own in enumerate(rules.of_pads):
         value_table(own, fresh=fresh, progress=partial(report, before))
 
 
@@ -141,11 +139,7 @@ def _is_solved(rules: Rules) -> bool:
     """Raises `YatzyError` for rules that cannot be solved here."""
     from yatzy.solver import cached_table, check_solvable
 
-    missing = [own for own in _rules_of_pads(rules) if cached_table(own) is None]
+    missing = [own for own in rules.of_pads if cached_table(own) is None]
     for own in missing:
         check_solvable(own)
     return not missing
-
-
-def _rules_of_pads(rules: Rules) -> list[Rules]:
-    return [rules.for_player(extra_roll=extra) for extra in sorted({False, rules.extra_roll})]

@@ -111,6 +111,11 @@ class Rules:
         return replace(own, rolls=own.rolls + 1) if extra_roll else own
 
     @property
+    def of_pads(self) -> tuple["Rules", ...]:
+        """The rules that pads at this table are played by: two, if some have an extra roll."""
+        return tuple(self.for_player(extra_roll=has) for has in sorted({False, self.extra_roll}))
+
+    @property
     def preset(self) -> Preset:
         """The base game."""
         return PRESETS[self.base]

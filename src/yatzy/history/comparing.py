@@ -1,5 +1,6 @@
 """What a file's games are to the history: new, known, changed or nearly the same."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from yatzy.history.contents import Contents
@@ -85,7 +86,15 @@ def _is_same(history: History, imported: ImportedGame, stored: PackedGame) -> bo
     # The columns of a spreadsheet may come in another order.
     is_its_pad = imported.pad_id == stored.id and imported.game.settings == stored.settings
     alike = history.with_scores(imported.scores) if is_its_pad and imported.scores else []
-    return any(record.id == stored.id for record in alike)
+    totals = (result.total for result in imported.results)
+    columns = Counter(zip(totals, (who.extra_roll for who in imported.game.players), strict=True))
+    return any(record.id == stored.id and _columns(record) == columns for record in alike)
+
+
+def _columns(record: GameRecord) -> Counter[tuple[int | None, bool]]:
+    """Each total, and whether it was made with an extra roll."""
+    seats = zip(record.game.players, record.players, strict=True)
+    return Counter((player.pad.total, who.extra_roll) for player, who in seats)
 
 
 def _twin(

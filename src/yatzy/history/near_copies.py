@@ -18,7 +18,8 @@ MOST_BOXES_DIFFERENT = 3
 
 Columns = list[dict[str, int]]
 
-# With one more share of the boxes than may differ, a near copy is exact in at least one share.
+# The boxes are dealt into one more group than may differ, so a near copy matches exactly in at
+# least one group. That lets candidates be looked up, rather than compared with every pad.
 _SHARES = [sorted(BOX_IDS)[n :: MOST_BOXES_DIFFERENT + 1] for n in range(MOST_BOXES_DIFFERENT + 1)]
 
 
@@ -90,7 +91,11 @@ def _in_place_of(
     by_old_seat = sorted(zip(seats, (who.name for who in game.players), strict=True))
     # If the file's names are those it had before, the history may since have merged or renamed.
     if pad_id((name for _, name in by_old_seat), old.game) == old.id:
-        game = replace(game, players=tuple(old.players[seat] for seat in seats))
+        players = (
+            replace(who, name=was.name, person=None if who.computer else was.person)
+            for who, was in zip(game.players, map(old.players.__getitem__, seats), strict=True)
+        )
+        game = replace(game, players=tuple(players))
     if is_undated:
         game = replace(game, started=old.started, finished=old.finished)
     return replace(new, game=game)

@@ -14,7 +14,7 @@ Cell = str | int | datetime | None
 
 # With each one's width in characters.
 _COLUMNS = {"time": 17, "occasion": 24, "rules": 24, "name": 20, "total": 9, "place": 11}
-_COLUMNS |= {"won": 9, "bonus": 9, "yatzys": 11, "computer": 12, "game": 27}
+_COLUMNS |= {"won": 9, "bonus": 9, "yatzys": 11, "computer": 12, "game": 27, "extra_roll": 12}
 
 
 def results_csv(games: Iterable[PastGame], words: Words) -> bytes:
@@ -74,4 +74,4 @@ def _rows(games: Iterable[PastGame], words: Words) -> Iterator[list[Cell]]:
             who = score.who
             level = who.computer and words(f"level.{who.computer}")
             figures = (score.total, score.place, score.won, score.got_bonus, score.yatzys)
-            yield [*about, who.name, *figures, level, game.id]
+            yield [*about, who.name, *figures, level, game.id, int(who.extra_roll)]

@@ -16,7 +16,7 @@ PAD_PREFIX = "pad"
 def fingerprint(record: GameRecord | PackedGame) -> str:
     """Equal for copies of one game, whatever its players have been renamed to or merged with."""
     game = pack(record) if isinstance(record, GameRecord) else record
-    seats = [(who.computer, who.hints_allowed, who.hints_used) for who in game.players]
+    seats = [(w.computer, w.hints_allowed, w.hints_used, w.extra_roll) for w in game.players]
     setup = [game.mode, game.settings, game.first, seats, game.virtual]
     return _digest([setup, json.loads(game.events), _times(game)])
 

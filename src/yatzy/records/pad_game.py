@@ -14,6 +14,7 @@ from yatzy.engine import (
     YATZY,
     Entry,
     Game,
+    HouseRule,
     IllegalMove,
     InvalidInput,
     Pad,
@@ -120,7 +121,10 @@ def _pad(rules: Rules, column: Column) -> Pad:
     if with_jokers := _with_jokers(rules, column):
         return with_jokers
     details = {"name": column.name, "points": column.extra, "base": Rules.parse(rules.base)}
-    raise InvalidInput("pad_extra", **details)
+    refusal = InvalidInput("pad_extra", **details)
+    if rules.extra_yatzy and _with_jokers(lenient := replace(rules, free_joker=True), column):
+        raise _needs_rule(column, refusal, HOUSE_RULES["free-joker"], lenient)
+    raise refusal
 
 
 def _refusal(rules: Rules, column: Column, box_id: str, cause: YatzyError) -> InvalidInput:
@@ -128,14 +132,18 @@ def _refusal(rules: Rules, column: Column, box_id: str, cause: YatzyError) -> In
     points = column.points[box_id]
     changing = [r for r in HOUSE_RULES.values() if box_id in r.changes and rules.base in r.bases]
     for rule in changing if cause.code == "impossible_points" else ():
-        # Where the pips count on top of fixed points, those are a round number.
+        # Try the points themselves as the setting, and then a round number with the dice on top.
         for setting in (points, points // 50 * 50) if rule.values else (True,):
             with suppress(InvalidInput):
                 lenient = replace(rules, **{rule.field_name: setting})  # type: ignore[arg-type]
                 if _is_possible(lenient, box_id, points):
-                    details = {"cause": cause, "rule": rule, "ruleset": str(lenient)}
-                    return InvalidInput("pad_needs_rule", name=column.name, **details)
+                    return _needs_rule(column, cause, rule, lenient)
     return InvalidInput("pad_player", name=column.name, cause=cause)
+
+
+def _needs_rule(column: Column, cause: YatzyError, rule: HouseRule, rules: Rules) -> InvalidInput:
+    details = {"name": column.name, "cause": cause, "rule": rule, "ruleset": str(rules)}
+    return InvalidInput("pad_needs_rule", **details)
 
 
 def _with_jokers(rules: Rules, column: Column) -> Pad | None:

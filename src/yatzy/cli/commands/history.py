@@ -222,11 +222,11 @@ def review(
 
     from yatzy.cli import review_text
     from yatzy.cli.progress import showing_progress
+    from yatzy.coach.jobs import solve
     from yatzy.coach.review import review as review_of
-    from yatzy.solver import value_table
 
     with showing_progress(words, "cli.solve.working") as progress:
-        value_table(record.game.rules, progress=progress)
+        solve(record.game.rules, fresh=False, progress=progress)
     reviewed, names = review_of(record.game), [who.name for who in record.players]
     if as_json:
         return print_json({"id": record.id, **review_text.review_json(reviewed, names, words)})

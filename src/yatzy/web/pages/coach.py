@@ -53,8 +53,7 @@ async def position_at_table(
     table: ATable, visit: AVisit, asked: Annotated[PositionForm, Query()]
 ) -> Response:
     """The same for a guest who reads the review. Raises `Forbidden` where it would be a hint."""
-    own = {table.rules.for_player(extra_roll=extra) for extra in (False, table.rules.extra_roll)}
-    if table.status == "playing" or Rules.parse(asked.rules) not in own:
+    if table.status == "playing" or Rules.parse(asked.rules) not in table.rules.of_pads:
         raise Forbidden("coach_between_games")
     return await any_position(visit, asked)
 
