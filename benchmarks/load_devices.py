@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from yatzy import Rules
 from yatzy.records.model import Participant
-from yatzy.store import games
+from yatzy.store import saving
 from yatzy.tables.access import device_of, new_token
 from yatzy.tables.seating import new_table, sit_down, start_game
 
@@ -49,7 +49,7 @@ def _store_table(db, rng):
     for turn in range(turns):
         game = game.roll(lambda count: rng.choices(range(1, 7), k=count))
         game = game.score(RULES.box_ids[turn // len(NAMES)])
-    games.save_table(db, None, replace(table, game=game))
+    saving.save_table(db, None, replace(table, game=game))
     return Seating(table.id, cookies, turns)
 
 

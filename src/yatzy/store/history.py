@@ -9,9 +9,10 @@ from yatzy.engine import InvalidInput, Mode, Rules
 from yatzy.records.identity import PAD_PREFIX
 from yatzy.records.model import Participant
 from yatzy.records.packed import PackedGame
-from yatzy.store import occasions
+from yatzy.store import occasions, people
 from yatzy.store.errors import NotFound
-from yatzy.store.games import read_seat, stored_time
+from yatzy.store.games import read_seat
+from yatzy.store.saving import stored_time
 from yatzy.store.statistics import Span
 
 SHORTEST_ID = 4
@@ -69,7 +70,7 @@ def finished_games(
     if occasion:
         in_occasion = "SELECT game_id FROM game_occasions WHERE occasion = :occasion"
         kept_to += f" AND {'game_id' if person else 'id'} IN ({in_occasion})"
-        # The plus makes SQLite begin with the occasion's few games.
+        # A plus keeps SQLite from using that column's index, so it starts from the occasion's games.
         ids = ids.replace("WHERE status", "WHERE +status")
     values = {"ruleset": str(rules), "person": person, "occasion": occasion}
     rows = db.execute(
@@ -170,21 +171,12 @@ def usual_names(db: Connection, game_id: str) -> tuple[str, ...]:
 
 def delete_game(db: Connection, game_id: str) -> None:
     """Its table goes with it, and so does anyone who played in no other game."""
-    people = db.execute("SELECT person_id FROM seats WHERE game_id = ?", (game_id,)).fetchall()
+    seats = db.execute("SELECT person_id FROM seats WHERE game_id = ?", (game_id,)).fetchall()
     if not db.execute(
         "DELETE FROM games WHERE id = ? AND status != 'arriving'", (game_id,)
     ).rowcount:
         raise NotFound("no_such_game")
-    db.executemany(
-        """DELETE FROM looks WHERE name_key = (SELECT name_key FROM people
-           WHERE id = ? AND NOT EXISTS (SELECT 1 FROM seats WHERE person_id = people.id))""",
-        people,
-    )
-    db.executemany(
-        """DELETE FROM people
-           WHERE id = ? AND NOT EXISTS (SELECT 1 FROM seats WHERE person_id = people.id)""",
-        people,
-    )
+    people.forget_unseated(db, (person for (person,) in seats))
 
 
 def _seats(db: Connection, game_id: str) -> list[Row]:

@@ -11,9 +11,9 @@ from yatzy.records.model import GameRecord, Participant, new_id
 from yatzy.records.names import name_key
 from yatzy.records.packed import PackedGame, pack
 from yatzy.store import occasions
-from yatzy.store.games import insert_seat, stored_time
 from yatzy.store.model import Seat
 from yatzy.store.results import Result, results_of
+from yatzy.store.saving import insert_seat, stored_time
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The people in the history: finding, renaming and merging them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from sqlite3 import Connection
 
@@ -89,6 +90,15 @@ def merge(db: Connection, who: Person, into: Person) -> None:
     check_merge(db, who, into)
     _reseat(db, who, into)
     db.execute("DELETE FROM people WHERE id = ?", (who.id,))
+
+
+def forget_unseated(db: Connection, ids: Iterable[str | None]) -> None:
+    """Delete those of these people who are in no game. A trigger deletes their looks too."""
+    db.executemany(
+        """DELETE FROM people
+           WHERE id = ? AND NOT EXISTS (SELECT 1 FROM seats WHERE person_id = people.id)""",
+        [(person_id,) for person_id in ids],
+    )
 
 
 def _reseat(db: Connection, old: Person, new: Person) -> None:

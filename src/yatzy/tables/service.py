@@ -8,7 +8,7 @@ from cachetools import FIFOCache
 
 from yatzy.engine import Game, Roller, YatzyError, fair_roll
 from yatzy.records.model import MAX_EVENTS_IN_A_GAME
-from yatzy.store import games
+from yatzy.store import games, saving
 from yatzy.store.database import Database
 from yatzy.store.errors import StorageError, decoding
 from yatzy.store.extras import save_extras
@@ -77,7 +77,7 @@ class Tables:
                 yesterday = datetime.now(UTC) - timedelta(days=1)
                 if games.tables_opened_since(db, yesterday) >= self._new_tables_a_day:
                     raise LimitReached("too_many_tables", limit=self._new_tables_a_day)
-                games.save_table(db, None, table)
+                saving.save_table(db, None, table)
                 table = save_extras(db, None, table)
             return self._publish(table)
 
@@ -102,7 +102,7 @@ class Tables:
             table = self.get(table_id)
             is_seated = is_at_table(table, device)
             with self.database.reading() as db:
-                if games.knows_command(db, table.id, command.id if is_seated else id_without_seat):
+                if saving.knows_command(db, table.id, command.id if is_seated else id_without_seat):
                     return table
             if not is_seated:
                 raise Forbidden("not_at_table")
@@ -137,7 +137,7 @@ class Tables:
                 self.change(stored.id, amended)
             else:
                 with self.database.writing() as db:
-                    games.save_game(db, stored, _next_version(amended(stored)))
+                    saving.save_game(db, stored, _next_version(amended(stored)))
                 # The table that it was played at shows it in the evening's score.
                 for table in [t for t in self._recent.values() if game_id in t.earlier_games]:
                     del self._recent[table.id]
@@ -163,10 +163,10 @@ class Tables:
     def _commit(self, before: Table, after: Table, command_ids: Sequence[str] = ()) -> Table:
         try:
             with self.database.writing() as db:
-                games.save_table(db, before, after)
+                saving.save_table(db, before, after)
                 after = save_extras(db, before, after)
                 for command_id in command_ids:
-                    games.remember_command(db, after.id, command_id)
+                    saving.remember_command(db, after.id, command_id)
         except StorageError:
             # A commit can fail in its last sync and still be there, so only the disk knows now.
             self._recent.pop(before.id, None)
