@@ -39,7 +39,7 @@ def test_the_means_are_in_the_right_boxes():
 def test_a_track_record_agrees_with_the_reviews_and_skips_a_damaged_game():
     games = [match("classic", "easy", "good", seed=seed) for seed in (1, 2)] + [played(mode="real")]
     stored = seated(*games)
-    record = track_record(CLASSIC, [*stored, (replace(stored[0][0], events="[{"), 0)])
+    record = track_record([*stored, (replace(stored[0][0], events="[{"), 0)])
     reviews = [review(game).players[0] for game in games[:2]]
     assert record.games == 3
     assert [game.cost for game in record.costs] == pytest.approx(

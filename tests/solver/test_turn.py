@@ -27,14 +27,3 @@ def test_any_payoff_with_any_number_of_rolls(ruleset):
         assert turn.roll_values(rolls_left, locked) == pytest.approx(
             [slow.roll(r, rolls_left, locked) if set(locked) <= set(r) else -np.inf for r in ROLLS]
         )
-
-
-@pytest.mark.parametrize("ruleset", ["classic", "locked-dice"])
-def test_several_payoffs_at_once_are_each_played_on_their_own(ruleset):
-    rules, payoffs = Rules.parse(ruleset), np.random.default_rng(2).random((len(ROLLS), 2, 3))
-    together = TurnValues(rules, payoffs)
-    for at in np.ndindex(2, 3):
-        alone = TurnValues(rules, payoffs[:, *at])
-        assert together.start(4)[at] == pytest.approx(alone.start(4))
-        assert together.keep_values(3)[:, *at] == pytest.approx(alone.keep_values(3))
-        assert together.roll_values(2, [6])[:, *at] == pytest.approx(alone.roll_values(2, [6]))

@@ -29,8 +29,8 @@ def prospects(
     does nothing for, or that the turn seldom ends in, is the aim only for want of another.
     """
     chances = final_rolls(rules, turn, keep, rolls_left)
-    # The root lets a likely, fair result outweigh a jackpot that nobody would count on.
     above = turn.payoff - _median(turn.payoff, chances)
+    # The square root lets a likely, fair result outweigh a jackpot that nobody would count on.
     lifts = chances * np.sqrt(np.maximum(above - _ROUNDING, 0))
     number = turn.keeps.number[keep]
     landings = turn.keeps.chances[number] > 0
@@ -52,7 +52,7 @@ def prospects(
             middling[box_id] = {written: 0.0}
     if not hopes:
         return None
-    # The usual result lifts nothing, but is a truer aim than a long shot.
+    # A box that only gives the usual result has no weight, but is still named before a long shot.
     hopes = middling | hopes
 
     def weighed(box_id: str) -> tuple[tuple[bool, bool, float], Aim]:
@@ -61,14 +61,15 @@ def prospects(
         def by_keep(payoff: NDArray[Any]) -> Floats:
             return TurnValues(rules, payoff.astype(np.float64)).keep_values(rolls_left)
 
-        def is_served(values: Floats) -> bool:
+        def keep_helps(values: Floats) -> bool:
             return bool(values[number] > values[0] + _ROUNDING)
 
-        # The smallest score that is worth hoping for, unless merely fitting the box is the feat.
-        is_feat = not (box.is_upper or certain[box_id]) and (
-            not keep or box.counts == "none" or is_served(by_keep(points[box_id] > 0))
+        # Where the hard part is to fit the box at all, any score will do. Otherwise the aim is the
+        # smallest score that beats the usual result.
+        any_will_do = not (box.is_upper or certain[box_id]) and (
+            not keep or box.counts == "none" or keep_helps(by_keep(points[box_id] > 0))
         )
-        wanted = None if is_feat else min(hopes[box_id])
+        wanted = None if any_will_do else min(hopes[box_id])
         if box.face and wanted:
             wanted = min(wanted, _enough(rules, position, box, keep.count(box.face)) * box.face)
         reached, ends_there = points[box_id] >= (wanted or 1), endings.get((box_id, False), 0)
@@ -77,7 +78,7 @@ def prospects(
         reaching = by_keep(reached)
         aim = Aim(box_id, min(float(reaching[number]), 1.0), wanted, twin)
         is_likely = min(aim.chance, ends_there) >= LONG_SHOT
-        return (is_served(reaching), is_likely, sum(hopes[box_id].values())), aim
+        return (keep_helps(reaching), is_likely, sum(hopes[box_id].values())), aim
 
     _, aim = max(map(weighed, hopes), key=lambda pair: pair[0])
     (usual, is_strike), chance = max(endings.items(), key=lambda pair: pair[1])

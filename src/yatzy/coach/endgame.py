@@ -25,8 +25,8 @@ Stage = tuple[frozenset[str], bool]
 # The dice, the rolls left and the locked faces.
 InPlay = tuple[Dice, int, Dice]
 
-# More than any bonus's threshold.
-_GAINED = 256
+# A state is `gained * _PER_POINT + missing`, so this must be above any bonus's threshold.
+_PER_POINT = 256
 
 
 class Endgame(TurnValues):
@@ -92,9 +92,9 @@ class _Search:
         """The states, with all that can no longer matter forgotten so that they merge."""
         upper_reach, reach = self._reach_of(stage)
         missing = np.where((missing > 0) & (missing <= upper_reach), missing, 0)
-        states = gained * _GAINED + missing
+        states = gained * _PER_POINT + missing
         states[gained + reach + self._rules.bonus * (missing > 0) <= self._futile] = 0
-        states[gained >= self._enough] = self._enough * _GAINED
+        states[gained >= self._enough] = self._enough * _PER_POINT
         return states
 
     def _reach_of(self, stage: Stage) -> tuple[int, int]:
@@ -107,7 +107,7 @@ class _Search:
 
     def _steps(self, stage: Stage, states: Indices) -> Iterable[tuple[Stage, list[int], Indices]]:
         """Each next stage, the endings that lead there, and by ending and state the new state."""
-        gained, missing = np.divmod(states, _GAINED)
+        gained, missing = np.divmod(states, _PER_POINT)
         endings = endings_of(self._rules, *stage).all if stage[0] else ()
         groups = defaultdict(list)
         for number, ending in enumerate(endings):
@@ -125,7 +125,7 @@ class _Search:
 
     def _before_turn(self, stage: Stage, states: Indices) -> Floats:
         if not stage[0]:
-            return np.asarray(self._prize[states // _GAINED])
+            return np.asarray(self._prize[states // _PER_POINT])
         after = self.after_endings(stage, states)
         # Many states face the very same prospects, above all when the prize is all or nothing.
         rows = np.ascontiguousarray(after.T).view(f"V{after.itemsize * len(after)}").ravel()

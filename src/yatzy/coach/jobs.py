@@ -33,7 +33,7 @@ def load(rules: Rules) -> float | None:
 
     if not _is_solved(rules):
         return None
-    # The first hint builds what later ones look up, so let it be one that nobody waits for.
+    # Two trial hints fill the caches, so that a player's first hint is as quick as the rest.
     dice, position = distinct_rolls(rules.dice)[1], Position.start(rules)
     position_hint(rules, position, dice, rules.rolls - 1, (), None)
     while len(position.open) > 2:
@@ -96,7 +96,7 @@ def track_record(rules: Rules, games: list[tuple[PackedGame, int]]) -> TrackReco
     from yatzy.coach.learning import track_record
 
     _require_solved(rules)
-    return track_record(rules, games)
+    return track_record(games)
 
 
 def exercise(rules: Rules, games: list[tuple[PackedGame, int]], seed: int, number: int) -> Exercise:

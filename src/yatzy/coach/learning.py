@@ -20,28 +20,29 @@ from yatzy.solver.box_means import box_means
 # A stored game, and the person's seat in it.
 Seated = tuple[PackedGame, int]
 
-# A smaller loss is a matter of taste to anyone but a computer.
+# Points. A smaller loss is not worth a person's practice.
 WORTH_PRACTISING = 1.0
 OWN_EXERCISES = 10
 # Under some rules a game may offer hardly any choice.
 _GAMES_TRIED = 5
 
 
-def track_record(rules: Rules, games: Sequence[Seated]) -> TrackRecord:
+def track_record(games: Sequence[Seated]) -> TrackRecord:
     """What choices cost in each game, and each box's mean beside that of perfect play."""
     studied = [(game, found) for game, seat in games if (found := _study(game, seat))]
-    if studied:
-        # Games with and without an extra roll do not compare, so those like the latest count.
-        rules = studied[-1][1][0].rules
-        studied = [(game, (pad, made)) for game, (pad, made) in studied if pad.rules == rules]
+    if not studied:
+        return TrackRecord(0, (), {})
+    # Games with and without an extra roll do not compare, so those like the latest count.
+    _, (latest, _) = studied[-1]
+    studied = [(game, (pad, made)) for game, (pad, made) in studied if pad.rules == latest.rules]
     costs = tuple(
         GameCost(game.id, game.finished or game.started, sum(c.cost for c in made if not c.to_win))
         for game, (_, made) in studied
         if made
     )
     pads = [{**pad.boxes, BONUS: pad.bonus} for _, (pad, _) in studied]
-    boxes, bonus = box_means(rules)
-    perfect = {**boxes, BONUS: bonus} if pads else {}
+    boxes, bonus = box_means(latest.rules)
+    perfect = {**boxes, BONUS: bonus}
     means = {row: (fmean(pad[row] for pad in pads), mean) for row, mean in perfect.items()}
     return TrackRecord(len(pads), costs, means)
 

@@ -14,7 +14,7 @@ from yatzy.solver.play import games_at, play_turn, totals_of
 # clock, so a review is the same every time and on every computer.
 _WORK = 0.1
 _FEWEST, _MOST = 100, 2000
-# What is possible but never came up must not look impossible.
+# This much chance is spread over all totals, so that one that never came up is still possible.
 _UNSEEN = 1e-6
 
 

@@ -34,7 +34,7 @@ def _player_review(game: Game, seat: int) -> PlayerReview:
     if not choices:
         return plain
     cost = sum(choice.cost for choice in choices)
-    # Whatever moves the outlook and is not a choice is a roll, so the rest is luck.
+    # Someone who left is not expected to have made the points of their open boxes.
     expected = solved.expected - solved.value(Position.of(pad))
     mistakes = sorted((each for each in choices if each.is_costly), key=lambda each: -each.cost)
     return replace(

@@ -1,8 +1,7 @@
 """The worth of a whole turn, for thousands of payoffs side by side.
 
-`TurnValues` gives the same figures, and is the quicker for a single payoff. For many it pays to
-go one die at a time. That also keeps clear of matrix products, whose threads crawl on a busy
-computer.
+`TurnValues` gives the same figures for a single payoff. For many it is quicker to go one die at
+a time. That also avoids matrix products, whose threads are very slow on a busy computer.
 """
 
 from functools import cache

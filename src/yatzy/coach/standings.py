@@ -15,7 +15,8 @@ from yatzy.solver.keeps import Floats
 
 Spreads = dict[Position, Floats]
 
-# Enough points to integrate a product over all opponents exactly, from −1 to 1.
+# For averaging over the lot that settles ties in `_chances`. The chance of beating everyone is a
+# polynomial in that lot, which Gauss–Legendre with this many nodes integrates exactly.
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss((MAX_PLAYERS + 1) // 2)
 
 

@@ -31,19 +31,15 @@ def target_chances(
 
 
 def for_target(rules: Rules, position: Position, target: int) -> Endgame:
-    """The next turn, valued as chances of `target` more points. Raises as `check_target`."""
-    check_target(position, target)
+    """The next turn, valued as chances of `target` more points.
+
+    Raises `InvalidInput` unless `target` is a whole number and few enough boxes are open.
+    """
+    if isinstance(target, bool) or not isinstance(target, int | np.integer):
+        raise InvalidInput("bad_target")
+    if (count := len(position.open)) > MAX_TARGET_BOXES:
+        raise InvalidInput("target_too_many_boxes", limit=MAX_TARGET_BOXES, count=count)
     out_of_reach = most_to_come(rules, position.open) + rules.bonus + 1
     prize = np.zeros(min(max(target, 0), out_of_reach) + 1)
     prize[-1] = 1
     return Endgame(rules, position, prize)
-
-
-def check_target(position: Position, target: int) -> None:
-    """Raises `InvalidInput` unless `target` is a whole number and few enough boxes are open."""
-    if isinstance(target, bool) or not isinstance(target, int | np.integer):
-        raise InvalidInput("bad_target")
-    if len(position.open) > MAX_TARGET_BOXES:
-        raise InvalidInput(
-            "target_too_many_boxes", limit=MAX_TARGET_BOXES, count=len(position.open)
-        )

@@ -10,8 +10,8 @@ from yatzy.engine import FACES, YATZY, Box, Dice, Game, Pad, Turn, distinct_roll
 from yatzy.engine.patterns import Run
 from yatzy.solver.arguments import check_type
 
-# A box's par is its usual points times its chance in one roll to this power: hard boxes are
-# the cheap ones to give up.
+# A box's par, what a player feels it is worth, is `_USUAL` times its mean points times its chance
+# in one roll to the power `_HARDNESS`. So the hard boxes are the cheap ones to give up.
 _HARDNESS = 0.2
 _USUAL = 1.3
 # An upper box's par is this share of the dice.
@@ -78,7 +78,7 @@ def _keeps_appeal(pad: Pad, turn: Turn, boxes: list[Box], habits: Habits) -> dic
     columns = [map(_appeal(pad, box, habits), _scores(box, count)) for box in boxes]
     best = [max(row) for row in zip(*columns, strict=True)]
     spent = _SAVED_ROLL * habits.patience if pad.rules.saves_rolls and len(pad.open) > 1 else 0
-    # The small change keeps a player from rolling on for a gain that is only rounding.
+    # Taking off 1e-9 keeps a player from rolling on for a gain that is only rounding.
     appeal: dict[Choice, float] = {
         keep: sum(best[roll] * chance for roll, chance in outcomes(keep, count)) - spent - 1e-9
         for keep in keeps

@@ -18,6 +18,7 @@ from yatzy.engine.ruleset import (
     unknown_rule,
 )
 
+# The default of a setting whose official value depends on the base game.
 _OFFICIAL: Any = None
 
 

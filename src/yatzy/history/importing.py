@@ -53,10 +53,10 @@ class Importer:
     `share` says how far that has come, from 0 to 1, reading and saving together.
     """
 
-    def __init__(self, database: Database, runner: Runner, past: History | None = None) -> None:
+    def __init__(self, database: Database, runner: Runner, past: History) -> None:
         self.share = 0.0
         self._database = database
-        self._history = past or History(database)
+        self._history = past
         self._runner = runner
         self._one_at_a_time = asyncio.Lock()
 
@@ -112,8 +112,8 @@ class Importer:
         self.share = done * READING_SHARE
 
     async def _store(self, new: list[ImportedGame], replaced: list[str]) -> None:
-        # In order of id, each batch touches few of the database's pages.
         taken = set(replaced)
+        # Sorted by id, each batch touches few of the database's pages.
         by_id = sorted((each for each in new if each.game.id not in taken), key=lambda e: e.game.id)
         await self._unstage()
         try:

@@ -31,7 +31,7 @@ def catalogue(language: Language) -> dict[str, str]:
         own |= {k.removeprefix(prefix): text for k, text in own.items() if k.startswith(prefix)}
     if language == FALLBACK:
         return own
-    # A translated plural is better than an English singular.
+    # English lends no `.one` form to a text that is translated, so that languages never mix there.
     lent = {k: text for k, text in catalogue(FALLBACK).items() if k.removesuffix(".one") not in own}
     return lent | own
 

@@ -7,9 +7,10 @@ from itertools import pairwise
 
 from yatzy.engine import YATZY
 from yatzy.records.cells import looks_like_points, plain, points_in
-from yatzy.records.labels import BOX_IDS, SUMS, box_or_row, second_meaning, squeeze
+from yatzy.records.labels import BOX_IDS, SUMS, box_or_row, second_meaning
 from yatzy.records.long_log import as_cards
 from yatzy.records.sheets import FEWEST_BOXES, Grid, boxes_among, transposed
+from yatzy.records.vocabulary import squeeze
 
 _PAD_ROWS = BOX_IDS | set(SUMS)
 
@@ -128,7 +129,7 @@ def _cuts(rows: list[Row]) -> list[int]:
         seen.add(kind)
     if firsts and len(seen) < FEWEST_BOXES - 1:
         firsts.pop()
-    # Whatever stands under the last pad, such as its date, stands under each.
+    # Rows under the last pad, such as a date, show which rows end the earlier pads too.
     footer = {_outline(row) for row in rows[_end(rows, len(rows)) :]}
     cuts = []
     for first in firsts:

@@ -9,8 +9,7 @@ from yatzy.engine import PRESETS, YATZY, Rules
 from yatzy.engine.ruleset import close_match
 from yatzy.i18n import LANGUAGES, Words
 from yatzy.records.model import LEVELS, Level
-from yatzy.records.vocabulary import listed, numbered, tokens, words
-from yatzy.records.vocabulary import squeeze as squeeze
+from yatzy.records.vocabulary import listed, numbered, squeeze, tokens, words
 
 BOX_IDS = frozenset(box.id for preset in PRESETS.values() for box in preset.boxes)
 UPPER_IDS = frozenset(box.id for box in Rules().upper_boxes)

@@ -37,14 +37,13 @@ class PackedGame:
 def pack(record: GameRecord) -> PackedGame:
     """The game in the form in which it is stored and exported."""
     game, players = record.game, enumerate(record.players)
-    favoured = game.extra_rolls
     return PackedGame(
         id=record.id,
         started=record.started,
         finished=record.finished,
         mode=game.mode,
         settings=encode_rules(game.rules),
-        players=tuple(replace(who, extra_roll=seat in favoured) for seat, who in players),
+        players=tuple(replace(who, extra_roll=seat in game.extra_rolls) for seat, who in players),
         virtual=tuple(player.virtual for player in game.players),
         first=game.order[0],
         occasion=record.occasion,

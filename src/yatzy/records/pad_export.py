@@ -62,8 +62,8 @@ def _rows(record: GameRecord, words: Words) -> Iterator[list[str | int | None]]:
             words("records.left"),
             *("" if seat.active else words("records.yes") for seat in seats),
         ]
-    if favoured := record.game.extra_rolls:
-        marks = (words("records.yes") if seat in favoured else "" for seat in range(len(seats)))
+    if with_extra := record.game.extra_rolls:
+        marks = (words("records.yes") if seat in with_extra else "" for seat in range(len(seats)))
         yield [words("rule.extra-roll"), *marks]
     levels = [player.computer for player in record.players]
     if any(levels):

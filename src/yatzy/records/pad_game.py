@@ -89,8 +89,8 @@ def play(rules: Rules, columns: Sequence[Column]) -> Game:
         raise InvalidInput("pad_all_left")
     # Someone who stays must have the last turn, for nobody can leave a game that is over.
     last = max(seat for seat, leaver in enumerate(leaves) if not leaver)
-    favoured = [seat for seat, column in enumerate(columns[:seated]) if column.extra_roll]
-    game = Game.new(rules, seated, "real", first=(last + 1) % seated, extra_rolls=favoured)
+    with_extra = [seat for seat, column in enumerate(columns[:seated]) if column.extra_roll]
+    game = Game.new(rules, seated, "real", first=(last + 1) % seated, extra_rolls=with_extra)
     while (seat := game.current) is not None:
         if entries[seat]:
             entry = entries[seat].pop(0)

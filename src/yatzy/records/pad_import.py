@@ -19,7 +19,6 @@ from yatzy.records.labels import (
     box_close_to,
     level_named,
     own_words,
-    squeeze,
 )
 from yatzy.records.model import GameRecord, Level, Participant
 from yatzy.records.names import clean_names
@@ -27,6 +26,7 @@ from yatzy.records.pad_game import Column, check_boxes, likeliest_rules, play
 from yatzy.records.pad_layout import Layout
 from yatzy.records.pad_sums import wrong_sums
 from yatzy.records.pad_title import rules_in
+from yatzy.records.vocabulary import squeeze
 
 # What an empty box means: that it was struck, or that the player had left.
 Blanks = Literal["struck", "left"]

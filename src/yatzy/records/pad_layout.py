@@ -246,9 +246,8 @@ def _scoring_rows(
         for row in block.heading
         if row.kind in SUMS and row is not header and row.has_points
     ]
-    return [*early, *(row for row in block.body if row.kind and row.kind not in HEADINGS)], (
-        *strays,
-    )
+    known = (row for row in block.body if row.kind and row.kind not in HEADINGS)
+    return [*early, *known], tuple(strays)
 
 
 def _grouped(

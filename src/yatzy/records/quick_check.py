@@ -124,6 +124,6 @@ def _places(count: int) -> dict[str, Places]:
 
 @lru_cache(maxsize=10_000)
 def _faces(text: str) -> Dice:
-    # A face such as 12 must not pass for a die, so the whole roll gets a wrong length.
+    # The pattern lets "12" through as a face. A roll of one die is then refused for its length.
     faces = tuple(map(int, text.split(",")))
     return faces if max(faces) <= len(FACES) else (0,)

@@ -51,7 +51,7 @@ class ValueTable:
         next_rows = links.next_row.take(rows, axis=1, mode="clip")
         places = np.empty((len(self.layout.moves), len(rows)), np.intp)
         upper, lower = places[: len(links.gain)], places[len(links.gain) :]
-        # A move that is not allowed may point past the end, and clipping is the quickest mode.
+        # A move that is not allowed may point past the end. It is clipped, and barred below.
         links.next_column.take(columns, axis=1, out=upper, mode="clip")
         upper += links.row_start[rows]
         np.add(links.row_start.take(next_rows), columns, out=lower)

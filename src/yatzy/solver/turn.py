@@ -12,8 +12,7 @@ from yatzy.solver.keeps import Floats, Indices, Keeps, keeps_of, padded
 class TurnValues:
     """`payoff[i]` is what ending the turn on `distinct_rolls(rules.dice)[i]` is worth.
 
-    It may be points, a chance or anything else to be made as large as possible. Further axes
-    hold several payoffs that are each played for on their own, and every array here keeps them.
+    It may be points, a chance or anything else to be made as large as possible.
     """
 
     def __init__(self, rules: Rules, payoff: Floats) -> None:
@@ -24,7 +23,7 @@ class TurnValues:
 
     def start(self, rolls: int) -> Floats:
         """The worth of a turn of so many rolls, before the first."""
-        return np.asarray(_mean(self.keeps.chances[0], self.roll_values(rolls - 1)))
+        return np.asarray(self.keeps.chances[0] @ self.roll_values(rolls - 1))
 
     def roll_values(self, rolls_left: int, locked: Iterable[int] = ()) -> Floats:
         """The worth of each roll as it lies. Minus infinity if it lacks the `locked` dice."""
@@ -52,7 +51,7 @@ class TurnValues:
     def options(
         self, dice: Iterable[int], rolls_left: int, locked: Iterable[int] = ()
     ) -> dict[Dice, float]:
-        """The worth of every keep that may be rolled on from, largest keep first. One payoff."""
+        """The worth of every keep that may be rolled on from, largest keep first."""
         if not rolls_left:
             return {}
         numbers = legal_keeps(self.keeps, dice, locked)
@@ -67,7 +66,7 @@ class TurnValues:
         """The worth of each keep that leaves dice to roll."""
         if self._locked_dice and rolls_after:
             return _locks(self.keeps).before_roll(self.keep_values(rolls_after))
-        return _mean(self.keeps.chances[: self.keeps.first_roll], self._landed(rolls_after))
+        return self.keeps.chances[: self.keeps.first_roll] @ self._landed(rolls_after)
 
     def _landed(self, rolls_after: int) -> Floats:
         return self.roll_values(rolls_after) if rolls_after else self.payoff
@@ -80,21 +79,10 @@ def legal_keeps(keeps: Keeps, dice: Iterable[int], locked: Iterable[int] = ()) -
     return [part for part in parts if keeps.holds[part, fixed]] if fixed else parts
 
 
-def _mean(chances: Floats, values: Floats) -> Floats:
-    mean: Floats = chances @ values if values.ndim <= 2 else np.tensordot(chances, values, 1)
-    return mean
-
-
 def _largest(values: Floats, columns: Indices) -> Floats:
     """For each column of indices, the largest of those values."""
-    if values.ndim == 1:
-        # No index needs wrapping, but that mode skips the check of each.
-        return np.asarray(np.maximum.reduce(values.take(columns, mode="wrap")))
-    # Row by row, since gathering many payoffs at once would not fit in the processor's cache.
-    largest: Floats = values.take(columns[0], axis=0)
-    for indices in columns[1:]:
-        np.maximum(largest, values[indices], out=largest)
-    return largest
+    # No index needs wrapping, but that mode is quicker than checking each one.
+    return np.asarray(np.maximum.reduce(values.take(columns, mode="wrap")))
 
 
 class _Locks:
@@ -127,13 +115,13 @@ class _Locks:
 
     def before_roll(self, keep_values: Floats) -> Floats:
         """Each keep's worth when it stays locked, and the next choice has `keep_values`."""
-        values = np.empty((self._first_pair + len(self._chances), *keep_values.shape[1:]))
+        values = np.empty(self._first_pair + len(self._chances))
         values[: self._first_pair] = keep_values
         done = self._first_pair
         for level in self._levels:
             values[done : done + level.shape[1]] = _largest(values, level)
             done += level.shape[1]
-        weighted = (values[self._first_pair :].T * self._chances).T
+        weighted = values[self._first_pair :] * self._chances
         means: Floats = np.add.reduceat(weighted, self._starts)
         return means[self._order]
 

@@ -77,7 +77,7 @@ def write_game(db: Connection, game: GameRows) -> None:
     except (sqlite3.IntegrityError, KeyError, TypeError) as error:
         raise Unreadable from error
     for name, row in game.extras:
-        # It is there already, or belongs to a row that is not.
+        # Skip a row that is there already, or whose parent row is missing.
         with suppress(sqlite3.IntegrityError):
             _insert(db, name, [row])
     for query in _FORGET_GARBLED:
@@ -161,7 +161,7 @@ class Source:
         self._db.close()
 
     def _last_rowid(self) -> int:
-        # Failing the first, a game takes at least half a page.
+        # If the highest rowid cannot be read, the size bounds it: a game takes half a page or more.
         for query in (
             "SELECT max(rowid) FROM games",
             "SELECT 2 * page_count FROM pragma_page_count",

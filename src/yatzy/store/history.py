@@ -70,7 +70,7 @@ def finished_games(
     if occasion:
         in_occasion = "SELECT game_id FROM game_occasions WHERE occasion = :occasion"
         kept_to += f" AND {'game_id' if person else 'id'} IN ({in_occasion})"
-        # A plus keeps SQLite from using that column's index, so it starts from the occasion's games.
+        # A plus stops SQLite using that column's index, so it starts from the occasion's games.
         ids = ids.replace("WHERE status", "WHERE +status")
     values = {"ruleset": str(rules), "person": person, "occasion": occasion}
     rows = db.execute(

@@ -17,6 +17,7 @@ def outline(db: Connection, game_id: str, rules: Rules) -> list[Event] | None:
     query = "SELECT max(number) FROM events WHERE game_id = ?"
     if (db.execute(query, (game_id,)).fetchone()[0] or 0) < _LONG_GAME:
         return None
+    # `LIMIT -1` keeps SQLite from merging the two queries and parsing each event many times.
     seats = db.execute(
         """SELECT seat, sum(type = 'joined'), sum(type = 'scored') - sum(type = 'undone'),
                   sum(type = 'left') - sum(type = 'returned')

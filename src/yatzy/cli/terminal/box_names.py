@@ -7,7 +7,8 @@ from functools import cache
 from yatzy.cli.terminal.vocabulary import fold
 from yatzy.engine import Box, InvalidInput, Rules
 from yatzy.i18n import LANGUAGES, Language, Words
-from yatzy.records.labels import BOX_IDS, box_or_row, squeeze
+from yatzy.records.labels import BOX_IDS, box_or_row
+from yatzy.records.vocabulary import squeeze
 
 _SHORTEST_BEGINNING = 2
 # A pad's label may carry a number that means nothing. Here none may be dropped unread.

@@ -9,9 +9,10 @@ from yatzy.cli.terminal.box_names import find_box, names_of
 from yatzy.cli.terminal.vocabulary import VERBS, fold, split_verb, typed_words, words_in
 from yatzy.engine import Dice, InvalidInput, Rules, check_dice, parse_dice
 from yatzy.i18n import FALLBACK, LANGUAGES, Language, Words
-from yatzy.records.labels import level_named, squeeze
+from yatzy.records.labels import level_named
 from yatzy.records.model import Level
 from yatzy.records.names import name_key
+from yatzy.records.vocabulary import squeeze
 
 MAX_LINE_LENGTH = 600
 
