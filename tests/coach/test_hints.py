@@ -30,7 +30,7 @@ def test_four_sixes_are_kept_for_the_yatzy_in_either_language():
         "Keep the four sixes",
     )
     assert reason(advice, DA) == (
-        "Du går efter Yatzy, og chancen er 31 % på de 2 slag, du har tilbage."
+        "Du går efter Yatzy, og chancen er 31\xa0% på de 2 slag, du har tilbage."
     )
 
 
