@@ -1,5 +1,6 @@
 """Commands that write go through the server, since only one process may write."""
 
+import ssl
 import time
 from contextlib import ExitStack
 from typing import Any, Self
@@ -68,8 +69,12 @@ class ServerLink:
         if address is None:
             return None
         headers = {"X-Yatzy-Key": household_key(home), "Accept-Language": self._words.language}
+        # The address is plain HTTP on loopback. A context that trusts nobody loads no certificates.
+        no_tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         return self._stack.enter_context(
-            httpx.Client(base_url=address, headers=headers, timeout=_PATIENCE, trust_env=False)
+            httpx.Client(
+                base_url=address, headers=headers, timeout=_PATIENCE, trust_env=False, verify=no_tls
+            )
         )
 
 

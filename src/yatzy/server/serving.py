@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
+from functools import cache
 from importlib.metadata import version
 
 import uvicorn
@@ -64,12 +65,18 @@ def _checked_database(settings: Settings) -> Database:
     return database
 
 
-def _guarded_app(site: ServedSite) -> ASGIApp:
+@cache
+def _app() -> ASGIApp:
+    """Slow to set up and with no state of its own, so every server in a process shares it."""
     app = create_app()
     app.version = version("yatzy")
     app.include_router(phone_switch.router, include_in_schema=False)
     app.mount("/static", Static())
-    return Guard(phone_switch.with_fresh_addresses(app, site.phones), site, uploads=UPLOADS)
+    return app
+
+
+def _guarded_app(site: ServedSite) -> ASGIApp:
+    return Guard(phone_switch.with_fresh_addresses(_app(), site.phones), site, uploads=UPLOADS)
 
 
 class _Server(uvicorn.Server):
