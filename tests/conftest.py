@@ -1,5 +1,7 @@
 import gc
 import os
+import signal
+from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -27,6 +29,8 @@ settings.load_profile("yatzy")
 def pytest_sessionstart():
     # Collecting garbage at Python's usual pace walks all the loaded code again and again.
     gc.set_threshold(50_000)
+    # A run in a script's background ignores Ctrl-C, and so would the commands that we send it to.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_finish():
@@ -78,11 +82,13 @@ def home(tmp_path, monkeypatch, value_tables):
 @pytest.fixture
 def yatzy(home, tmp_path):
     """Run the real command in a process of its own."""
+    return partial(warm.run_yatzy, cwd=tmp_path)
 
-    def run(*arguments, stdin="", env=None):
-        return warm.run_yatzy(list(map(str, arguments)), stdin, tmp_path, env or {})
 
-    return run
+@pytest.fixture
+def cold_yatzy(yatzy):
+    """As `yatzy`, in a Python that starts afresh."""
+    return partial(yatzy, is_cold=True)
 
 
 @pytest.fixture

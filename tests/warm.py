@@ -43,11 +43,11 @@ class Process(_CONTEXT.Process):
         super().run()
 
 
-def run_yatzy(arguments, stdin, cwd, env):
+def run_yatzy(*arguments, cwd, stdin="", env=None, is_cold=False):
     """As `subprocess.run` on `python -m yatzy`."""
+    arguments, env = list(map(str, arguments)), env or {}
     command = [sys.executable, "-m", "yatzy", *arguments]
-    # Python reads its own variables only as it starts.
-    if not CAN_FORK or any(name.startswith("PYTHON") for name in env):
+    if is_cold or not CAN_FORK:
         options = {"capture_output": True, "encoding": "utf-8", "cwd": cwd, "timeout": 300}
         return subprocess.run(command, input=stdin, env={**os.environ, **env}, **options)
     with tempfile.TemporaryDirectory() as folder:

@@ -3,6 +3,8 @@
 import gc
 from importlib import import_module
 
+from yatzy.i18n import LANGUAGES
+from yatzy.i18n.catalogue import catalogue
 from yatzy.web.app import create_app
 
 LIBRARIES = (
@@ -19,4 +21,6 @@ OURS = ("coach.jobs", "server.serving", "solver.simulation", "solver.solve")
 for name in (*LIBRARIES, *(f"yatzy.{name}" for name in OURS)):
     import_module(name)
 create_app()
+for language in LANGUAGES:
+    catalogue(language)
 gc.freeze()

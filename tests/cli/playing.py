@@ -2,8 +2,16 @@
 
 import io
 import sys
+from functools import cache
+
+from typer.main import get_command
 
 from yatzy.cli.app import build_app
+
+
+@cache
+def _command():
+    return get_command(build_app())
 
 
 class Keyboard(io.TextIOBase):
@@ -29,7 +37,6 @@ class Terminal:
         self.site = site
         self.dice = site.settings.roller
         self._monkeypatch = monkeypatch
-        self._app = build_app()
 
     def play(self, *arguments, lines=(), encoding="utf-8", is_terminal=False):
         """All that was shown."""
@@ -38,7 +45,7 @@ class Terminal:
             patch.setenv("COLUMNS", "80")
             patch.setattr(sys, "stdin", Keyboard(lines, is_terminal))
             patch.setattr(sys, "stdout", output)
-            self._app(["play", *arguments], standalone_mode=False)
+            _command()(["play", *arguments], standalone_mode=False)
         return output.buffer.getvalue().decode(encoding)
 
     @property

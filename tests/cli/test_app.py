@@ -36,11 +36,12 @@ def test_lang_may_come_first(yatzy, arguments, text):
     assert text in result.stdout
 
 
-def test_a_terminal_without_danish_letters_gets_them_spelled_out(yatzy):
+def test_a_terminal_without_danish_letters_gets_them_spelled_out(cold_yatzy):
     plain = {"PYTHONIOENCODING": "ascii"}
-    refusal = yatzy("score", "é🎲", "--lang", "da", env=plain).stderr
+    refusal = cold_yatzy("score", "é🎲", "--lang", "da", env=plain).stderr
     assert refusal.startswith('"e?" er ikke terninger. Skriv oejnene')
-    assert "Taarn" in yatzy("score", "444422", "--rules", "maxi", "--lang", "da", env=plain).stdout
+    table = cold_yatzy("score", "444422", "--rules", "maxi", "--lang", "da", env=plain).stdout
+    assert "Taarn" in table
 
 
 @pytest.mark.parametrize("arguments", ANSWERS, ids=" ".join)

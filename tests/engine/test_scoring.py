@@ -1,7 +1,9 @@
+import random
 from itertools import combinations, combinations_with_replacement, product
 
 import pytest
 
+from tests.conftest import FUZZ
 from tests.engine import oracle
 from tests.engine.moves import faces, refused
 from yatzy import Rules
@@ -27,9 +29,11 @@ def scores_by_oracle(ruleset):
 
 
 @pytest.mark.parametrize("ruleset", [*BASES, RULESETS[-1]])
-def test_every_roll_in_every_order_scores_as_the_oracle_says(ruleset):
+def test_a_roll_in_any_order_scores_as_the_oracle_says(ruleset):
     rules, expected = Rules.parse(ruleset), scores_by_oracle(ruleset)
-    for dice in product(range(1, 7), repeat=rules.dice):
+    rolls = list(product(range(1, 7), repeat=rules.dice))
+    # The next test has every roll in one order.
+    for dice in rolls if FUZZ else random.Random(ruleset).sample(rolls, 1000):
         assert rules.scores(dice) == expected[tuple(sorted(dice))], dice
 
 

@@ -81,7 +81,9 @@ def test_any_header_gives_a_language(header):
     assert from_header(header) in LANGUAGES
 
 
-def test_a_translator_adds_a_folder_and_changes_no_code(tmp_path, yatzy):
+def test_a_translator_adds_a_folder_and_changes_no_code(tmp_path, cold_yatzy):
+    # A process that starts in this folder loads the copy.
+    yatzy = cold_yatzy
     package = shutil.copytree(files("yatzy"), tmp_path / "yatzy")
     folder = package / "i18n" / "words" / "xx"
     folder.mkdir()

@@ -16,6 +16,11 @@ def throws(count):
 
 
 @cache
+def landings(kept, count):
+    return [(tuple(sorted(kept + faces)), chance) for faces, chance in throws(count - len(kept))]
+
+
+@cache
 def keeps(dice, locked=()):
     """Each way to keep the locked dice and perhaps more, but not all."""
     free = sorted((Counter(dice) - Counter(locked)).elements())
@@ -33,8 +38,8 @@ class SlowTurn:
     def keep(self, kept, rolls_left):
         locked = kept if self.rules.locked_dice and rolls_left > 1 else ()
         return sum(
-            chance * self.roll(tuple(sorted(kept + faces)), rolls_left - 1, locked)
-            for faces, chance in throws(self.rules.dice - len(kept))
+            chance * self.roll(dice, rolls_left - 1, locked)
+            for dice, chance in landings(kept, self.rules.dice)
         )
 
     def roll(self, dice, rolls_left, locked):

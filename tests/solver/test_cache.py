@@ -1,3 +1,4 @@
+import functools
 import os
 import subprocess
 import sys
@@ -18,8 +19,9 @@ MEAN = pytest.approx(122.5585, abs=1e-3)
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    """An empty folder of tables, and none kept in memory."""
+    """An empty folder of tables, and none kept in memory. A test compiles each kernel once."""
     monkeypatch.setenv("YATZY_HOME", str(tmp_path))
+    monkeypatch.setattr(solve, "Kernel", functools.cache(solve.Kernel))
     restart()
     return tmp_path / "value-tables"
 
