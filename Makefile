@@ -2,7 +2,10 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: play app try-app test lint bench always
+# Without stored bytecode, every process that the tests start compiles the package again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: play app try-app test quick-test lint bench always
 
 play:
 	@$(PYTHON) launch.py $(ARGS)
@@ -16,6 +19,9 @@ try-app: $(VENV)/.play
 test: $(VENV)/.dev app
 	$(BIN)/python -m tests.programs
 	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal $(ARGS)
+
+quick-test: $(VENV)/.dev
+	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal --ignore tests/browser $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
