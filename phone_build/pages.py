@@ -64,9 +64,7 @@ def write_reading(site: Path) -> None:
         for base in PRESETS:
             rules = Rules(base=base)
             book = referee.rule_book(rules, language)
-            _write(
-                site, words, _book(base), "rule_book.html", rules=rules, book=book, bases=PRESETS
-            )
+            _write(site, words, _book(base), "rule_book.html", rules=rules, book=book)
 
 
 def _book(base: str) -> str:

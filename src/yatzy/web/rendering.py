@@ -12,7 +12,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from jinja2.bccache import Bucket, BytecodeCache
 from markupsafe import Markup
 
-from yatzy.engine import FACES, YATZY, house_rule_behind
+from yatzy.coach import wording
+from yatzy.engine import FACES, PRESETS, YATZY, house_rule_behind
 from yatzy.engine.examples import picture
 from yatzy.i18n import LANGUAGES, Language, Words
 from yatzy.i18n.language import about
@@ -68,21 +69,23 @@ def _environment(language: Language) -> Environment:
         "t": Words(language),
         "languages": {code: about(code)["name"] for code in LANGUAGES},
         "FACES": FACES,
+        "PRESETS": PRESETS,
         "YATZY": YATZY,
+        "wording": wording,
         "local": local,
         "picture": picture,
         "points_by_faces": points_by_faces,
         "qr_code": _qr_code,
         "house_rule_behind": house_rule_behind,
     }
-    # For a macro that is called many times a move and depends on its arguments alone.
+    # Caches a macro that is called many times a move and depends on its arguments alone.
     environment.filters["remembered"] = lambda macro: lru_cache(maxsize=2048)(macro)
     environment.filters["pick"] = lambda items, places: [items[place] for place in places]
     return environment
 
 
 def compile_templates() -> None:
-    """Compiling one on its first use would hold up every table for a moment."""
+    """Compile them all now, since doing so on first use would hold up every table."""
     for environment in map(_environment, LANGUAGES):
         for name in environment.list_templates():
             environment.get_template(name)

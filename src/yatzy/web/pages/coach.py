@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from starlette.concurrency import run_in_threadpool
 
-from yatzy.coach import jobs, wording
-from yatzy.engine import PRESETS, IllegalMove, Rules, YatzyError
+from yatzy.coach import jobs
+from yatzy.engine import IllegalMove, Rules, YatzyError
 from yatzy.history.progress import best_before, people_in
 from yatzy.records.model import GameRecord
 from yatzy.tables.access import Forbidden
@@ -38,13 +38,11 @@ async def any_position(visit: AVisit, asked: Annotated[PositionForm, Query()]) -
         visit,
         "coach/position.html",
         rules=rules,
-        bases=tuple(PRESETS),
         asked=asked,
         roll=roll,
         hint=hint,
         coach=status,
         error=error,
-        say=wording,
     )
 
 
@@ -75,7 +73,6 @@ async def review_page(visit: Visit, record: GameRecord | None) -> Response:
         position_query=position_query,
         verdict=review and verdict(review, record, visit.words),
         coach=status,
-        say=wording,
     )
 
 

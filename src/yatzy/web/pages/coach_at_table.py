@@ -4,7 +4,6 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from yatzy.coach import wording
 from yatzy.coach.results import Hint, Status
 from yatzy.store.model import Table
 from yatzy.tables.command import game_at
@@ -42,7 +41,6 @@ async def hint(table: ATable, visit: AVisit, asked: Annotated[RollForm, Query()]
         hint=hint,
         kept=hint and hint.places(player.turn.locked or player.turn.held),
         coach=status,
-        say=wording,
     )
 
 
@@ -70,7 +68,6 @@ async def tap_in_dice(
         roll=roll if is_coached else None,
         hint=hint,
         coach=status,
-        say=wording,
     )
 
 
@@ -93,14 +90,7 @@ async def last_choice(table: ATable, visit: AVisit) -> Response:
     if is_wanted and status.state == "ready":
         choice = await visit.site.hints.feedback(table, visit.device)
     is_thinking = is_wanted and status.state == "thinking"
-    return page(
-        visit,
-        "coach/last_choice.html",
-        table=table,
-        choice=choice,
-        thinking=is_thinking,
-        say=wording,
-    )
+    return page(visit, "coach/last_choice.html", table=table, choice=choice, thinking=is_thinking)
 
 
 @router.get("/computer")

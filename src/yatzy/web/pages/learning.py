@@ -8,10 +8,10 @@ from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
-from yatzy.coach import jobs, wording
+from yatzy.coach import jobs
 from yatzy.coach.moves import Move
 from yatzy.coach.results import UNSEEN, Alternative, Hint, Mistake
-from yatzy.engine import PRESETS, IllegalMove, InvalidInput, Rules
+from yatzy.engine import IllegalMove, InvalidInput, Rules
 from yatzy.engine.dice import places_of
 from yatzy.history.progress import latest_games
 from yatzy.web.rendering import page
@@ -73,7 +73,6 @@ async def practice(visit: AVisit, asked: Annotated[_Practice, Query()]) -> Respo
         visit,
         "coach/practice.html",
         rules=rules,
-        bases=tuple(PRESETS),
         asked=asked,
         who=who,
         people=people if who is None or who in people else [who, *people],
@@ -84,7 +83,6 @@ async def practice(visit: AVisit, asked: Annotated[_Practice, Query()]) -> Respo
         is_right=answer is not None and answer.cost < UNSEEN,
         error=error,
         position_query=position_query,
-        say=wording,
     )
 
 
@@ -107,5 +105,4 @@ async def track_record(person_id: str, visit: AVisit, rules: str = "") -> Respon
         coach=status,
         record=record,
         chart=record and cost_chart(record.costs),
-        say=wording,
     )

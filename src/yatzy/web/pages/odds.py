@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from yatzy.coach import jobs
-from yatzy.engine import PRESETS, Rules
+from yatzy.engine import Rules
 from yatzy.solver import odds_text
 from yatzy.web.rendering import page
 from yatzy.web.site import AVisit
@@ -32,9 +32,8 @@ async def odds(visit: AVisit, asked: Annotated[_OddsForm, Query()]) -> Response:
         visit,
         "coach/odds.html",
         rules=rules,
-        bases=tuple(PRESETS),
         asked=asked,
         roll=roll,
         chances=chances,
-        say=odds_text,
+        odds_text=odds_text,
     )

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from fastapi import APIRouter, Depends, Response
 
 from yatzy import referee
-from yatzy.engine import PRESETS, Rules
+from yatzy.engine import Rules
 from yatzy.tables.evening import is_untouched
 from yatzy.web.rendering import page
 from yatzy.web.site import AVisit
@@ -40,4 +40,4 @@ def sheet(visit: AVisit, rules: RulesInForce) -> Response:
 def rule_book(visit: AVisit, rules: RulesInForce) -> Response:
     """The whole rule book for the rules in force."""
     book = referee.rule_book(rules, visit.words.language)
-    return page(visit, "rule_book.html", rules=rules, book=book, bases=tuple(PRESETS))
+    return page(visit, "rule_book.html", rules=rules, book=book)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from yatzy.engine import HOUSE_RULES, PRESETS, HouseRule, Mode, Rules
+from yatzy.engine import HOUSE_RULES, HouseRule, Mode, Rules
 from yatzy.engine.house_rules import FORCED_BONUS_AT
 from yatzy.i18n import Words
 from yatzy.referee import Dispute, disputes
@@ -31,7 +31,6 @@ class RulesForm:
     mode: Mode | None = None
     fields: Mapping[str, str] = field(default_factory=dict)
 
-    bases = tuple(PRESETS)
     forced_bonus_at = FORCED_BONUS_AT
 
     @property
