@@ -25,7 +25,10 @@ def others_played_since(table: Table, seat: int, at: int) -> bool:
 
 
 def last_to_change(table: Table, device: str) -> int | None:
-    """The seat with the latest entry or correction that this device can have made."""
+    """The seat with the latest change that this device can have made.
+
+    That is an entry in one of its own seats, or a correction, which a host can make to any seat.
+    """
     players, own = game_at(table).players, seats_of(table, device)
     seats: Iterable[int] = range(len(players)) if device in table.hosts else own
     changes = [

@@ -37,7 +37,7 @@ class NewPlayer(Message):
 
 
 class Command(Message):
-    """A device's wish to change a table, applied once."""
+    """A device's request to change a table, applied once."""
 
     id: str = Field(
         min_length=1, max_length=200, description="Unique at this table: a repeat changes nothing."
@@ -49,7 +49,7 @@ class Command(Message):
         """The table after this command from that device, or an error."""
 
     def basis(self, table: Table, device: str) -> object:
-        """What the command is about. While that stays equal, a late tap still means the same."""
+        """What the command is about. A late tap is let through if this is as its sender saw it."""
         return None
 
     def needs_permission(self, table: Table, device: str) -> bool:

@@ -23,7 +23,7 @@ _RETRY_SECONDS = 2
 
 
 class ComputerPlayers:
-    """Lives on the app's event loop."""
+    """Moves for every computer player. Use it on the app's event loop only."""
 
     def __init__(
         self, tables: Tables, coach: Coaching, runner: Runner, seconds_per_step: float
@@ -35,7 +35,7 @@ class ComputerPlayers:
         self._steps: set[asyncio.Task[None]] = set()
 
     def notice(self, table: Table) -> None:
-        """Told of every table that is loaded or changed, so a restart needs no special care."""
+        """Schedule a step if a computer is in turn. Call it when a table is loaded or changed."""
         if _level_in_turn(table):
             step = asyncio.create_task(self._step_in_time(table))
             self._steps.add(step)
@@ -66,7 +66,7 @@ class ComputerPlayers:
         def step(table: Table) -> Table:
             # Whoever changed the table meanwhile has scheduled a step of their own.
             is_stale = table.version != seen.version
-            return table if is_stale else replace(table, game=self._begin(move, game))
+            return table if is_stale else replace(table, game=self._next_step(move, game))
 
         await self._runner.blocking(partial(self._tables.change, seen.id, step))
 
@@ -87,14 +87,14 @@ class ComputerPlayers:
             return rule_of_thumb_move(game)
 
     async def _ponder(self, rules: Rules) -> None:
-        """Give a solve that is nearly done a moment, which looks like thought, and no more."""
+        """Wait briefly for a solve that may be nearly done. To the players it looks like thought."""
         with suppress(TimeoutError):
             async with asyncio.timeout(_PONDER_SECONDS):
                 while self._coach.status(rules).state == "thinking":
                     await asyncio.sleep(0.05)
 
-    def _begin(self, move: Move, game: Game) -> Game:
-        """The move, or first only the keeping of its dice, for everyone to see."""
+    def _next_step(self, move: Move, game: Game) -> Game:
+        """Make the move. A roll takes two steps, so that everyone sees which dice are kept."""
         if move.box is not None:
             return game.score(move.box)
         turn = game.in_turn()[1].turn

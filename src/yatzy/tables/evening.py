@@ -14,7 +14,7 @@ from yatzy.tables.seating import roll_for_first, start_game
 
 # A longer pause between two games at a table begins a new evening.
 _LONGEST_PAUSE = timedelta(hours=6)
-# One round with no dice in it: the players have not said who rolled highest.
+# A roll-off of one empty round means that the players have yet to say who rolled highest.
 _YET_TO_ROLL = ((),)
 
 
@@ -55,9 +55,10 @@ def is_on_one_device(table: Table) -> bool:
 
 
 def as_last_time(table: Table, last: Table | None, roller: Roller) -> Table:
-    """A new table, begun at once if it is `last` over again on one device, and else as it is.
+    """Start a new table's game at once if it has `last`'s players and rules, all on one device.
 
-    A game that begins at once stays in `last`'s occasion, if it is still the same evening.
+    It then keeps `last`'s hints, and on the same evening its occasion. Any other table is
+    returned unchanged.
     """
     if last is None or not is_on_one_device(last):
         return table

@@ -20,7 +20,7 @@ from yatzy.tables.service import Tables
 
 @dataclass(frozen=True)
 class RealRoll:
-    """What the product cannot see of real dice."""
+    """A roll of real dice, as the player has described it."""
 
     dice: Dice
     rolls_left: int
@@ -51,7 +51,7 @@ def may_hint(table: Table, device: str) -> bool:
 
 
 class Hints:
-    """Lives on the app's event loop."""
+    """Gives hints and feedback, and counts them. Use it on the app's event loop only."""
 
     def __init__(self, tables: Tables, coach: Coaching, runner: Runner) -> None:
         self._tables = tables
@@ -70,23 +70,23 @@ class Hints:
         await self._count(table, "hint", (player.turn.rolls, roll and roll.dice))
         return hint
 
-    def follow(self, table: Table, roll: RealRoll | None) -> RealRoll:
-        """Remember how a turn with real dice stands. Without a `roll`, give how it last stood."""
-        game = game_at(table)
-        seat, player = game.in_turn()
-        turn = (table.game_id, seat, player.entered_at)
-        if roll is None:
-            known, last = self._real_turns.get(table.id, (None, None))
-            return last if last and known == turn else RealRoll((), player.pad.rules.rolls - 1)
-        self._real_turns[table.id] = turn, roll
-        return roll
+    def remember_roll(self, table: Table, roll: RealRoll) -> None:
+        """Note the real dice that were tapped in, so that they are there when the panel reopens."""
+        self._real_turns[table.id] = _turn_key(table), roll
+
+    def last_roll(self, table: Table) -> RealRoll:
+        """The roll that was remembered in this turn, or else an empty first roll."""
+        turn, roll = self._real_turns.get(table.id, (None, None))
+        if roll and turn == _turn_key(table):
+            return roll
+        return RealRoll((), game_at(table).in_turn()[1].pad.rules.rolls - 1)
 
     def set_feedback(self, table: Table, is_on: bool) -> None:
         """Have the coach speak after each choice, or not, for as long as the app runs."""
         self._feedback[table.id] = is_on
 
     def gives_feedback(self, table: Table) -> bool:
-        """Whether that is on, and someone plays alone."""
+        """Whether feedback is on, which it can only be for someone who plays alone."""
         return self._feedback.get(table.id, False) and len(table.seats) == 1
 
     async def feedback(self, table: Table, device: str) -> Mistake | None:
@@ -104,3 +104,8 @@ class Hints:
         if self._last_asked.get((table.id, kind)) != asked:
             await self._runner.blocking(partial(self._tables.count_hint, table.id, seat))
             self._last_asked[table.id, kind] = asked
+
+
+def _turn_key(table: Table) -> Hashable:
+    seat, player = game_at(table).in_turn()
+    return table.game_id, seat, player.entered_at

@@ -29,8 +29,13 @@ def with_rules(table: Table, device: str, rules: Rules, mode: Mode) -> Table:
 
 def real_dice_rules(rules: Rules) -> str:
     """Those of the house rules that only real dice can follow, as part of a ruleset."""
-    needy = (rule for rule in rules.house_rules if rule.needs_real_dice)
-    return "+".join(rule.spell(rules.setting(rule)) for rule in needy)
+    real_only = (rule for rule in rules.house_rules if rule.needs_real_dice)
+    return "+".join(rule.spell(rules.setting(rule)) for rule in real_only)
+
+
+def rules_with_real_dice(table: Table) -> Rules:
+    """The table's rules, with any that were set aside for dice on the screen."""
+    return Rules.parse(f"{table.rules}+{table.set_aside}")
 
 
 class SetRules(Command):
@@ -150,7 +155,7 @@ class Abandon(Command):
         return abandoned(table)
 
     def basis(self, table: Table, device: str) -> object:
-        """Whether there is a pad to lose."""
+        """Whether anything is written, since the page asks first if so."""
         return table.has_entries
 
 

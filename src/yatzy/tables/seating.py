@@ -67,7 +67,7 @@ def without_seat(table: Table, number: int) -> Table:
 
 
 def _replayed_without(game: Game, gone: int) -> Game:
-    """Each move is checked again, so that the game can still be exported and imported."""
+    """The game without one seat. Each move is checked again, as an import would check it."""
     renumbered = {seat: seat - (seat > gone) for seat in game.order if seat != gone}
     events = [
         replace(event, seat=renumbered[event.seat]) for event in game.events if event.seat != gone

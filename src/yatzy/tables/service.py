@@ -19,10 +19,10 @@ from yatzy.tables.requests import apply_or_ask
 
 MAX_NEW_TABLES_A_DAY = 5000
 _TABLES_IN_MEMORY = 500
-# Of earlier versions, counted in events: some thousands of versions, and about 20 MB.
+# Earlier versions are kept up to this many events in all: some thousands of them, or about 20 MB.
 _EVENTS_IN_MEMORY = 1_000_000
 
-# Told a table's id and its new state, or None when it must be read again.
+# Called with a table's id and its new state, or with None when it must be read again.
 Listener = Callable[[str, Table | None], None]
 
 
@@ -31,7 +31,7 @@ class StaleVersion(YatzyError):
 
 
 class LimitReached(YatzyError):
-    """More was asked of the server than it states that it will do."""
+    """One of the server's documented limits was passed."""
 
 
 class Tables:
@@ -47,8 +47,8 @@ class Tables:
         self.roller = roller
         self.listeners: list[Listener] = []
         self._new_tables_a_day = new_tables_a_day
-        # A change puts its table last, so those unchanged the longest go. Reading moves
-        # nothing, which lets `peek` do without the lock.
+        # The table that has been unchanged the longest is dropped first. Reading a FIFO cache
+        # does not reorder it, so `peek` needs no lock.
         self._recent: FIFOCache[str, Table] = FIFOCache(_TABLES_IN_MEMORY)
         # What a device may still have on its screen, by table and version.
         self._versions: FIFOCache[tuple[str, int], Table] = FIFOCache(_EVENTS_IN_MEMORY, _size)
@@ -95,8 +95,8 @@ class Tables:
         A tap on a page may be late while it still means the same, and may have to wait for the
         host's yes. Raises `Forbidden`, `StaleVersion`, and whatever the command does.
         """
-        # The command that took a device's last seat is also stored under this id, so that the
-        # device may repeat that one and no other.
+        # A device that gives up its last seat may still have to repeat that command, so it is
+        # also stored under an id that only this device can produce.
         id_without_seat = f"{device} {command.id}"
         with self.database.lock:
             table = self.get(table_id)
@@ -189,6 +189,7 @@ class Tables:
 
 
 def _size(table: Table) -> int:
+    """In events. A table without any takes about as much memory as 200 of them."""
     return 200 + (len(table.game.events) if table.game else 0)
 
 

@@ -33,10 +33,10 @@ REFUSALS: dict[int | str, dict[str, Any]] = {
 
 router = APIRouter(prefix="/api/tables", responses=REFUSALS, tags=["tables"])
 
-_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+ABearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
-async def _device(bearer: _Bearer) -> str:
+async def _device(bearer: ABearer) -> str:
     if bearer is None:
         raise Forbidden("no_token")
     return device_of(bearer.credentials)

@@ -39,7 +39,7 @@ class _Channel:
 
 
 class Hub:
-    """Every open stream. Lives on the app's event loop."""
+    """Every open stream. Use it on the app's event loop only."""
 
     def __init__(
         self, tables: Tables, most_streams: int, most_per_table: int, heartbeat_seconds: float

@@ -1,20 +1,17 @@
 """The referee at a table, in the JSON API."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from fastapi import APIRouter, Depends
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from yatzy.tables.access import device_of
 from yatzy.tables.command import Message
-from yatzy.web.api import REFUSALS
+from yatzy.web.api import REFUSALS, ABearer
 from yatzy.web.pages.referee import ask_at
 from yatzy.web.site import ATable, AVisit
 
 router = APIRouter(prefix="/api/tables", responses=REFUSALS, tags=["tables"])
-
-_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
 class Question(Message):
@@ -37,7 +34,7 @@ class RulingAnswer(BaseModel):
 
 
 @router.post("/{table_id}/ask")
-def ask_referee(table: ATable, asked: Question, bearer: _Bearer, visit: AVisit) -> RulingAnswer:
+def ask_referee(table: ATable, asked: Question, bearer: ABearer, visit: AVisit) -> RulingAnswer:
     """The ruling for this table as it stands. Without a token, the asker is an onlooker."""
     device = device_of(bearer.credentials if bearer else "")
     ruling = ask_at(table, device, asked.question, visit.words)

@@ -26,13 +26,13 @@ class Screen:
 
 
 class Screens:
-    """Lives on the app's event loop."""
+    """The screens that are waiting for a table. Use it on the app's event loop only."""
 
     def __init__(self) -> None:
         self._waiting: TTLCache[str, Screen] = TTLCache(_MOST_WAITING, _CODE_SECONDS)
 
     def ask(self, device: str) -> Screen:
-        """The device's code, and once only its table. Raises `LimitReached` if too many wait."""
+        """The device's screen, which is forgotten once it has a table. Raises `LimitReached`."""
         screen = self._waiting.get(device)
         if screen is None:
             codes = {each.code for each in self._waiting.values()}

@@ -29,7 +29,7 @@ from yatzy.web.screens import Screens
 
 @dataclass(frozen=True, kw_only=True)
 class SiteSettings:
-    """What a host or a test may want otherwise."""
+    """The settings that a host or a test may change."""
 
     roller: Roller = fair_roll
     # Between a computer player's steps, so that people can follow them.

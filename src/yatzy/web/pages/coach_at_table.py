@@ -1,4 +1,4 @@
-"""The coach during a game: hints, dice tapped in, and a word after each choice."""
+"""The coach during a game: hints, stars, dice tapped in, and a word after each choice."""
 
 from typing import Annotated
 
@@ -44,16 +44,27 @@ async def hint(table: ATable, visit: AVisit, asked: Annotated[RollForm, Query()]
     )
 
 
+@router.get("/stars")
+async def stars(table: ATable, visit: AVisit) -> Response:
+    """The hint that the page shows as stars. None for a player who wants feedback afterwards."""
+    if visit.site.hints.gives_feedback(table):
+        return Response(status_code=204)
+    return await hint(table, visit, RollForm.model_validate({}))
+
+
 @router.get("/dice")
 async def tap_in_dice(
     table: ATable, visit: AVisit, request: Request, asked: Annotated[_TappedIn, Query()]
 ) -> Response:
-    """Real dice and what they give. With hints, also the advice, and the turn is followed."""
+    """Real dice and what they give. With hints, also the advice, and the roll is remembered."""
     _, player = game_at(table).in_turn()
     roll, hint, status = asked.read(player.pad.rules), None, None
     is_coached = may_hint(table, visit.device) and not player.virtual
     if is_coached and not asked.joker:
-        roll = visit.site.hints.follow(table, roll if "dice" in request.query_params else None)
+        if "dice" in request.query_params:
+            visit.site.hints.remember_roll(table, roll)
+        else:
+            roll = visit.site.hints.last_roll(table)
     is_whole = len(roll.dice) == table.rules.dice
     if is_coached and is_whole:
         hint, status = await _hint(table, visit, roll)
@@ -95,6 +106,6 @@ async def last_choice(table: ATable, visit: AVisit) -> Response:
 
 @router.get("/computer")
 async def computer_note(table: ATable, visit: AVisit) -> Response:
-    """That the perfect computer player is not perfect yet, for as long as that is so."""
+    """Says that the perfect computer player cannot play perfectly until the rules are solved."""
     status = visit.site.coach.status(table.rules)
     return page(visit, "coach/computer_note.html", coach=status)

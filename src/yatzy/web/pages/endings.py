@@ -40,7 +40,7 @@ def abandon_from_start_page(
     visit.require_household()
 
     def step(now: Table) -> Table:
-        # The start page may be old: the game has entries by now, or is another one.
+        # The start page may be out of date: the game may have entries by now, or be a new one.
         return abandoned(now) if now.game_id == game and (sure or not now.has_entries) else now
 
     is_done = visit.site.tables.change(table.id, step).abandoned

@@ -70,9 +70,7 @@ def overview(
         period_query=period_query(period),
         periods={name: period_query(each) for name, each in periods.items()},
         named=next((name for name, each in periods.items() if each == period), None),
-        typed={"from": first, "to": last}
-        if error
-        else {"from": "", "to": ""} | period_query(period),
+        typed={"from": first, "to": last} if error else period_query(period),
         standings=paged(lambda size, start: everyone[start:][:size], number, _PEOPLE_ON_A_PAGE),
         best=history.best_scores(rules, _BEST_SCORES, period),
         occasions=history.occasions(_RECENT_OCCASIONS),

@@ -7,7 +7,7 @@ from yatzy.engine import InvalidInput
 from yatzy.i18n import Words
 from yatzy.store.model import Table
 from yatzy.tables.access import seats_of
-from yatzy.web.pages.reference import RulesInForce
+from yatzy.web.pages.reference import RulesInForce, TableIfAny
 from yatzy.web.rendering import page
 from yatzy.web.site import AVisit
 
@@ -30,7 +30,12 @@ def ask_at(table: Table, device: str, question: str, words: Words) -> referee.Ru
 @router.get("/referee")
 @router.get("/t/{table_id}/referee")
 def ask_referee(
-    visit: AVisit, rules: RulesInForce, afterwards: BackgroundTasks, q: str = "", topic: str = ""
+    visit: AVisit,
+    table: TableIfAny,
+    rules: RulesInForce,
+    afterwards: BackgroundTasks,
+    q: str = "",
+    topic: str = "",
 ) -> Response:
     """The form, with the ruling on a typed question or a tapped topic."""
     # The referee gets ready while the first question is being typed.
@@ -39,8 +44,8 @@ def ask_referee(
     try:
         if topic:
             ruling = referee.ruling_on(topic, rules, language)
-        elif q.strip() and (table_id := visit.request.path_params.get("table_id")):
-            ruling = ask_at(visit.site.tables.get(table_id), visit.device, q, visit.words)
+        elif q.strip() and table:
+            ruling = ask_at(table, visit.device, q, visit.words)
         elif q.strip():
             ruling = referee.ask(q, rules, language)
     except InvalidInput as refusal:

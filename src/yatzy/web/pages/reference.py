@@ -7,6 +7,7 @@ from fastapi import APIRouter, Depends, Response
 
 from yatzy import referee
 from yatzy.engine import Rules
+from yatzy.store.model import Table
 from yatzy.tables.evening import is_untouched
 from yatzy.web.rendering import page
 from yatzy.web.site import AVisit
@@ -14,9 +15,16 @@ from yatzy.web.site import AVisit
 router = APIRouter()
 
 
-def _rules_in_force(visit: AVisit, rules: str = "") -> Rules:
+def _table_if_any(visit: AVisit) -> Table | None:
     table_id = visit.request.path_params.get("table_id")
-    return visit.site.tables.get(table_id).rules if table_id else Rules.parse(rules)
+    return visit.site.tables.get(table_id) if table_id else None
+
+
+TableIfAny = Annotated[Table | None, Depends(_table_if_any)]
+
+
+def _rules_in_force(table: TableIfAny, rules: str = "") -> Rules:
+    return table.rules if table else Rules.parse(rules)
 
 
 RulesInForce = Annotated[Rules, Depends(_rules_in_force)]
@@ -24,11 +32,9 @@ RulesInForce = Annotated[Rules, Depends(_rules_in_force)]
 
 @router.get("/sheet")
 @router.get("/t/{table_id}/sheet")
-def sheet(visit: AVisit, rules: RulesInForce) -> Response:
+def sheet(visit: AVisit, table: TableIfAny, rules: RulesInForce) -> Response:
     """The rules in force, on one page."""
     link = visit.site.address(visit, f"/sheet?rules={quote(str(rules), safe='+=')}")
-    table_id = visit.request.path_params.get("table_id")
-    table = visit.site.tables.get(table_id) if table_id else None
     favoured = table.names_with_extra_roll if table else ()
     tonight = referee.sheet(rules, visit.words.language, favoured)
     is_fixed = table is not None and table.status == "playing" and not is_untouched(table)

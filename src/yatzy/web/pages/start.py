@@ -11,7 +11,7 @@ from yatzy.records.model import LEVELS, Level, Participant
 from yatzy.records.names import name_key
 from yatzy.store.model import Table
 from yatzy.tables.evening import as_last_time
-from yatzy.tables.lobby import next_players, real_dice_rules
+from yatzy.tables.lobby import next_players, real_dice_rules, rules_with_real_dice
 from yatzy.tables.seating import computer_for, new_table
 from yatzy.web.errors import status_of
 from yatzy.web.rendering import page, redirect
@@ -31,17 +31,15 @@ class Lineup(BaseModel):
     mode: Mode = "virtual"
 
 
-def _as_last_time(table: Table | None) -> Lineup:
+def _last_lineup(table: Table | None) -> Lineup:
     if table is None:
         return Lineup()
-    players = [
-        seat.who
-        for seat in (table.seats if len(table.seats) <= MAX_PLAYERS else next_players(table))
-    ]
+    seats = table.seats if len(table.seats) <= MAX_PLAYERS else next_players(table)
+    players = [seat.who for seat in seats]
     return Lineup(
         name=[who.name for who in players if not who.computer],
         computer=next((who.computer for who in players if who.computer), ""),
-        rules=f"{table.rules}+{table.set_aside}",
+        rules=str(rules_with_real_dice(table)),
     )
 
 
@@ -67,7 +65,7 @@ def _start_page(visit: Visit, lineup: Lineup, error: YatzyError | None = None) -
 
 
 def _guest_page(visit: Visit) -> Response:
-    """The way to a guest's own table. Nobody else's is shown, for its link is its key."""
+    """Links to a guest's own tables. No others are shown, since a link lets anyone in."""
     if "text/html" not in visit.request.headers.get("accept", ""):
         visit.require_household()
     tables = visit.site.history.tables_of(visit.device, _GAMES_OFFERED)
@@ -83,7 +81,7 @@ def start_page(visit: AVisit, lineup: Annotated[Lineup, Query()]) -> Response:
         # The key is in a cookie now, and need not stay in the address bar.
         return redirect("/")
     if not lineup.name:
-        usual = _as_last_time(visit.site.history.latest())
+        usual = _last_lineup(visit.site.history.latest())
         lineup = usual if lineup.rules is None else usual.model_copy(update={"rules": lineup.rules})
     return _start_page(visit, lineup)
 

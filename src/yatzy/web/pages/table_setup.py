@@ -54,7 +54,7 @@ def looks(table: ATable, visit: AVisit, seat: int) -> Response:
 
 @router.post("/look")
 def choose_look(table_id: str, wish: _Look, visit: AVisit) -> Response:
-    """Raises as `require_mover`, `InvalidInput` for no such look, `IllegalMove` if it is taken."""
+    """Give a seat an animal and a colour, unless another seat has either."""
     look = Look(wish.animal, wish.colour)
     if look.animal not in ANIMALS or look.colour not in COLOURS:
         raise InvalidInput("unreadable_request")
@@ -70,7 +70,7 @@ def choose_look(table_id: str, wish: _Look, visit: AVisit) -> Response:
 
 @router.post("/totals")
 def hide_totals(table_id: str, wish: _Totals, visit: AVisit) -> Response:
-    """Raises as `require_host`."""
+    """The host hides the totals until the end of the game, or shows them again."""
 
     def step(table: Table) -> Table:
         require_host(table, visit.device)
@@ -85,6 +85,7 @@ def play_again(table_id: str, after: _Game, visit: AVisit) -> Response:
 
     def step(table: Table) -> Table:
         if table.game_id != after.game:
+            # The tap was sent twice, and the rematch has already begun.
             return table
         lobby = rematch(table, visit.device)
         is_same = lobby.names == table.names and evening.is_on_one_device(lobby)
@@ -95,14 +96,14 @@ def play_again(table_id: str, after: _Game, visit: AVisit) -> Response:
 
 @router.post("/lobby")
 def back_to_lobby(table_id: str, visit: AVisit) -> Response:
-    """Raises as `back_in_lobby`."""
+    """Take a game in which no person has moved back to its lobby."""
     tables, device = visit.site.tables, visit.device
     return update(tables.change(table_id, lambda t: evening.back_in_lobby(t, device)), visit)
 
 
 @router.post("/first")
 def choose_first(table_id: str, first: _Seat, visit: AVisit) -> Response:
-    """Raises as `with_first`."""
+    """Say who won the roll to begin, with real dice."""
     tables, device = visit.site.tables, visit.device
     table = tables.change(table_id, lambda table: evening.with_first(table, device, first.seat))
     return update(table, visit)

@@ -132,7 +132,7 @@ async def _preview_page(
     offered = {str(rules): rules for rules in (*map(Rules.parse, PRESETS), *played)}
     for rules in filter(None, (suggested, known_rules(choices.rules) if choices.rules else None)):
         offered[str(rules)] = rules
-    # A script that asks for the form again takes an answer of 500 or more for a lost connection.
+    # Only a POST gets the error's status: the script that polls would take a 5xx for a lost server.
     return page(
         visit,
         "history/import_preview.html",
@@ -151,7 +151,7 @@ async def _preview_page(
 
 
 def _share(of_all: float, is_saving: bool) -> float:
-    """The page has one bar for reading and another for saving."""
+    """How far the current step has come, since the page has one bar to read and one to save."""
     if is_saving:
         return max(0, of_all - READING_SHARE) / (1 - READING_SHARE)
     return of_all / READING_SHARE

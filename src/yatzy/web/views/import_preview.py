@@ -17,6 +17,7 @@ from yatzy.records.pad_import import Blanks, PadOptions
 from yatzy.store.imports import ImportedGame
 
 GAMES_SHOWN = 20
+Standing = Literal["new", "known", "conflict"]
 
 
 class Choices(BaseModel):
@@ -60,7 +61,7 @@ class Shown:
 
     place: int
     imported: ImportedGame
-    standing: Literal["new", "known", "conflict"]
+    standing: Standing
     day: date | None
     doubt: Note | None
     near: GameRecord | None
@@ -75,24 +76,16 @@ def games_shown(contents: Contents, found: Comparison) -> list[Shown]:
         is_doubted = contents.undated.get(game_id) is not None
         return not is_doubted, game_id not in found.near, game_id in found.known
 
+    def standing(game_id: str) -> Standing:
+        return "known" if game_id in found.known else "conflict" if game_id in conflicts else "new"
+
     shown = []
     for place in islice(sorted(range(len(contents.games)), key=urgency), GAMES_SHOWN):
         imported = contents.games[place]
         game_id, near = imported.game.id, found.near.get(imported.game.id)
-        shown.append(
-            Shown(
-                place,
-                imported,
-                "known"
-                if game_id in found.known
-                else "conflict"
-                if game_id in conflicts
-                else "new",
-                None if game_id in contents.undated else local(imported.game.started).date(),
-                contents.undated.get(game_id),
-                near.old if near else None,
-            )
-        )
+        day = None if game_id in contents.undated else local(imported.game.started).date()
+        doubt, old = contents.undated.get(game_id), near.old if near else None
+        shown.append(Shown(place, imported, standing(game_id), day, doubt, old))
     return shown
 
 
@@ -106,7 +99,7 @@ def suggested_rules(error: object) -> Rules | None:
 
 
 class PageWords(Words):
-    """Words an error without ids, flags or commands, where it has a `.page` text."""
+    """Prefers an error's `.page` text, which leaves out ids, flags and commands."""
 
     def error(self, error: YatzyError | Note) -> str:
         """The text for a page, or else the usual one."""

@@ -22,6 +22,7 @@ from yatzy.tables.evening import (
     is_untouched,
     rolls_off_by_hand,
 )
+from yatzy.tables.lobby import rules_with_real_dice
 from yatzy.tables.news import announcement, last_entry, reminders, rule_note
 from yatzy.tables.requests import take_seat
 from yatzy.tables.seating import computer_for, waiting_for
@@ -122,7 +123,7 @@ class TableView:
         return is_closed(self.table) and not (self.is_host or self.viewer.is_household)
 
     def may_change(self, seat: int) -> bool:
-        """Whether this device may still change the game."""
+        """Whether this device may still change that seat and its entries."""
         return (self.is_host or seat in self.mine) and not self.is_closed
 
     @property
@@ -163,7 +164,7 @@ class TableView:
     @property
     def rules_with_real_dice(self) -> Rules:
         """Tonight's rules, with any that were set aside for dice on the screen."""
-        return Rules.parse(f"{self.table.rules}+{self.table.set_aside}")
+        return rules_with_real_dice(self.table)
 
     @property
     def waiting_for(self) -> tuple[str, ...]:
