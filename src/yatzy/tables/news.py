@@ -16,7 +16,7 @@ from yatzy.i18n import Words
 
 
 def announcement(game: Game, names: tuple[str, ...], words: Words) -> str:
-    """A correction, an undo or a change of company, until the next entry."""
+    """A correction, an undo or who came or left, until the next entry."""
     latest = (event for event in reversed(game.events) if not isinstance(event, Rolled | Held))
     match event := next(latest, None):
         case Corrected():

@@ -11,7 +11,7 @@ from yatzy.store.model import Request, Table
 from yatzy.tables.access import require_host
 from yatzy.tables.amending import Correct, Undo, UndoLast
 from yatzy.tables.command import Command, Text
-from yatzy.tables.company import Join, Return
+from yatzy.tables.players import Join, Return
 from yatzy.tables.seating import (
     add_seat,
     holder_for,

@@ -14,6 +14,8 @@ from yatzy.tables.hints import check_hint
 from yatzy.tables.seating import new_table, sit_down, start_game, with_host
 from yatzy.tables.service import StaleVersion
 from yatzy.web.errors import refusal
+from yatzy.web.hint_schemas import HintAnswer, HintRequest
+from yatzy.web.replay_schemas import Replay, TableList, TableSummary
 from yatzy.web.schemas import (
     AnyCommand,
     NewTable,
@@ -24,7 +26,6 @@ from yatzy.web.schemas import (
     state_of,
 )
 from yatzy.web.site import ATable, AVisit
-from yatzy.web.table_schemas import HintAnswer, HintRequest, Replay, TableList, TableSummary
 
 REFUSALS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Refusal, "description": "Refused; nothing has changed."},

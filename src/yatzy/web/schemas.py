@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from yatzy.engine import Mode, Pad, Turn
 from yatzy.records.model import Level
 from yatzy.store.model import Status, Table
-from yatzy.tables import amending, company, lobby, moves
+from yatzy.tables import amending, lobby, moves, players
 from yatzy.tables.command import Message, NewPlayer, Text
 from yatzy.tables.seating import is_on_offer
 
@@ -19,13 +19,13 @@ AnyCommand = Annotated[
     | amending.Undo
     | amending.UndoLast
     | amending.Correct
-    | company.Join
-    | company.Leave
-    | company.Return
-    | company.Remove
-    | company.Rename
-    | company.MoveSeat
-    | company.Hand
+    | players.Join
+    | players.Leave
+    | players.Return
+    | players.Remove
+    | players.Rename
+    | players.MoveSeat
+    | players.Hand
     | lobby.SetRules
     | lobby.SetHints
     | lobby.SetExtraRoll

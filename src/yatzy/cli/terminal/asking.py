@@ -16,7 +16,7 @@ from yatzy.cli.terminal.typed import Typed, read_keep
 from yatzy.engine import Dice, IllegalMove, InvalidInput, Rules, check_dice, parse_dice
 from yatzy.engine.dice import places_of
 from yatzy.store import model
-from yatzy.web.table_schemas import HintAnswer
+from yatzy.web.hint_schemas import HintAnswer
 
 COACH_PATIENCE_SECONDS = 15.0
 _ALTERNATIVES_SHOWN = 3

@@ -20,7 +20,7 @@ from yatzy.records.model import local
 from yatzy.records.names import clean_names, name_key
 from yatzy.tables.command import NewPlayer
 from yatzy.tables.seating import computer_for
-from yatzy.web.table_schemas import TableSummary
+from yatzy.web.replay_schemas import TableSummary
 
 # An id by itself, or at the end of a table's link.
 _TABLE_ID = re.compile(r"(?:.*/t/)?([0-9a-f]{24})/?")

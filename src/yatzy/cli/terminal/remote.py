@@ -6,7 +6,8 @@ from yatzy.cli.link import ServerLink
 from yatzy.engine import Game
 from yatzy.records.model import new_id
 from yatzy.tables.command import game_at
-from yatzy.web.table_schemas import HintAnswer, Replay, TableList, TableSummary
+from yatzy.web.hint_schemas import HintAnswer
+from yatzy.web.replay_schemas import Replay, TableList, TableSummary
 
 _TABLES = "/api/tables"
 

@@ -7,7 +7,7 @@ from yatzy.i18n import Words
 from yatzy.store.model import Request, Table
 from yatzy.tables.amending import Correct, Undo, UndoLast
 from yatzy.tables.command import game_at
-from yatzy.tables.company import Return
+from yatzy.tables.players import Return
 from yatzy.tables.requests import TakeSeat, command_of, if_granted
 from yatzy.tables.seating import seat_named
 

@@ -265,7 +265,7 @@ class TableView:
 
     @cached_property
     def announcement(self) -> str:
-        """A correction, an undo or a change of company, until the next entry."""
+        """A correction, an undo or who came or left, until the next entry."""
         return announcement(self.game, self.table.names, self.words)
 
     @property
