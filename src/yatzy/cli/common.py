@@ -1,16 +1,23 @@
-"""Options and output that the commands share."""
+"""The options, output and history that the commands share."""
 
 import json
+import os
 import sys
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from itertools import pairwise
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.console import Console
 
+from yatzy.engine import InvalidInput
+from yatzy.home import data_home
 from yatzy.i18n import LANGUAGES, Language, Words, from_locale
 from yatzy.i18n.language import language_called
+
+if TYPE_CHECKING:
+    from yatzy.history.queries import History
 
 
 def language_in(arguments: Sequence[str]) -> Language:
@@ -44,3 +51,14 @@ def console(*, stderr: bool = False) -> Console:
 def print_json(value: Any) -> None:
     """Print one line of JSON, in ASCII unless the stream takes UTF-8."""
     print(json.dumps(value, ensure_ascii=not sys.stdout.encoding.lower().startswith("utf")))
+
+
+def open_history() -> AbstractContextManager["History"]:
+    """The data folder's history, to read. Raises `InvalidInput` if the folder is a file."""
+    from yatzy.history.queries import history_in
+
+    home = data_home()
+    # A file would pass for an empty history, whose export could replace a real backup.
+    if os.path.isfile(home):  # noqa: PTH113 - Path.is_file can raise
+        raise InvalidInput("data_not_a_folder", path=home)
+    return history_in(home)

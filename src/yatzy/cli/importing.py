@@ -6,9 +6,10 @@ from threading import Event, Thread
 from typing import Any
 
 from yatzy.cli.link import ServerLink
-from yatzy.cli.progress import Progress, showing_progress
+from yatzy.cli.progress import showing_progress
 from yatzy.engine import YatzyError
 from yatzy.i18n import Words
+from yatzy.runner import Progress
 
 _PATH = "/api/history/import"
 _SECONDS_BETWEEN_ASKING = 1.0
@@ -21,7 +22,7 @@ def send_file(data: bytes, query: Mapping[str, object], words: Words) -> dict[st
         ServerLink(words, command="import") as link,
         showing_progress(words, "cli.import.working") as show,
     ):
-        # The two threads must not both be the first to connect.
+        # Connect before the watcher starts, or both threads might start a server.
         link.request("GET", f"{_PATH}/progress")
         watcher = Thread(target=_watch, args=(link, show, done), daemon=True)
         watcher.start()

@@ -1,14 +1,13 @@
 """Showing how far long work has come, on standard error."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from time import monotonic
 
 from yatzy.cli.common import console
 from yatzy.i18n import Words
-
-Progress = Callable[[float], None]
+from yatzy.runner import Progress
 
 SECONDS_BETWEEN_LINES = 10.0
 

@@ -60,13 +60,13 @@ def solve(
     facts = {"expected": solved.expected, "seconds": solved.seconds, "states": len(solved.values)}
     if as_json:
         flags = {"cached": bool(cached), "approximate": rules.saves_rolls}
-        return print_json({"rules": str(rules), **facts, **flags})
-    return _print_lines(
-        words.ruleset(rules),
-        words("cli.solve.expected", **facts),
-        words("cli.solve.cached" if cached else "cli.solve.solved", **facts),
-        *([words("cli.solve.no_saving")] if rules.saves_rolls else []),
-    )
+        print_json({"rules": str(rules), **facts, **flags})
+        return
+    print(words.ruleset(rules))
+    print(words("cli.solve.expected", **facts))
+    print(words("cli.solve.cached" if cached else "cli.solve.solved", **facts))
+    if rules.saves_rolls:
+        print(words("cli.solve.no_saving"))
 
 
 @app.command(help=HELP("cli.advise.about"))
@@ -104,7 +104,8 @@ def advise(
             target=target,
         )
     if as_json:
-        return print_json({"rules": str(rules), **advice.as_json()})
+        print_json({"rules": str(rules), **advice.as_json()})
+        return
     shown = advice.options if show_all else advice.options[:_OPTIONS_SHOWN]
     points = {box: award.points for box, award in awards(rules, open_ids, roll).items()}
     moves = {
@@ -114,11 +115,10 @@ def advise(
         for each in shown
     }
     console().print(_options_grid(advice, moves, target, words))
-    hidden = len(advice.options) - len(shown)
-    return _print_lines(
-        *([words("cli.advise.more", count=hidden)] if hidden else []),
-        *([words("cli.advise.approximate")] if advice.approximate else []),
-    )
+    if hidden := len(advice.options) - len(shown):
+        print(words("cli.advise.more", count=hidden))
+    if advice.approximate:
+        print(words("cli.advise.approximate"))
 
 
 @app.command(help=HELP("cli.simulate.about"))
@@ -151,23 +151,23 @@ def simulate(
         "games": games,
         "seed": seed,
         "expected": expected,
-        **_figures(played),
+        "mean": played.mean,
+        "sd": played.sd,
+        "median": played.percentile(0.5),
+        "games_per_second": played.games_per_second,
     }
     totals = {total: count for total, count in enumerate(played.counts.tolist()) if count}
     if as_json:
-        return print_json(
-            {"rules": str(rules), **facts, "approximate": rules.saves_rolls, "histogram": totals}
-        )
+        facts |= {"approximate": rules.saves_rolls, "histogram": totals}
+        print_json({"rules": str(rules), **facts})
+        return
     key = "cli.simulate.result" if player == "perfect" else "cli.simulate.result_of"
     result = words(key, count=games, name=words(f"computer.{player}"), **facts)
-    _print_lines(words.ruleset(rules), result, "")
+    print(words.ruleset(rules), result, "", sep="\n")
     console().print(histogram(totals, played.percentile(0.001), played.percentile(0.999), words))
-    caveat = "solve" if player == "perfect" else "simulate"
-    return _print_lines(
-        "",
-        words("cli.simulate.speed", **facts),
-        *([words(f"cli.{caveat}.no_saving")] if rules.saves_rolls else []),
-    )
+    print("", words("cli.simulate.speed", **facts), sep="\n")
+    if rules.saves_rolls:
+        print(words("cli.solve.no_saving" if player == "perfect" else "cli.simulate.no_saving"))
 
 
 def _played_by(
@@ -212,17 +212,3 @@ def _options_grid(
         cells = move, words.number(option.value, ".2f"), measure
         grid.add_row(*cells, style="bold" if best else None)
     return grid
-
-
-def _figures(played: "Simulation") -> dict[str, float]:
-    return {
-        "mean": played.mean,
-        "sd": played.sd,
-        "median": played.percentile(0.5),
-        "games_per_second": played.games_per_second,
-    }
-
-
-def _print_lines(*lines: str) -> None:
-    for line in lines:
-        print(line)
