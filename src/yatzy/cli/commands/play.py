@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-# A computer's steps are single lines here, which are quicker to take in than dice.
+# Shorter than in the browser, since a computer's step is only a line of text here.
 _COMPUTER_SECONDS = 0.5
 _INTERRUPTED = 130
 
@@ -52,20 +52,20 @@ def play(
     from yatzy.cli.terminal.screen import Screen
     from yatzy.cli.terminal.sitting import Sitting
 
-    words, wish = words_for(lang), None
+    words, setup = words_for(lang), None
     if not resume:
         players = opening.seat_players(
             names or [], computers or [], hinted or [], favoured or [], words
         )
-        wish = opening.wish_for(players, Rules.parse(ruleset or ""), mode or "virtual", first)
+        setup = opening.setup_for(players, Rules.parse(ruleset or ""), mode or "virtual", first)
     elif ruleset or mode or computers or hinted or favoured or first:
         raise InvalidInput("resume_alone")
     screen, remote = Screen(words), None
     seconds = _COMPUTER_SECONDS if sys.stdout.isatty() else 0
     try:
         with ServerLink(words, command="play", computer_seconds=seconds) as link:
-            if wish:
-                remote = opening.new_game(link, screen, wish)
+            if setup:
+                remote = opening.new_game(link, screen, setup)
             else:
                 remote = opening.resumed_game(link, screen, names or [])
             screen.say(words("play.welcome"))

@@ -85,11 +85,12 @@ def leave(sitting: Sitting, typed: Typed) -> None:
     """Let a player stop, after a warning if they have open boxes."""
     names = sitting.table.names
     seat = read_seat(typed.text, names) if typed.text else _ask_who(sitting, "play.ask.leaver")
+    # This raises if the player cannot leave, before anyone is warned or asked.
     sitting.game.leave(seat)
     if count := len(sitting.game.players[seat].pad.open):
         warning = sitting.words("players.leave_warning", name=names[seat], count=count)
         sitting.screen.say(warning, "yellow")
-        # Piped lines were written without this question in mind.
+        # A script that is piped in has no line to answer this question with.
         if sitting.screen.is_interactive:
             _confirm(sitting, sitting.words("play.ask.leave", name=names[seat]))
     sitting.remote.send("leave", seat=seat)

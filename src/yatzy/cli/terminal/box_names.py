@@ -11,7 +11,7 @@ from yatzy.records.labels import BOX_IDS, box_or_row
 from yatzy.records.vocabulary import squeeze
 
 _SHORTEST_BEGINNING = 2
-# A pad's label may carry a number that means nothing. Here none may be dropped unread.
+# An imported pad's label may have a number that is ignored. A typed number may be points.
 _STRAY_NUMBER = re.compile(r"[^\W\dx]\W*\d+\W*(p|pts)?$|^\d+\.\s")
 
 

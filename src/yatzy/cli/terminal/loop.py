@@ -61,15 +61,13 @@ def play(sitting: Sitting) -> None:
         except Cancelled:
             screen.say(sitting.words("play.cancelled"))
         except YatzyError as error:
-            # This ends the game here if the table or the server is gone.
+            # If the table or the server is gone, this raises and so ends the game.
             sitting.remote.refresh()
             screen.refuse(error)
 
 
 def _is_computers_turn(sitting: Sitting) -> bool:
-    seat = sitting.game.current
-    if sitting.table.is_deserted:
-        return False
+    seat = None if sitting.table.is_deserted else sitting.game.current
     return seat is not None and sitting.table.seats[seat].who.computer is not None
 
 

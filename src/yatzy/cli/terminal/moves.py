@@ -64,6 +64,7 @@ def keep_more(sitting: Sitting, typed: Typed) -> None:
 def _rolled_turn(sitting: Sitting) -> Turn:
     """The turn, if it has dice to choose among and a roll to spend."""
     turn = sitting.player.turn
+    # Holding what is already held changes nothing, but raises if no roll is left.
     sitting.game.hold(turn.held)
     if not turn.dice:
         raise IllegalMove("roll_first")

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from yatzy.cli.link import ServerLink
-from yatzy.cli.terminal import story
+from yatzy.cli.terminal import narration
 from yatzy.cli.terminal.asking import show_sheet
 from yatzy.cli.terminal.remote import RemoteTable, unfinished
 from yatzy.cli.terminal.screen import Cancelled, Screen
@@ -28,7 +28,7 @@ _SHORTEST_ID = 4
 
 
 @dataclass(frozen=True)
-class Wish:
+class Setup:
     """A new game, checked before any server is started. `first` is left to a roll if None."""
 
     players: tuple[NewPlayer, ...]
@@ -65,38 +65,33 @@ def _seats_called(name: str, names: Sequence[str]) -> Collection[int]:
     return range(len(names)) if means_everyone else [read_seat(name, names)]
 
 
-def wish_for(players: tuple[NewPlayer, ...], rules: Rules, mode: Mode, first: str | None) -> Wish:
+def setup_for(players: tuple[NewPlayer, ...], rules: Rules, mode: Mode, first: str | None) -> Setup:
     """The game to open. Raises `InvalidInput` if these players cannot play it."""
     is_given = any(player.extra_roll for player in players)
     if rules.extra_roll and not is_given:
         raise InvalidInput("extra_roll_for_whom")
     check_table(rules.with_extra_roll(is_given), len(players), mode)
     names = [player.name for player in players]
-    return Wish(players, rules, mode, None if first is None else read_seat(first, names))
+    return Setup(players, rules, mode, None if first is None else read_seat(first, names))
 
 
-def new_game(link: ServerLink, screen: Screen, wish: Wish) -> RemoteTable:
+def new_game(link: ServerLink, screen: Screen, setup: Setup) -> RemoteTable:
     """Open a table and start it, mentioning any game that these people have left unfinished."""
-    humans = [player.name for player in wish.players if not player.computer]
+    humans = [player.name for player in setup.players if not player.computer]
     if waiting := _played_by(humans, unfinished(link)):
         screen.say(_unfinished_note(waiting, screen.words), "yellow")
         screen.say(f"  {resume_command(waiting.id)}\n")
-    players = [player.model_dump() for player in wish.players]
-    remote = RemoteTable.create(link, players=players, rules=str(wish.rules), mode=wish.mode)
-    _start(remote, screen, wish.first)
+    players = [player.model_dump() for player in setup.players]
+    remote = RemoteTable.create(link, players=players, rules=str(setup.rules), mode=setup.mode)
+    _start(remote, screen, setup.first)
     return remote
 
 
 def rematch(sitting: Sitting, _: Typed) -> None:
     """Start another game at the same table."""
     sitting.remote.send("rematch")
-    start_waiting(sitting.remote, sitting.screen)
-
-
-def start_waiting(remote: RemoteTable, screen: Screen) -> None:
-    """Start the game at a table that is in its lobby."""
-    screen.show()
-    _start(remote, screen, None)
+    sitting.screen.show()
+    _start(sitting.remote, sitting.screen, None)
 
 
 def _start(remote: RemoteTable, screen: Screen, first: int | None) -> None:
@@ -105,7 +100,7 @@ def _start(remote: RemoteTable, screen: Screen, first: int | None) -> None:
     if hinted := [seat.who.name for seat in table.seats if seat.who.hints_allowed]:
         screen.say(screen.words("play.hints_for", names=hinted))
     remote.send("start", first=_who_begins(remote, screen) if first is None else first)
-    for line in story.roll_off(remote.table, screen.words):
+    for line in narration.roll_off(remote.table, screen.words):
         screen.say(line)
 
 
@@ -114,7 +109,7 @@ def _who_begins(remote: RemoteTable, screen: Screen) -> int | None:
     table, words = remote.table, screen.words
     has_company = sum(not seat.who.computer for seat in table.seats) > 1
     if not screen.is_interactive:
-        # Piped entries were made in some order, and the names' is the only one that is known.
+        # Piped entries for real dice were written for the players in the order of their names.
         return 0 if table.mode == "real" else None
     with suppress(Cancelled):
         if has_company and table.mode == "real":

@@ -23,7 +23,7 @@ class RemoteTable:
 
     @classmethod
     def create(cls, link: ServerLink, **wish: Any) -> "RemoteTable":
-        """A table in its lobby. Should the request be sent twice, the spare one is never seen."""
+        """A new table in its lobby, so that a request that is repeated starts no second game."""
         return cls(link, link.request("POST", _TABLES, json={**wish, "lobby": True}).json())
 
     @classmethod

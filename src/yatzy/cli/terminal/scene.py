@@ -3,7 +3,7 @@
 from rich.rule import Rule
 
 from yatzy.cli.streams import displayable
-from yatzy.cli.terminal import story
+from yatzy.cli.terminal import narration
 from yatzy.cli.terminal.asking import show_pad
 from yatzy.cli.terminal.board import bonus_line, draw_board
 from yatzy.cli.terminal.dice import draw_dice
@@ -20,7 +20,7 @@ class Scene:
     def __init__(self, sitting: Sitting) -> None:
         self._sitting = sitting
         self._game_id = sitting.table.game_id
-        self._told = story.as_people_left_it(sitting.table)
+        self._told = narration.before_computer_moves(sitting.table)
         self._rounds_shown = 0
         self._drawn: tuple[int, Dice] | None = None
         self._has_explained = False
@@ -30,17 +30,17 @@ class Scene:
         sitting = self._sitting
         if sitting.table.game_id != self._game_id:
             self._game_id = sitting.table.game_id
-            self._told = story.as_people_left_it(sitting.table)
+            self._told = narration.before_computer_moves(sitting.table)
             self._rounds_shown, sitting.real_dice = 0, ()
         if len(sitting.game.events) > len(self._told.events):
             sitting.real_dice = ()
         self._show_pad_once_a_round()
-        for line in story.news(sitting.table, self._told, sitting.words):
+        for line in narration.news(sitting.table, self._told, sitting.words):
             sitting.screen.show(line)
         self._told = sitting.game
 
     def _show_pad_once_a_round(self) -> None:
-        """As soon as the people have written, so that it scrolls no computer's turn away."""
+        """Before the computers' turns are told, so that the pad does not scroll them away."""
         sitting, game = self._sitting, self._sitting.game
         rounds = min((len(game.players[seat].pad.entries) for seat in sitting.humans), default=0)
         if self._rounds_shown < rounds < len(game.rules.boxes):

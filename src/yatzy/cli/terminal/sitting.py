@@ -12,7 +12,10 @@ from yatzy.store.model import Table
 
 @dataclass
 class Sitting:
-    """`real_dice` are those that the player in turn has typed in. The server knows none."""
+    """A table and the screen that it is played on.
+
+    `real_dice` are those that the player in turn has typed in. The server is not told of them.
+    """
 
     remote: RemoteTable
     screen: Screen

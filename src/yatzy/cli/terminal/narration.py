@@ -24,8 +24,8 @@ from yatzy.tables.command import game_at
 from yatzy.tables.news import announcement, correction, last_entry
 
 
-def as_people_left_it(table: Table) -> Game:
-    """The game before what computers have done since a person last did anything."""
+def before_computer_moves(table: Table) -> Game:
+    """The game just after a person's last move, so that the computers' later moves are told."""
     game = game_at(table)
     events = list(game.events)
     while events and table.seats[events[-1].seat].who.computer:
@@ -43,7 +43,7 @@ def news(table: Table, told: Game, words: Words) -> Iterator[Text]:
 
 
 def _sentence(event: Event, table: Table, before: Game, words: Words) -> str:
-    """People's rolls are drawn instead, and what is held shows in the roll after it."""
+    """Empty for a person's roll, which is drawn instead, and for a hold, which its roll shows."""
     who = table.seats[event.seat].who
     match event:
         case Rolled(dice=dice, kept=kept) if who.computer:
