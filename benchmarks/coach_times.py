@@ -5,9 +5,9 @@ import random
 import subprocess
 import sys
 import time
-from collections.abc import Callable
 from statistics import median
 
+from benchmarks.measuring import seconds
 from yatzy import Game, Rules
 from yatzy.coach.service import CoachService
 from yatzy.engine import FACES
@@ -16,12 +16,6 @@ from yatzy.solver import value_table
 
 # High upper boxes, a bonus to play for and boxes with many scores make the most work.
 HARD_BOXES = "fours,fives,sixes,full_house,chance"
-
-
-def seconds(work: Callable[[], object]) -> float:
-    began = time.perf_counter()
-    work()
-    return time.perf_counter() - began
 
 
 def target_command(rules: Rules) -> None:
@@ -50,7 +44,7 @@ def main() -> None:
     options = parser.parse_args()
     rules, hints = options.rules, []
     value_table(rules)
-    target = median(seconds(lambda: target_command(rules)) for _ in range(5))
+    target = median(seconds(target_command, rules) for _ in range(5))
     print(f"target, five open boxes, the whole command: {target:.2f} s")
     with CoachService() as service:
         while service.status(rules).state == "thinking":

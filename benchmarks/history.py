@@ -20,6 +20,7 @@ from statistics import median, quantiles
 
 import httpx
 
+from benchmarks.measuring import seconds
 from benchmarks.seeding import seed_history
 from benchmarks.server_process import ServerProcess
 from yatzy.history.queries import history_in
@@ -68,9 +69,7 @@ def pages(home: Path, games: int) -> dict[str, str]:
 
 
 def milliseconds(ask: Callable[[], httpx.Response]) -> float:
-    start = time.perf_counter()
-    ask().raise_for_status()
-    return (time.perf_counter() - start) * 1000
+    return 1000 * seconds(lambda: ask().raise_for_status())
 
 
 def time_pages(home: Path, games: int) -> dict[str, tuple[float, float]]:

@@ -164,7 +164,7 @@ async def saturate(options, rng):
 
 
 async def stored(options, rng):
-    """Both servers run throughout and take turns, so that the machine's moods hit them alike."""
+    """Both servers run throughout and take turns, so that other load slows them alike."""
     totals = {10: Run(), options.games: Run()}
     async with AsyncExitStack() as stack:
         clubs = {games: await stack.enter_async_context(club(options, games)) for games in totals}

@@ -10,8 +10,10 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
+from benchmarks.measuring import seconds
 from benchmarks.seeding import seed_history
 from phone_build.hosting import hosted
+from phone_build.release import megabytes
 from phone_build.site import build
 from phone_build.tools import node_modules
 from tests.browser.phone.driver import AWAKE, Browser
@@ -154,12 +156,6 @@ def coach(browser, host):
     print(f"classic: solved in {median(there):.2f} s, {ratio:.1f}x this computer's one thread (4)")
 
 
-def seconds(work, *arguments, **named):
-    began = time.perf_counter()
-    work(*arguments, **named)
-    return time.perf_counter() - began
-
-
 def kill_in_play(browser, url, kills, seed=1):
     """Kill the browser in mid-game. Gives the moves that were shown, and those of them lost."""
     rng, shown, lost = random.Random(seed), [0], 0
@@ -190,9 +186,7 @@ def main():
     parser.add_argument("parts", nargs="*", default=list(parts))
     chosen = parser.parse_args().parts
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        files = build(Path(scratch) / "site")
-        total = sum(file["gzipped"] for file in files) / 1e6
-        first = sum(file["gzipped"] for file in files if not file["late"]) / 1e6
+        total, first = megabytes(build(Path(scratch) / "site"))
         print(f"size: {total:.1f} MB gzipped (16), {first:.1f} MB before the first game (11)")
         with hosted(Path(scratch) / "site") as host:
             for name in chosen:

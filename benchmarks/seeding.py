@@ -37,7 +37,7 @@ def seed_history(
         # Every fifth run of games is an event.
         if (run := number // games_an_event) % 5 == 0:
             copies[number] = replace(copy, game=replace(copy.game, occasion=f"Ferie {run}"))
-    copies.sort(key=lambda arrival: arrival.game.id)
+    copies.sort(key=lambda imported: imported.game.id)
     with sole_writer(home), closing(Database(home)) as database, database.writing() as db:
         imports.stage(db, copies)
         imports.reveal(db, copies)
@@ -63,16 +63,16 @@ def _play(rng: random.Random, number: int, mode: Mode) -> ImportedGame:
     return ImportedGame.of(GameRecord("", players, game, FIRST_DAY, FIRST_DAY))
 
 
-def _copy(arrival: ImportedGame, started: datetime, rng: random.Random) -> ImportedGame:
-    names = [FAMILY[0], *rng.sample(FAMILY[1:], len(arrival.results) - 1)]
+def _copy(imported: ImportedGame, started: datetime, rng: random.Random) -> ImportedGame:
+    names = [FAMILY[0], *rng.sample(FAMILY[1:], len(imported.results) - 1)]
     game = replace(
-        arrival.game,
+        imported.game,
         id=rng.randbytes(12).hex(),
         players=tuple(map(Participant, names)),
         started=started,
         finished=started + timedelta(minutes=30),
     )
-    return replace(arrival, game=game)
+    return replace(imported, game=game)
 
 
 if __name__ == "__main__":

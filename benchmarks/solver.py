@@ -7,7 +7,7 @@ from time import perf_counter
 import numpy as np
 import yatzy_solver
 
-from benchmarks.solver_tools import command, print_table, scratch_folders, solve_seconds, verdict
+from benchmarks.measuring import command, empty_home, print_table, solve_seconds, verdict
 from yatzy import Coach, Rules
 from yatzy.solver import Position, ValueTable, simulate, value_table
 from yatzy.solver.sections import SETTLED
@@ -18,7 +18,7 @@ ADVISE = "advise 33555 --rolls-left 2 --json"
 
 def main() -> None:
     rows = from_a_cold_start()
-    with scratch_folders():
+    with empty_home():
         began = perf_counter()
         peer = yatzy_solver.Solver.build(yatzy_solver.Variant("yatzy-scandinavian"))
         peer_seconds = perf_counter() - began
@@ -131,11 +131,11 @@ def from_a_cold_start():
     """Whole commands. Each first one starts from an empty data folder."""
     firsts, laters = [], []
     for _ in range(5):
-        with scratch_folders():
+        with empty_home():
             firsts.append(command(ADVISE))
             laters.append(command(ADVISE))
     first, later = (median(run.seconds for run in runs) for runs in (firsts, laters))
-    with scratch_folders():
+    with empty_home():
         locked = command("solve --json --rules classic+locked-dice+rolls=5")
     peak = max(run.megabytes for run in (*firsts, locked))
     return [

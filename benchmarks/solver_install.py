@@ -7,7 +7,7 @@ from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.solver_tools import verdict
+from benchmarks.measuring import verdict
 
 PLATFORMS = (
     "x86_64-apple-darwin",

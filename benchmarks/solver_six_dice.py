@@ -1,13 +1,13 @@
 """The long solves, and the published Maxi mean: `python -m benchmarks.solver_six_dice`."""
 
-from benchmarks.solver_tools import command, print_table, scratch_folders, solve_seconds, verdict
+from benchmarks.measuring import command, empty_home, print_table, solve_seconds, verdict
 
 # From the documentation of jokkebk/maxiyatzy.
 REFERENCE_RULES, REFERENCE_MEAN = "maxi+no-saving+bonus-at=75+bonus=50", 383.305389
 
 
 def main() -> None:
-    with scratch_folders():
+    with empty_home():
         classic = solve_seconds("classic", 5)
         rows = [("`classic`", "", f"{classic:.3f} s", "", "", "", "")]
         for ruleset in ("six-dice", "maxi+no-saving", REFERENCE_RULES):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from phone_build.hosting import hosted
+from phone_build.release import megabytes
 from phone_build.site import build
 
 # A browser keeps each address's games apart, so the port stays the same.
@@ -18,14 +19,8 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=Path("site"))
     parser.add_argument("--try", action="store_true", dest="tries")
     options = parser.parse_args()
-    files = build(options.output)
-    total, first = (
-        sum(file["gzipped"] for file in files if late or not file["late"]) for late in (True, False)
-    )
-    print(
-        f"Wrote {options.output}: {total / 1e6:.1f} MB gzipped, "
-        f"{first / 1e6:.1f} MB of it before the first game."
-    )
+    total, first = megabytes(build(options.output))
+    print(f"Wrote {options.output}: {total:.1f} MB gzipped, {first:.1f} MB before the first game.")
     if options.tries:
         with hosted(options.output, _PORT) as host, suppress(KeyboardInterrupt):
             print(f"The app is at {host.url} on this computer. Ctrl-C stops.", flush=True)

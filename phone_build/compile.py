@@ -1,4 +1,4 @@
-"""Run inside Pyodide, whose bytecode it is: turns the modules under /0 into bytecode.
+"""Compiles the modules under /0. It runs inside Pyodide, so that the bytecode is Pyodide's.
 
 Given the libraries under /1, it also compiles Yatzy's templates.
 """

@@ -17,7 +17,7 @@ _PATH = "/yatzy/"
 
 @dataclass
 class Host:
-    """`folder` may be swapped while it runs. `answers` decides which paths it answers."""
+    """For tests, `folder` may be swapped while it runs, and `answers` may leave paths unanswered."""
 
     folder: Path
     url: str = ""

@@ -11,9 +11,9 @@ from fnmatch import fnmatch
 from importlib.metadata import Distribution, distribution, version
 from pathlib import Path
 
-from phone_build.tools import HERE, PACKAGE, made, node_modules, run_node
+from phone_build.tools import HERE, PACKAGE, cached_folder, node_modules, run_node
 
-# Libraries are taken from this environment, less any machine code, so the pins are the same.
+# By pack. They are copied from this environment, without machine code, so versions match.
 LIBRARIES = {
     "base": "cachetools",
     "web": "annotated-doc annotated-types anyio fastapi jinja2 markupsafe opentelemetry-api "
@@ -59,10 +59,12 @@ def write_packs(site: Path) -> list[Distribution]:
     recipe = [HERE / "compile.py", HERE / "in_pyodide.mjs", HERE / "package-lock.json"]
     versions = [library.version for library in every]
     pins = repr([LIBRARIES, versions, _UNUSED_IN_LIBRARIES, _UNUSED_IN_STDLIB, _REFEREE_MODEL])
-    theirs = made("libraries", recipe, lambda folder: _pack_libraries(folder, libraries), pins)
+    theirs = cached_folder(
+        "libraries", recipe, lambda folder: _pack_libraries(folder, libraries), pins
+    )
     sources = sorted(_files(PACKAGE.parent, _UNUSED_IN_YATZY, within="yatzy"))
     inputs = recipe + [PACKAGE.parent / path for path in sources]
-    ours = made("yatzy", inputs, lambda folder: _pack_yatzy(folder, sources, theirs), pins)
+    ours = cached_folder("yatzy", inputs, lambda folder: _pack_yatzy(folder, sources, theirs), pins)
     shutil.copy(theirs / "python_stdlib.zip", site / "runtime")
     (site / "packs").mkdir()
     for pack in (*theirs.glob("*.pack"), *ours.glob("*.pack")):
@@ -77,7 +79,7 @@ def _wasm_wheels() -> Path:
         pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-compile"]
         subprocess.run([*pip, *_PLATFORM.split(), "--target", folder, *wanted], check=True)
 
-    return made("wheels", [], install, key=" ".join(wanted))
+    return cached_folder("wheels", [], install, key=" ".join(wanted))
 
 
 def _pack_libraries(folder: Path, libraries: dict[str, list[Distribution]]) -> None:

@@ -53,3 +53,9 @@ def _describe(site: Path, path: str) -> File:
         sha256=sha256(content).hexdigest(),
         late=path.startswith(_LATE),
     )
+
+
+def megabytes(files: list[File]) -> tuple[float, float]:
+    """The gzipped size of the whole release, and of what the first game needs."""
+    first = sum(file["gzipped"] for file in files if not file["late"])
+    return sum(file["gzipped"] for file in files) / 1e6, first / 1e6

@@ -12,7 +12,9 @@ PACKAGE = HERE.parent / "src" / "yatzy"
 WORK = HERE.parent / "build" / "phone"
 
 
-def made(name: str, inputs: list[Path], make: Callable[[Path], None], key: str = "") -> Path:
+def cached_folder(
+    name: str, inputs: list[Path], make: Callable[[Path], None], key: str = ""
+) -> Path:
     """A folder that `make` fills, and that is kept until one of `inputs` or `key` changes."""
     folder, stamp = WORK / name, WORK / f"{name}.stamp"
     digest = sha256(key.encode())
@@ -37,7 +39,7 @@ def node_modules() -> Path:
         quietly = ["--ignore-scripts", "--no-audit", "--no-fund", "--silent"]
         subprocess.run([_program("npm"), "ci", *quietly], cwd=folder, check=True)
 
-    return made("npm", pins, install) / "node_modules"
+    return cached_folder("npm", pins, install) / "node_modules"
 
 
 def run_node(script: str, *arguments: object) -> None:

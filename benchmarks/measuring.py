@@ -1,10 +1,10 @@
-"""What the solver's benchmarks share."""
+"""Timing work and commands, and printing the results."""
 
 import json
 import os
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -21,11 +21,17 @@ class Run(NamedTuple):
 
 
 @contextmanager
-def scratch_folders() -> Iterator[None]:
-    """No table to begin with, and the user's own left alone."""
+def empty_home() -> Iterator[None]:
+    """A new data folder, so that no value table is cached and the user's own is left alone."""
     with TemporaryDirectory() as folder:
         os.environ["YATZY_HOME"] = folder
         yield
+
+
+def seconds(work: Callable[..., object], *arguments: object, **named: object) -> float:
+    began = perf_counter()
+    work(*arguments, **named)
+    return perf_counter() - began
 
 
 def solve_seconds(ruleset: str, runs: int) -> float:
