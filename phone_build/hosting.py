@@ -17,7 +17,7 @@ _PATH = "/yatzy/"
 
 @dataclass
 class Host:
-    """For tests, `folder` may be swapped while it runs, and `answers` may leave paths unanswered."""
+    """Tests may swap `folder` while it runs, and leave paths unanswered with `answers`."""
 
     folder: Path
     url: str = ""

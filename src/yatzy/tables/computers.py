@@ -87,7 +87,7 @@ class ComputerPlayers:
             return rule_of_thumb_move(game)
 
     async def _ponder(self, rules: Rules) -> None:
-        """Wait briefly for a solve that may be nearly done. To the players it looks like thought."""
+        """Wait briefly for a solve that may be nearly done. It looks like thinking."""
         with suppress(TimeoutError):
             async with asyncio.timeout(_PONDER_SECONDS):
                 while self._coach.status(rules).state == "thinking":

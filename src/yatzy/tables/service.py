@@ -189,7 +189,7 @@ class Tables:
 
 
 def _size(table: Table) -> int:
-    """In events. A table without any takes about as much memory as 200 of them."""
+    """In events, with 200 for the table itself."""
     return 200 + (len(table.game.events) if table.game else 0)
 
 

@@ -158,8 +158,8 @@ def simulate(
     }
     totals = {total: count for total, count in enumerate(played.counts.tolist()) if count}
     if as_json:
-        facts |= {"approximate": rules.saves_rolls, "histogram": totals}
-        print_json({"rules": str(rules), **facts})
+        more = {"approximate": rules.saves_rolls, "histogram": totals}
+        print_json({"rules": str(rules), **facts, **more})
         return
     key = "cli.simulate.result" if player == "perfect" else "cli.simulate.result_of"
     result = words(key, count=games, name=words(f"computer.{player}"), **facts)
