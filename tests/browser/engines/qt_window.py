@@ -31,7 +31,7 @@ def navigate(url):
 
 def execute(script, args):
     call = f"(function () {{ {script} }})(...{json.dumps(args)})"
-    code = f"try {{ JSON.stringify({{value: {call}}}) }} catch (e) {{ JSON.stringify({{error: `${{e}}`}}) }}"
+    code = f"try {{ JSON.stringify({{value: {call}}}) }} catch (e) {{ JSON.stringify({{error: `${{e}}`}}) }}"  # noqa: E501
     answer = awaited(lambda done: view.page().runJavaScript(code, done))
     return json.loads(answer) if answer else {"error": "the script did not run"}
 
