@@ -325,7 +325,8 @@ def test_totals_that_the_host_has_hidden_stay_hidden(terminal, site, client):
     assert "Total ? ?" in flowing(shown)
     assert "Total: ?" in shown
     assert not re.search(r"\b79\b", shown)
-    assert ">79<" not in client.get(f"/history/games/{table.state['game']}").text
+    for page in ("", "/delete"):
+        assert ">79<" not in client.get(f"/history/games/{table.state['game']}{page}").text
 
 
 def test_dice_typed_for_a_player_who_is_removed_are_not_the_next_players(terminal):
