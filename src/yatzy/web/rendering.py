@@ -96,8 +96,8 @@ def render(words: Words, template: str, **values: Any) -> str:
     return _environment(words.language).get_template(template).render(values)
 
 
-def page(visit: Visit, template: str, *, status: int = 200, **values: Any) -> Response:
-    """A whole page, or only its content when a script asked for it to show in a panel."""
+def page(visit: Visit, template: str, *, status: int | None = None, **values: Any) -> Response:
+    """A whole page, or only its content for a panel. With an `error`, the status is 422."""
     request = visit.request
     in_table = re.match("/t/[0-9a-f]+", request.scope["path"])
     query = [(name, value) for name, value in request.query_params.multi_items() if name != "lang"]
@@ -114,7 +114,7 @@ def page(visit: Visit, template: str, *, status: int = 200, **values: Any) -> Re
         query_without_language=query,
         **values,
     )
-    return HTMLResponse(html, status)
+    return HTMLResponse(html, status or (422 if values.get("error") else 200))
 
 
 def redirect(url: str) -> Response:

@@ -3,9 +3,7 @@
 from typing import Any
 
 from yatzy.cli.link import ServerLink
-from yatzy.engine import Game
 from yatzy.records.model import new_id
-from yatzy.tables.command import game_at
 from yatzy.web.hint_schemas import HintAnswer
 from yatzy.web.replay_schemas import Replay, TableList, TableSummary
 
@@ -30,11 +28,6 @@ class RemoteTable:
     def take_over(cls, link: ServerLink, table_id: str) -> "RemoteTable":
         """Become a host of a table that exists."""
         return cls(link, link.request("POST", f"{_TABLES}/{table_id}/hosts").json())
-
-    @property
-    def game(self) -> Game:
-        """The game as last seen. Raises `IllegalMove` in the lobby."""
-        return game_at(self.table)
 
     def refresh(self) -> bool:
         """Look again, and tell whether anything has changed."""

@@ -8,6 +8,7 @@ from yatzy.engine import Dice, Game, Player
 from yatzy.engine.events import Rolled
 from yatzy.i18n import Words
 from yatzy.store.model import Table
+from yatzy.tables.command import game_at
 
 
 @dataclass
@@ -34,7 +35,7 @@ class Sitting:
     @property
     def game(self) -> Game:
         """The game as last seen. Raises `IllegalMove` in the lobby."""
-        return self.remote.game
+        return game_at(self.table)
 
     @property
     def preview(self) -> Game:

@@ -34,12 +34,5 @@ def _date_page(visit: Visit, game_id: str, error: InvalidInput | None = None) ->
     table = visit.site.history.game(game_id)
     if table.finished is None:
         raise IllegalMove("not_finished")
-    return page(
-        visit,
-        "history/date.html",
-        status=422 if error else 200,
-        table=table,
-        day=local(table.finished).date(),
-        today=today(),
-        error=error,
-    )
+    day = local(table.finished).date()
+    return page(visit, "history/date.html", table=table, day=day, today=today(), error=error)

@@ -61,7 +61,6 @@ def overview(
     return page(
         visit,
         "history/overview.html",
-        status=422 if error else 200,
         error=error,
         chosen=rules,
         choices=ruleset_choices(counts, rules),

@@ -32,7 +32,6 @@ def _form_page(
     return page(
         visit,
         "house_rules.html",
-        status=422 if error else 200,
         form=RulesForm(rules, visit.words, mode, fields),
         error=error,
         carried=_carried(visit),

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from math import ceil
 from time import time
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 
@@ -127,19 +127,16 @@ def _choice_page(
     visit: Visit, table: Table, back: str, error: InvalidInput | None = None, typed: str = ""
 ) -> Response:
     offered = visit.site.history.occasions(_OFFERED) if visit.is_household else []
-    return _form(visit, "choose", error, table=table, offered=offered, back=back, typed=typed)
+    template = "history/occasion_choose.html"
+    return page(visit, template, table=table, offered=offered, back=back, typed=typed, error=error)
 
 
 def _name_page(
     visit: Visit, key: str, error: InvalidInput | None = None, typed: str = ""
 ) -> Response:
     occasion = occasions.standings(visit.site.database, key, "wins").occasion
-    return _form(visit, "name", error, occasion=occasion, typed=typed or occasion.name)
-
-
-def _form(visit: Visit, name: str, error: InvalidInput | None, **values: Any) -> Response:
-    status = 422 if error else 200
-    return page(visit, f"history/occasion_{name}.html", status=status, error=error, **values)
+    typed = typed or occasion.name
+    return page(visit, "history/occasion_name.html", occasion=occasion, typed=typed, error=error)
 
 
 def _tv_page(visit: Visit, key: str, by: RankedBy, back: str) -> Response:

@@ -50,15 +50,7 @@ def _name_page(
     visit: Visit, history: History, who: Person, typed: str, error: YatzyError | None = None
 ) -> Response:
     others = history.never_met(who, _MERGES_OFFERED)
-    return page(
-        visit,
-        "history/name.html",
-        status=422 if error else 200,
-        who=who,
-        typed=typed,
-        others=others,
-        error=error,
-    )
+    return page(visit, "history/name.html", who=who, typed=typed, others=others, error=error)
 
 
 @router.get("/{person_id}/name")

@@ -53,7 +53,6 @@ def ask_referee(
     return page(
         visit,
         "referee.html",
-        status=422 if error else 200,
         rules=rules,
         question=q,
         ruling=ruling,

@@ -5,31 +5,26 @@ from dataclasses import replace
 from fastapi import APIRouter, Response
 
 from yatzy.engine import IllegalMove
-from yatzy.store.model import Table
 from yatzy.tables.access import require_seat
 from yatzy.tables.command import game_at
 from yatzy.web.rendering import page
-from yatzy.web.site import ATable, AVisit, Visit
+from yatzy.web.site import ATable, AVisit
 from yatzy.web.views.boxes import cells
 from yatzy.web.views.table import TableView, Viewer
 
 router = APIRouter(prefix="/t/{table_id}")
 
 
-def _view(table: Table, visit: Visit) -> TableView:
-    return TableView(table, Viewer.of(visit))
-
-
 @router.get("/menu")
 def menu(table: ATable, visit: AVisit) -> Response:
     """The table's menu."""
-    return page(visit, "table/menu.html", view=_view(table, visit), table=table)
+    return page(visit, "table/menu.html", view=TableView(table, Viewer.of(visit)), table=table)
 
 
 @router.get("/players")
 def players(table: ATable, visit: AVisit) -> Response:
     """Who plays, and who may come or go."""
-    return page(visit, "table/players.html", view=_view(table, visit), table=table)
+    return page(visit, "table/players.html", view=TableView(table, Viewer.of(visit)), table=table)
 
 
 @router.get("/pickers")
@@ -41,7 +36,7 @@ def pickers(table: ATable, visit: AVisit) -> Response:
 @router.get("/strike")
 def strike(table: ATable, visit: AVisit) -> Response:
     """Choose a box to strike."""
-    player = _view(table, visit).player
+    player = game_at(table).in_turn()[1]
     if player.virtual and not player.turn.dice:
         raise IllegalMove("roll_first")
     return page(visit, "table/strike.html", table=table, cells=cells(player.pad, player.turn.dice))
@@ -51,7 +46,8 @@ def strike(table: ATable, visit: AVisit) -> Response:
 def one_seat(table: ATable, visit: AVisit, seat: int) -> Response:
     """What can be done with one seat."""
     require_seat(table, visit.device, seat)
-    return page(visit, "table/seat.html", view=_view(table, visit), table=table, number=seat)
+    view = TableView(table, Viewer.of(visit))
+    return page(visit, "table/seat.html", view=view, table=table, number=seat)
 
 
 @router.get("/leave")
