@@ -15,6 +15,7 @@ import pytest
 
 from tests.chromium import system_chromium
 
+SYSTEM_PYTHON = "/usr/bin/python3"
 _QT = Path(__file__).parent.parent / "build" / "old-chromium"
 _QT_WHEELS = ("PyQt5==5.14.2", "PyQtWebEngine==5.14.0", "PyQt5-sip==12.20.2")
 
@@ -37,7 +38,20 @@ class Program:
 
 class _OldChromium(Program):
     def find(self):
-        return str(_QT) if (_QT / "PyQt5" / "QtWebEngineWidgets.abi3.so").exists() else None
+        probe = f"import sys; sys.path.insert(0, {str(_QT)!r}); import PyQt5.QtWebEngineWidgets"
+        return str(_QT) if _runs(sys.executable, probe) else None
+
+
+class _WebKit(Program):
+    def find(self):
+        """The driver, if there is also a screen for it and GTK for the system's Python."""
+        has_gtk = _runs(SYSTEM_PYTHON, "import gi; gi.require_version('WebKit2', '4.1')")
+        return super().find() if has_gtk and shutil.which("Xvfb") else None
+
+
+def _runs(python, code):
+    command = [python, "-I", "-c", code]
+    return shutil.which(python) and not subprocess.run(command, capture_output=True).returncode
 
 
 FIREFOX = Program(
@@ -45,8 +59,9 @@ FIREFOX = Program(
     "firefox-esr",
     ("firefox-esr", "/Applications/Firefox.app/Contents/MacOS/firefox", "firefox"),
 )
-WEBKIT = Program("WebKitGTK", "webkit2gtk-driver", ("WebKitWebDriver",))
-XVFB = Program("Xvfb", "xvfb", ("Xvfb",))
+WEBKIT = _WebKit(
+    "WebKitGTK", "webkit2gtk-driver xvfb python3-gi gir1.2-webkit2-4.1", ("WebKitWebDriver",)
+)
 POPPLER = Program("Poppler", "poppler-utils", ("pdftotext",))
 LIBREOFFICE = Program(
     "LibreOffice",
@@ -57,7 +72,7 @@ NGINX = Program("nginx", "nginx-light", ("nginx", "/usr/sbin/nginx"))
 IPROUTE = Program("iproute2", "iproute2", ("ip", "/usr/sbin/ip"))
 # The packages are the libraries that Qt's wheels leave to the system.
 OLD_CHROMIUM = _OldChromium("Chromium 77", "libgl1 libxcursor1 libxi6 libxtst6", ())
-PROGRAMS = (FIREFOX, WEBKIT, XVFB, OLD_CHROMIUM, POPPLER, LIBREOFFICE, NGINX, IPROUTE)
+PROGRAMS = (FIREFOX, WEBKIT, OLD_CHROMIUM, POPPLER, LIBREOFFICE, NGINX, IPROUTE)
 
 
 def missing():
@@ -72,12 +87,14 @@ def install():
         print("Installing", *packages, flush=True)
         apt = {"env": {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}, "check": False}
         subprocess.run(["apt-get", "update", "-qq"], **apt)
+        # Recommended packages would bring other fonts than the layout is checked with.
+        packages += ["--no-install-recommends", "fonts-dejavu-core"]
         subprocess.run(["apt-get", "install", "-y", "-qq", *packages], **apt)
     if not system_chromium():
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
-    if not OLD_CHROMIUM.find() and (sys.platform, platform.machine()) == ("linux", "x86_64"):
+    if not _QT.exists() and (sys.platform, platform.machine()) == ("linux", "x86_64"):
         pip = [sys.executable, "-m", "pip", "install", "--quiet", "--only-binary", ":all:"]
-        subprocess.run([*pip, "--upgrade", "--target", _QT, *_QT_WHEELS], check=False)
+        subprocess.run([*pip, "--target", _QT, *_QT_WHEELS], check=False)
 
 
 if __name__ == "__main__":

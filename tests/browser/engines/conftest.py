@@ -1,14 +1,14 @@
 import pytest
 
 from tests.browser.engines.drivers import Firefox, OldChromium, WebKit
-from tests.programs import FIREFOX, OLD_CHROMIUM, WEBKIT, XVFB
+from tests.programs import FIREFOX, OLD_CHROMIUM, WEBKIT
 
 
 @pytest.fixture(
     scope="module",
     params=[
         pytest.param(Firefox, marks=FIREFOX.needed, id="firefox"),
-        pytest.param(WebKit, marks=[WEBKIT.needed, XVFB.needed], id="webkit"),
+        pytest.param(WebKit, marks=WEBKIT.needed, id="webkit"),
     ],
 )
 def running_engine(request, tmp_path_factory):

@@ -16,7 +16,7 @@ from pathlib import Path
 import httpx
 import psutil
 
-from tests.programs import FIREFOX, OLD_CHROMIUM
+from tests.programs import FIREFOX, OLD_CHROMIUM, SYSTEM_PYTHON
 from tests.servers import eventually
 
 _ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
@@ -33,9 +33,6 @@ class Refused(Exception):
 
 class Driver(ExitStack):
     """One window. `goto` and `evaluate` are as on Playwright's page, so checks serve both."""
-
-    # How much taller the window is than the page in it.
-    toolbar = 0
 
     def command(self, name, **fields):
         raise NotImplementedError
@@ -82,7 +79,7 @@ class Driver(ExitStack):
         return self.command("FindElement", using="css selector", value=selector)[_ELEMENT]
 
     def resize(self, width, height):
-        self.command("SetWindowRect", width=width, height=height + self.toolbar)
+        self.command("SetWindowRect", width=width, height=height)
         eventually(lambda: self.evaluate("() => [innerWidth, innerHeight]") == [width, height])
 
     def screenshot(self, path):
@@ -150,20 +147,14 @@ class WebKit(Driver):
     def __init__(self, folder):
         super().__init__()
         self._folder = folder
-        # The toolbar would keep the window wider than a phone.
-        narrow = "button, entry { min-width: 0; margin: 0; padding: 0; border: 0 }"
-        (folder / "gtk-3.0").mkdir(parents=True, exist_ok=True)
-        (folder / "gtk-3.0" / "gtk.css").write_text(narrow)
-        (folder / "gtk-3.0" / "settings.ini").write_text("[Settings]\ngtk-enable-animations=0")
 
-    def open(self, *arguments):
+    def open(self):
         screen = "-displayfd", "1", "-screen", "0", "2000x1300x24"
         display = self.start("Xvfb", *screen, stdout=subprocess.PIPE, text=True).stdout.readline()
         port = _spare_port()
         env = {
             "DISPLAY": f":{display.strip()}",
             "HOME": str(self._folder),
-            "XDG_CONFIG_HOME": str(self._folder),
             # Without a graphics card, drawing layers costs several times as much.
             "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
             "NO_AT_BRIDGE": "1",
@@ -172,12 +163,11 @@ class WebKit(Driver):
         client = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=120, trust_env=False)
         self._http = self.enter_context(client)
         eventually(lambda: _connection(port)).close()
-        binary = next(Path("/usr").glob("lib*/**/webkit*gtk-*/MiniBrowser"))
-        options = {"binary": str(binary), "args": ["--automation", *arguments]}
+        window = Path(__file__).with_name("webkit_window.py")
+        options = {"binary": SYSTEM_PYTHON, "args": ["-I", str(window), str(self._folder)]}
         wish = {"capabilities": {"alwaysMatch": {"webkitgtk:browserOptions": options}}}
         session = _value(client.post("/session", json=wish))["sessionId"]
         client.base_url = client.base_url.join(f"/session/{session}")
-        self.toolbar = self.evaluate("() => outerHeight - innerHeight")
         return self
 
     def command(self, name, **fields):
@@ -233,4 +223,5 @@ def _end(pid):
         parent = psutil.Process(pid)
         for process in (*parent.children(recursive=True), parent):
             with suppress(psutil.NoSuchProcess):
-                process.terminate()
+                # Xvfb has a socket to remove. A browser may take long over it, or never finish.
+                process.terminate() if process.name() == "Xvfb" else process.kill()

@@ -1,14 +1,40 @@
 """A whole game, the layout checks and the phone app in the two other engines."""
 
+import shutil
 from itertools import product
 
 import pytest
 
+from phone_build.hosting import hosted
+from phone_build.release import write_release
+from tests.browser.engines.drivers import WebKit
 from tests.browser.engines.states import fills_its_height, open_still_screen, tv_faults
+from tests.browser.phone.conftest import built  # noqa: F401
+from tests.browser.phone.driver import AWAKE
 from tests.browser.steps import layout_faults
 from tests.browser.test_look import SIX, fill
 from tests.browser.test_readable import NAMES_AND_TOTALS, PHONE, draw, faults, table_at
-from tests.servers import ApiTable
+from tests.servers import ApiTable, eventually
+
+# WebKitGTK has no `createSyncAccessHandle`, which Safari has. This one keeps files in memory.
+FILES_IN_MEMORY = """FileSystemFileHandle.prototype.createSyncAccessHandle = async () => {
+  const buffer = new ArrayBuffer(0, { maxByteLength: 2 ** 24 }), file = new Uint8Array(buffer);
+  return {
+    getSize: () => file.length,
+    truncate: (size) => buffer.resize(size),
+    flush() {},
+    read(bytes, { at }) {
+      const part = file.slice(at, at + bytes.length);
+      bytes.set(part);
+      return part.length;
+    },
+    write(bytes, { at }) {
+      buffer.resize(Math.max(file.length, at + bytes.length));
+      file.set(bytes, at);
+      return bytes.length;
+    },
+  };
+};"""
 
 
 def move(engine, target):
@@ -96,3 +122,25 @@ def test_a_turn_the_pad_and_the_result_can_be_read(engine, client, size):
 
 def test_everything_fits_a_tv(engine, client):
     assert tv_faults(engine, client, (1280, 720), faults) == {}
+
+
+def test_the_phone_app_installs_and_then_plays_without_a_network(engine, built, tmp_path):  # noqa: F811
+    app, can_save = shutil.copytree(built, tmp_path / "app"), not isinstance(engine, WebKit)
+    if not can_save:
+        for worker in app.glob("[aj]*_worker.js"):
+            worker.write_bytes(FILES_IN_MEMORY.encode() + worker.read_bytes())
+        write_release(app)
+    with hosted(app) as host:
+        engine.goto(host.url)
+        engine.wait_for("#offline-notice.ready")
+    start_game(engine, ["Ida", "Bo"], "virtual")
+    play_turn(engine)
+    assert layout_faults(engine) == []
+    pad = engine.texts(".pad td")
+    assert any(engine.texts("[data-box] td"))
+    assert not engine.evaluate("() => window.errors")
+    if can_save:
+        engine.goto("about:blank")
+        engine.goto(host.url)
+        engine.wait_for(AWAKE)
+        eventually(lambda: engine.texts(".pad td") == pad)
