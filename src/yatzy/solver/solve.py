@@ -6,7 +6,6 @@ from math import ceil
 from time import perf_counter
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from yatzy.engine import Rules
 from yatzy.runner import Progress
@@ -81,7 +80,7 @@ class _Solver:
         links, own = self._layout.links, 2 * len(self._layout.columns)
         width, next_rows = len(links.lower_columns), links.next_row[:, rows]
         starts = links.row_start[next_rows] + links.lower_columns.start
-        later = sliding_window_view(self.values, width)[starts]
+        later = self.values.reshape(-1, width)[starts // width]
         later[next_rows == NO_ROW] = -np.inf
         lines = np.empty((own + len(later) * width + 1, len(rows)), np.float32)
         lines[own:-1].reshape(len(later), width, len(rows))[:] = later.transpose(0, 2, 1)
