@@ -9,7 +9,6 @@ import os
 import socket
 import subprocess
 import sys
-from base64 import b64decode
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -81,9 +80,6 @@ class Driver(ExitStack):
     def resize(self, width, height):
         self.command("SetWindowRect", width=width, height=height)
         eventually(lambda: self.evaluate("() => [innerWidth, innerHeight]") == [width, height])
-
-    def screenshot(self, path):
-        Path(path).write_bytes(b64decode(self.command("TakeScreenshot", full=False)))
 
 
 class Firefox(Driver):
@@ -171,8 +167,6 @@ class WebKit(Driver):
         return self
 
     def command(self, name, **fields):
-        if name == "TakeScreenshot":
-            return _value(self._http.get("screenshot"))
         return _value(self._http.post(self._PATHS[name].format(**fields), json=fields))
 
 

@@ -3,7 +3,7 @@
 import json
 import sys
 
-from PyQt5.QtCore import QBuffer, QEventLoop, QSocketNotifier, QUrl
+from PyQt5.QtCore import QEventLoop, QSocketNotifier, QUrl
 from PyQt5.QtWebEngineWidgets import QWebEngineView
 from PyQt5.QtWidgets import QApplication
 
@@ -41,17 +41,10 @@ def resize(width, height):
     return {}
 
 
-def screenshot(full):
-    picture = QBuffer()
-    view.grab().save(picture, "PNG")
-    return {"value": bytes(picture.data().toBase64()).decode()}
-
-
 COMMANDS = {
     "Navigate": navigate,
     "ExecuteScript": execute,
     "SetWindowRect": resize,
-    "TakeScreenshot": screenshot,
 }
 
 
