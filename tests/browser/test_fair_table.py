@@ -243,11 +243,11 @@ def test_when_the_last_person_leaves_the_game_waits_for_them(page, client):
     sit_at(page, client, ["Ida", {"name": "Robot", "computer": "easy"}], mode="real")
     page.click("#to-menu")
     page.click("#panel [href$=players]")
-    page.click("#player-0 >> text=Stopper her")
+    page.click("#player-0 >> text=Forlad spillet")
     expect(page.locator("#panel")).to_contain_text("Computerne spiller ikke videre alene.")
     move(page, "#leave")
     expect(page.locator("h1")).to_have_text("Alle er gået")
-    move(page, "#controls >> text=Ida er med igen")
+    move(page, "#controls >> text=Tag Ida med igen")
     expect(page.locator("h1")).to_have_text("Idas tur")
 
 

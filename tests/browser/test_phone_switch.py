@@ -1,10 +1,11 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import axe_faults, move, open_lobby
+from tests.browser.steps import axe_faults, caught_up, move, open_lobby, table_id
+from tests.servers import ApiTable
 from yatzy.server import addresses
 
 
-def test_one_button_lets_phones_in_and_another_shuts_them_out(page, site, monkeypatch):
+def test_one_button_lets_phones_in_and_another_shuts_them_out(page, site, client, monkeypatch):
     open_lobby(page, site.local_url, ["Ida"], "virtual")
     with monkeypatch.context() as patch:
         patch.setattr(addresses, "lan_addresses", list)
@@ -14,6 +15,10 @@ def test_one_button_lets_phones_in_and_another_shuts_them_out(page, site, monkey
     expect(page.locator("#phones .qr").first).to_be_in_viewport(ratio=1)
     assert axe_faults(page) == []
 
+    seated = client.post(f"/api/tables/{table_id(page)}/seats", json={"name": "Bo"})
+    bo = ApiTable(client, seated)
+    bo.do("agree")
+    caught_up(page, bo)
     move(page, "#start")
     page.click("#to-menu")
     page.click("text=Spillere og telefoner")
@@ -23,6 +28,7 @@ def test_one_button_lets_phones_in_and_another_shuts_them_out(page, site, monkey
     assert not site.phones.is_on
 
     page.keyboard.press("Escape")
+    expect(page.locator("#shut-out")).to_contain_text("Telefonerne er lukket ude.")
     page.click("#to-menu")
     page.click("text=Vis på storskærm")
     page.click("#phones-on")

@@ -94,7 +94,7 @@ def test_a_child_goes_to_bed_and_someone_else_joins(page, client):
     caught_up(page, table)
     page.click("#to-menu")
     page.click("#panel [href$=players]")
-    page.click("#player-0 >> text=Stopper her")
+    page.click("#player-0 >> text=Forlad spillet")
     expect(page.locator("#panel")).to_contain_text("Ida har 8 tomme rubrikker og kan ikke vinde")
     move(page, "#leave")
     page.click("#to-menu")

@@ -35,6 +35,7 @@ def test_the_last_order_that_is_tapped_wins_and_the_short_game_says_what_it_abso
     expect(page.locator("#in-force")).to_have_text(
         "Klassisk Yatzy · Nedefra og op · Yatzy giver 100"
     )
+    expect(page.locator("[name=forced]:checked")).to_have_count(0)
     page.check("[name=upper-only]")
     expect(page.locator("#in-force small")).to_contain_text("at vælge Point for Yatzy")
     page.uncheck("[name=upper-only]")
@@ -43,6 +44,14 @@ def test_the_last_order_that_is_tapped_wins_and_the_short_game_says_what_it_abso
     expect(page.locator("#in-force")).to_have_text(
         "Klassisk Yatzy · Tvungen Yatzy · Yatzy giver 100"
     )
+    page.check("[name=lower-first]")
+    expect(page.locator("#other-order")).to_contain_text("Nedre del først")
+    page.uncheck("[name=lower-first]")
+    expect(page.locator("[name=forced][value='']")).to_be_checked()
+    page.check("[name=lower-first]")
+    expect(page.locator("#other-order")).to_be_visible()
+    page.check("[name=forced][value='']")
+    expect(page.locator("#in-force")).to_have_text("Klassisk Yatzy · Yatzy giver 100")
 
 
 @pytest.mark.both_hosts

@@ -1,6 +1,7 @@
 """An extra roll for chosen players, from the lobby to the history."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -16,6 +17,7 @@ from yatzy.records.json_record import read_record, write_record
 from yatzy.records.pad_export import write_pad_csv
 from yatzy.records.reading import read_games
 from yatzy.solver import value_table
+from yatzy.web.views.review import verdict
 
 CHILD = {"name": "Ida", "extra_roll": True}
 SHORT = "classic+upper-only"
@@ -63,7 +65,7 @@ def test_it_outlasts_a_restart_and_a_rematch_and_stays_out_of_ordinary_records(h
         assert list(site.history.rulesets()) == [f"{SHORT}+extra-roll"]
         assert "extra roll</small>" in table.client.get(f"/history/games/{game_id}").text
         for page in (f"/history/games/{game_id}/print", f"/t/{table.id}/sheet"):
-            assert "Each turn has 4 rolls for Ida." in table.client.get(page).text
+            assert "Ida may roll 4 times in each turn." in table.client.get(page).text
         assert table.do("rematch")["players"][0]["extra_roll"]
 
 
@@ -90,6 +92,18 @@ def test_hints_and_the_review_measure_each_player_by_their_own_rolls():
     assert child > 0.6 > 0.4 > adult
 
 
+def test_the_review_says_when_the_extra_roll_decided():
+    record = record_of(finished())
+    looked_back = review(record.game)
+    even = tuple(
+        replace(player, split=replace(player.split, luck=0, cost=0))
+        for player in looked_back.players
+    )
+    assert record.game.winners == (0,)
+    said = verdict(replace(looked_back, players=even), record, Words("en"))
+    assert said.startswith("Mostly the extra roll.")
+
+
 def test_records_and_spreadsheets_say_who_had_it():
     record = record_of(finished())
     [again] = read_record(write_record([record]))
@@ -111,7 +125,7 @@ def test_the_referee_counts_the_askers_own_rolls(seat, reply):
 def test_the_command_line_asks_who_is_to_have_it(yatzy):
     assert "--extra-roll" in yatzy("play", "Ida", "--rules", "extra-roll").stderr
     shown = yatzy("play", "Ida", "Bo", "--extra-roll", "ida", "--first", "Ida", stdin="r\n").stdout
-    assert "Each turn has 4 rolls for Ida." in shown
+    assert "Ida may roll 4 times in each turn." in shown
     assert "3 rolls left" in shown
 
 

@@ -9,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from yatzy.coach import jobs
 from yatzy.engine import IllegalMove, Rules, YatzyError
 from yatzy.history.progress import best_before, people_in
-from yatzy.records.model import GameRecord
+from yatzy.store.model import Table
 from yatzy.tables.access import Forbidden
 from yatzy.web.rendering import page, redirect
 from yatzy.web.site import ATable, AVisit, Visit
@@ -56,8 +56,9 @@ async def position_at_table(
     return await any_position(visit, asked)
 
 
-async def review_page(visit: Visit, record: GameRecord | None) -> Response:
+async def review_page(visit: Visit, table: Table) -> Response:
     """A finished game's review. Raises `IllegalMove` for any other."""
+    record = table.record
     if record is None or not record.game.is_over:
         raise IllegalMove("not_finished")
     status = visit.site.coach.prepare(record.game.rules)
@@ -66,6 +67,7 @@ async def review_page(visit: Visit, record: GameRecord | None) -> Response:
         visit,
         "coach/review.html",
         record=record,
+        looks=[seat.look for seat in table.seats],
         review=review,
         chart=review and win_chart(review),
         best_before=await run_in_threadpool(best_before, visit.site.database, record.id),
@@ -81,4 +83,4 @@ async def review_at_table(table: ATable, visit: AVisit) -> Response:
     """The review of the table's own game."""
     if not table.finished and table.earlier_games:
         return redirect(f"/t/{table.id}/games/{table.earlier_games[-1]}/review")
-    return await review_page(visit, table.record)
+    return await review_page(visit, table)

@@ -131,7 +131,7 @@ def one_game(game_id: str, visit: AVisit, history: AHistory) -> Response:
 async def review(game_id: str, visit: AVisit, history: AHistory) -> Response:
     """Luck and choices in a past game."""
     table = await run_in_threadpool(history.game, game_id)
-    return await review_page(visit, table.record)
+    return await review_page(visit, table)
 
 
 @router.get("/games/{game_id}/pad.csv")

@@ -15,7 +15,7 @@ on("click", "[data-sets]", (button) => change(button.form.elements[button.datase
 // A click comes before its change, so the form is sent with the rivals already cleared.
 on("click", "[data-clears]:checked", (input) => {
   for (const other of all("input", input.form)) {
-    if (input.dataset.clears.split(" ").includes(other.name)) other.checked = !other.value;
+    if (input.dataset.clears.split(" ").includes(other.name)) other.checked = false;
   }
 });
 

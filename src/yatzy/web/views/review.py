@@ -50,7 +50,9 @@ def verdict(review: Review, record: GameRecord, words: Words) -> str:
         kind = "lucky" if first.split.luck >= 0 else "unlucky"
         return words(f"review_page.{kind}", name=name, points=round(abs(first.split.luck)))
     luck, choices = first.split.luck - second.split.luck, second.split.cost - first.split.cost
-    kind = "level" if first.total == second.total else "by_luck" if luck > choices else "by_choices"
+    extra_roll = first.split.expected - second.split.expected
+    causes = {"by_choices": choices, "by_luck": luck, "by_extra_roll": extra_roll}
+    kind = "level" if first.total == second.total else max(causes, key=causes.__getitem__)
     other = record.players[second.seat].name
     return words(f"review_page.{kind}", name=name, other=other, lead=first.total - second.total)
 

@@ -86,9 +86,6 @@ class TableView:
         if self.table.is_deserted:
             return self.words("table.deserted")
         who = self.table.seats[self.game.in_turn()[0]].who
-        if who.computer:
-            computers = sum(bool(seat.who.computer) for seat in self.table.seats)
-            return self.words("table.computers_turn", name=who.name, count=computers)
         return self.words("table.your_turn_name" if self.is_called else "table.turn", name=who.name)
 
     @cached_property
