@@ -14,6 +14,8 @@ export function morph(node, wanted) {
   // What was fetched to fill a placeholder stays, for as long as the placeholder keeps its id.
   if (wanted.hasAttribute("data-placeholder")) return;
   const isNowOpened = wanted.hasAttribute("data-opened") && !node.hasAttribute("data-opened");
+  // Once it has been tapped, a box no longer follows its attribute.
+  if (node.defaultChecked !== wanted.defaultChecked) node.checked = wanted.defaultChecked;
   const isTheUsers = (name) => name === "open";
   for (const { name } of [...node.attributes]) {
     if (!wanted.hasAttribute(name) && !isTheUsers(name)) node.removeAttribute(name);
