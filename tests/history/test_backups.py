@@ -140,7 +140,8 @@ def test_a_damaged_game_is_named_left_out_mended_and_deleted(site, client, run, 
 
 
 def test_whichever_page_is_zeroed_every_game_comes_back_and_the_file_is_kept(home):
-    filled(home, 14)
+    # Six games are enough to spread the events over several pages.
+    filled(home, 14 if os.environ.get("FUZZ") else 6)
     path, before = home / "yatzy.db", exported(home)
     whole = path.read_bytes()
     for number in range(len(whole) // PAGE):

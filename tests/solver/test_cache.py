@@ -128,6 +128,8 @@ def test_the_tables_unused_the_longest_make_room(folder, monkeypatch):
 @pytest.mark.parametrize(("room", "kept"), [(10**9, 16), (1500, 2), (1, 1)])
 def test_only_the_latest_tables_stay_in_memory(folder, monkeypatch, room, kept):
     monkeypatch.setattr(host, "TABLE_BYTES_IN_MEMORY", room)
+    # The bonus is no part of a kernel, so one serves them all.
+    monkeypatch.setattr(host, "compile_module", functools.cache(host.compile_module))
     tables = [value_table(Rules.parse(f"forced+bonus={n}")) for n in range(1, kept + 2)]
     assert set(cache._in_memory.values()) == set(tables[1:])
 

@@ -88,7 +88,7 @@ def test_two_minutes_after_the_end_only_host_and_household_change_a_game(home):
 
 
 def test_a_seventh_name_plays_while_six_play_at_once(client):
-    table = ApiTable.new(client, list("ABCDEF"), mode="real")
+    table = ApiTable.new(client, list("ABCDEF"), mode="real", rules="upper-only")
     assert table.refused("join", name="G") == (422, "too_many_players")
     table.do("leave", seat=1)
     table.do("join", name="G")
@@ -148,7 +148,7 @@ def test_computers_wait_when_the_last_person_has_left(home):
         table = ApiTable.new(client, ["Ida", COMPUTER], mode="real")
         left = table.do("leave", seat=0)
         # A whole game at another table gives this computer all the time that it could want.
-        other = ApiTable.new(client, [COMPUTER])
+        other = ApiTable.new(client, [COMPUTER], rules="upper-only")
         eventually(lambda: other.state["status"] == "finished")
         assert table.state == left
         table.do("return", seat=0)
@@ -157,7 +157,7 @@ def test_computers_wait_when_the_last_person_has_left(home):
 
 @pytest.mark.parametrize("seat", [0, 1, 2])
 def test_a_player_without_entries_is_removed_without_a_trace(site, client, seat):
-    table = ApiTable.new(client, ["A", "B", "C"])
+    table = ApiTable.new(client, ["A", "B", "C"], rules="upper-only")
     table.do("join", name="D")
     for _ in range(seat):
         table.do("roll")
