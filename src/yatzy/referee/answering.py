@@ -10,7 +10,7 @@ from yatzy.referee.dice_rulings import is_enough, rule_on_box, rule_on_roll
 from yatzy.referee.judging import judge
 from yatzy.referee.odds_rulings import ODDS, rule_on_odds, says_chance_of
 from yatzy.referee.reading import Reading, read
-from yatzy.referee.rulings import Ruling, Suggestion, rule, topic_question
+from yatzy.referee.rulings import Ruling, Suggestion, rule, source, topic_question
 from yatzy.referee.table import Finding, Table
 from yatzy.referee.topics import ANY_BOX, BOX, DISPUTES, OFF_TOPIC, claims, point, points, topic_of
 from yatzy.referee.wording import Wording, joined, wording
@@ -72,7 +72,9 @@ def _ruling(label: str, reading: Reading, text: Wording, table: Table | None) ->
         ruling = rule(case.subject, text, case.named, claim.says if claim else ())
     if not ruling:
         return None
-    holds, why = judge(claim, case) if claim else Finding(None)
+    holds, why, barred_by = judge(claim, case) if claim else Finding(None)
+    if barred_by:
+        ruling = replace(ruling, house_rules=(barred_by,), source=source([barred_by], text))
     if holds is None:
         return replace(ruling, reason=joined([_seen(case), ruling.reason, why]))
     reason = joined([why or _seen(case), ruling.reason])
@@ -104,6 +106,8 @@ def _seen(case: Case) -> str:
         return ""
     if case.about == "bonus":
         return table.bonus()
+    if case.about == "rolls_per_turn" and table.game.extra_rolls:
+        return table.extra_roll()
     seen = {"whose_turn": table.my_turn, "rolls_per_turn": table.roll, "winner.leads": table.leads}
     return seen[case.about]().why if case.about in seen and not case.claim else ""
 
@@ -117,5 +121,6 @@ def _decline(chances: Mapping[str, float], reading: Reading, text: Wording) -> R
         reason = joined([text("referee.dice.miscounted", count=len(reading.dice)), reason])
     near = [topic_of(label[:-1]) for label in ranked if chances[label] >= _WORTH_JUDGING]
     topics = [topic for topic in dict.fromkeys([*near, *DISPUTES]) if topic in points()]
+    topics = [topic for topic in topics if point(topic).arises_in(text.rules)]
     offered = (Suggestion(t, topic_question(t, text.rules, text.words.language)) for t in topics)
     return Ruling(None, reason=reason, suggestions=tuple(offered)[:_SUGGESTIONS])

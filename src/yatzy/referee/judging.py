@@ -57,6 +57,9 @@ def _fits(case: Case) -> Finding | None:
     box, dice, text, said = case.box, case.dice, case.text, case.reading.said
     if not box:
         return Finding(False) if case.named else None
+    is_own_move = case.about == BOX and "me" in case.reading.kinds and not said
+    if case.table and is_own_move and (barred := case.table.out_of_order(box.id)):
+        return barred
     if case.table and case.is_about_table:
         allowed, dice = case.table.strike(box.id), case.on_table
         if not allowed.holds or not dice:

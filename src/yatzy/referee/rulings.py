@@ -10,6 +10,8 @@ from yatzy.i18n import Language
 from yatzy.referee.topics import Point, Reply, Verdict, point
 from yatzy.referee.wording import CLASSIC, Wording, home_of, joined, wording
 
+_SENTENCE_END = re.compile(r"(?<=\.) (?=[^a-z])")
+
 
 class Score(NamedTuple):
     """What some dice give in a box."""
@@ -53,7 +55,7 @@ class Ruling:
     def lead(self) -> str:
         """What to say first: the reply, or else the rule in one sentence."""
         plain = self.reply_text if self.asked else self.verdict_text
-        return plain or re.split(r"(?<=\.) (?=[^a-z])", self.reason)[0]
+        return plain or _SENTENCE_END.split(self.reason)[0]
 
     @property
     def details(self) -> str:
@@ -105,7 +107,9 @@ def rule(
 
     instead = (verdict for fact, verdict in subject.verdict_with.items() if text.holds(fact))
     verdict = next(instead, subject.verdict)
-    behind = house_rules_behind(reason, text)
+    # A rule that only silences a sentence is not behind what is said.
+    said = set(_SENTENCE_END.split(reason(text)))
+    behind = house_rules_behind(lambda text: said & set(_SENTENCE_END.split(reason(text))), text)
     way_on = f"referee.way_on.{subject.id.replace('.', '_')}"
     return Ruling(
         topic=subject.topic,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from yatzy.engine import Game, IllegalMove, Player
+from yatzy.engine import Game, HouseRule, IllegalMove, Player
 from yatzy.referee.wording import Wording
 
 
@@ -13,6 +13,8 @@ class Finding(NamedTuple):
 
     holds: bool | None
     why: str = ""
+    # The house rule that stands in the way of a move.
+    barred_by: HouseRule | None = None
 
 
 @dataclass(frozen=True)
@@ -53,12 +55,27 @@ class Table:
         turn = self.player.turn
         keep = () if every_die else turn.faces_at(turn.locked)
         tried = self._tried(lambda game: game.roll(keep=keep))
-        return Finding(tried.holds, tried.why or self._say("rolls_left", count=turn.rolls_left))
+        return tried._replace(why=tried.why or self._say("rolls_left", count=turn.rolls_left))
 
     def strike(self, box_id: str) -> Finding:
         """Whether the asker may use a box now, whatever it would score."""
         turn = self.my_turn()
         return self._tried(lambda game: game.strike(box_id)) if turn.holds else turn
+
+    def out_of_order(self, box_id: str) -> Finding | None:
+        """Why the order keeps the asker from an open box just now, if it does."""
+        try:
+            self.player.pad.entry_for(box_id, points=0)
+        except IllegalMove as refusal:
+            if refusal.code == "out_of_order":
+                return Finding(False, self.text.words.error(refusal), refusal.details["rule"])
+        return None
+
+    def extra_roll(self) -> str:
+        """Who has an extra roll, if anyone has."""
+        names = [self._name(seat) for seat in self.game.extra_rolls]
+        more = self.game.rules.rolls + 1
+        return self.text("sheet.extra_roll", names=names, more=more) if names else ""
 
     def undo(self) -> Finding:
         """Whether the asker's latest entry or correction can be taken back."""
@@ -90,11 +107,13 @@ class Table:
         try:
             move(self.game)
         except IllegalMove as refusal:
-            return Finding(False, self.text.words.error(refusal))
+            return Finding(False, self.text.words.error(refusal), refusal.details.get("rule"))
         return Finding(True)
 
     def _say(self, sentence: str, seat: int | None = None, **values: object) -> str:
-        seat = self.seat if seat is None else seat
-        unnamed = self.text("referee.table.player", number=seat + 1)
-        name = self.names[seat] if seat < len(self.names) else unnamed
+        name = self._name(self.seat if seat is None else seat)
         return self.text(f"referee.table.{sentence}", name=name, **values)
+
+    def _name(self, seat: int) -> str:
+        unnamed = self.text("referee.table.player", number=seat + 1)
+        return self.names[seat] if seat < len(self.names) else unnamed

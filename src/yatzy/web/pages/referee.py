@@ -5,6 +5,7 @@ from fastapi import APIRouter, BackgroundTasks, Response
 from yatzy import referee
 from yatzy.engine import InvalidInput
 from yatzy.i18n import Words
+from yatzy.referee.topics import point
 from yatzy.store.model import Table
 from yatzy.tables.access import seats_of
 from yatzy.web.pages.reference import RulesInForce, TableIfAny
@@ -50,6 +51,7 @@ def ask_referee(
             ruling = referee.ask(q, rules, language)
     except InvalidInput as refusal:
         error = refusal
+    suggested = [topic for topic, _ in ruling.suggestions] if ruling else []
     return page(
         visit,
         "referee.html",
@@ -58,6 +60,8 @@ def ask_referee(
         ruling=ruling,
         error=error,
         disputes=[
-            (topic, referee.topic_question(topic, rules, language)) for topic in referee.DISPUTES
+            (topic, referee.topic_question(topic, rules, language))
+            for topic in referee.DISPUTES
+            if point(topic).arises_in(rules) and topic not in suggested
         ],
     )

@@ -1,0 +1,38 @@
+"""At a table, a ruling names the house rule that decides it, and no other."""
+
+import pytest
+
+from yatzy import Game, ask
+
+
+def decided_by(ruling):
+    return [rule.name for rule in ruling.house_rules]
+
+
+@pytest.mark.parametrize(
+    ("question", "language", "rules"),
+    [
+        ("Må jeg skrive min Yahtzee i seksere nu?", "da", "yahtzee+upwards"),
+        ("Får jag skriva på sexor nu?", "sv", "classic+lower-first"),
+    ],
+)
+def test_a_box_that_the_order_bars_gets_a_no_in_that_rules_name(question, language, rules):
+    ruling = ask(question, Game.new(rules, 2, "real"), language)
+    assert (ruling.reply, decided_by(ruling)) == ("no", rules.split("+")[1:])
+
+
+def test_an_order_is_not_behind_what_a_yatzy_scores():
+    assert decided_by(ask("what does a yatzy score", "lower-first+yatzy=100")) == ["yatzy"]
+
+
+def test_whoever_has_the_extra_roll_is_named_first():
+    game = Game.new("classic", ["Pappa", "Ingrid"], extra_rolls=[1])
+    assert ask("Hvor mange kast har Ingrid?", game, "nb").lead == "Ingrid har 4 kast i hver tur."
+
+
+def test_no_suggestion_is_about_a_box_that_the_game_lacks():
+    def offered(rules):
+        return [topic for topic, _ in ask("?", rules).suggestions]
+
+    assert "five_as_full_house" in offered("classic")
+    assert "five_as_full_house" not in offered("upper-only")
