@@ -34,6 +34,20 @@ def test_dice_are_read_as_people_type_them(typed, dice):
 
 
 @pytest.mark.parametrize(
+    ("typed", "dice"),
+    [
+        ("tre 6:or och två 5:or", "66655"),
+        ("två par i sexor och femmor", "6655"),
+        ("en fyra och fyra sexor", "46666"),
+        ("ett två tre fyra fem", "12345"),
+        ("ett, två, tre, fyra, fem", "12345"),
+    ],
+)
+def test_dice_are_read_as_swedes_type_them(typed, dice):
+    assert ask(f"vad ger {typed}?", language="sv").dice == tuple(map(int, dice))
+
+
+@pytest.mark.parametrize(
     ("question", "ruleset", "topic", "verdict", "points"),
     [
         ("4 4 4 4 2 som to par?", "classic", "four_as_two_pairs", "no", 0),

@@ -37,15 +37,39 @@ DISPUTES = [
     ),
     (
         ["skal man udfylde oppefra og ned?", "do we have to go top to bottom?"],
-        ["må jeg springe enerne over?", "can I skip a box and come back later?"],
+        ["må jeg springe enerne over?", "can I do sixes before ones?"],
         ["forced", "maxi+forced"],
-        ["classic", "upper-first"],
+        ["classic", "upper-first", "upwards"],
+    ),
+    (
+        ["skal vi udfylde nedefra og op?", "must we fill it from the bottom up?"],
+        [],
+        ["upwards"],
+        ["classic", "forced", "lower-first"],
+    ),
+    (
+        ["skal felterne tages i rækkefølge?", "do the boxes have to be filled in order?"],
+        ["can I skip a box and come back later?"],
+        ["forced", "upwards"],
+        ["classic", "lower-first"],
+    ),
+    (
+        ["må jeg starte med enere?", "may I start with ones?"],
+        ["must I finish the lower section first?"],
+        ["classic", "forced", "upper-first"],
+        ["lower-first", "upwards"],
+    ),
+    (
+        ["får barnet et ekstra slag?", "does the child get an extra roll?"],
+        [],
+        ["extra-roll"],
+        ["classic"],
     ),
     (
         ["skal toppen udfyldes først?", "must I finish the upper section first?"],
         ["må man starte i bunden?", "can I start with the lower section?"],
         ["forced", "upper-first"],
-        ["classic"],
+        ["classic", "lower-first", "upwards"],
     ),
     (
         ["tæller en terning på gulvet?", "does a die on the floor count?"],
@@ -56,7 +80,7 @@ DISPUTES = [
     (
         ["må man gemme slag til næste tur?", "do unused rolls carry over?"],
         ["går ubrugte slag tabt?", "do I lose the rolls I don't use?"],
-        ["maxi"],
+        ["maxi", "saving"],
         ["classic", "maxi+no-saving"],
     ),
     (
@@ -111,11 +135,46 @@ def test_both_ways_round_under_every_house_rule(straight, turned, true_in, false
         ("does a die on the floor count?", "classic", None),
         ("hvornår må man strege?", "classic", None),
         ("må jeg slå igen?", "classic", None),
+        ("mister man sin næste tur når man streger", "classic", "no"),
+        ("can i still roll the ones i didnt keep", "locked-dice", "yes"),
+        ("can I buy an extra roll?", "extra-roll", "no"),
+        ("do you get an extra roll in the last round?", "extra-roll", "no"),
+        ("is a yatzy worth 100?", "yatzy=100", "yes"),
+        ("is a yatzy worth 50?", "yatzy=100", "no"),
+        ("is a yatzy worth 50?", "upper-only", "no"),
+        ("is a large straight worth 20?", "upper-only", "no"),
+        ("can I put 3 3 3 5 5 in full house?", "upper-only", "no"),
+        ("can I put anything in chance?", "upper-only", "no"),
+        ("may I strike yatzy?", "upper-only", "no"),
+        ("can I put the joker in any box?", "yahtzee+free-joker", "yes"),
+        ("can I put the joker in any box?", "yahtzee", "no"),
     ],
 )
 def test_the_reply_follows_the_rules_and_the_numbers(question, rules, reply):
     ruling = ask(question, rules)
     assert (bool(ruling.topic), ruling.reply) == (True, reply)
+
+
+@pytest.mark.parametrize(
+    ("question", "language", "reply"),
+    [
+        ("må man stoppe etter første kast", "nb", "no"),
+        ("må man starte med enere", "nb", "no"),
+        ("må man starte med enere", "da", "yes"),
+        ("må man stoppe efter første slag", "nb", "yes"),
+        ("må man begynne med enere", "da", "no"),
+    ],
+)
+def test_maa_is_may_to_a_dane_and_must_to_a_norwegian(question, language, reply):
+    assert ask(question, "classic", language).reply == reply
+
+
+def test_an_extra_roll_is_only_for_the_player_who_has_it():
+    game = Game.new("classic", ["Ida", "Bo"], extra_rolls=[0])
+    for question in ("do I get an extra roll?", "can I roll four times?"):
+        assert [ask(question, game, seats=[seat]).reply for seat in (0, 1)] == ["yes", "no"]
+    assert ask("does Ida get an extra roll?", game, seats=[1]).reply == "yes"
+    assert ask("does the child get an extra roll?", game, seats=[1]).reply == "yes"
 
 
 def test_a_joker_is_scored_from_what_is_said_of_the_pad():

@@ -10,7 +10,8 @@ import struct
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
-from statistics import fmean
+from itertools import chain
+from operator import mul
 
 from yatzy.referee.reading import Features
 
@@ -32,19 +33,30 @@ class Matrix:
         self._ones = int.from_bytes(b"\1\0\0\0" * width, "little")
         self._row = cache(self._pack)
 
-    def combine(self, amounts: Iterable[tuple[int, float]], largest: float = 1) -> list[float]:
-        """The sum of some rows, each times an amount that is at most `largest` in size."""
-        step, row = largest / _STEPS, self._row
-        total = sum(row(number) * round(amount / step) for number, amount in amounts if amount)
+    def added(self, numbers: Iterable[int]) -> list[float]:
+        """The sum of some rows."""
+        return [value * self._scale for value in self._unpack(sum(map(self._row, numbers)))]
+
+    def __call__(self, *vectors: Sequence[float], window: int = 1) -> list[float]:
+        """The product with a vector. The last row is the bias.
+
+        With several vectors, each `window` of them in a row is multiplied as one, and the highest
+        value in each column is given.
+        """
+        step = max(1, *map(abs, chain(*vectors))) / _STEPS
+        whole = [[round(value / step) for value in vector] for vector in vectors]
+        *rows, bias = map(self._row, range(len(self._weights) // self._width))
+        bias *= round(1 / step)
+        windows = (chain(*whole[at : at + window]) for at in range(len(whole) - window + 1))
+        products = [self._unpack(sum(map(mul, rows, amounts), bias)) for amounts in windows]
+        scale = step * self._scale
+        return [value * scale for value in map(max, zip(*products, strict=True))]
+
+    def _unpack(self, total: int) -> tuple[int, ...]:
         # Adding 2³¹ to each sum stops a negative one from borrowing from its neighbour.
         half = self._ones << 31
         packed = ((total + half) ^ half).to_bytes(4 * self._width, "little")
-        scale = step * self._scale
-        return [value * scale for value in struct.unpack(f"<{self._width}i", packed)]
-
-    def __call__(self, vector: Sequence[float]) -> list[float]:
-        """The product with `vector`. The last row is the bias."""
-        return self.combine(enumerate([*vector, 1]), max(1, *map(abs, vector)))
+        return struct.unpack(f"<{self._width}i", packed)
 
     def _pack(self, number: int) -> int:
         lanes = bytearray(4 * self._width)
@@ -71,20 +83,24 @@ class Model:
         rows = self._rows
         known = [[rows[name] for name in word if name in rows] for word in (START, *words, END)]
         starts = range(0, len(self._matrices), 4)
-        each = (_chances(known, *self._matrices[at : at + 4]) for at in starts)
-        return dict(zip(self.labels, map(fmean, zip(*each, strict=True)), strict=True))
+        each = [_chances(known, *self._matrices[at : at + 4]) for at in starts]
+        sums = zip(self.labels, map(sum, zip(*each, strict=True)), strict=True)
+        return {label: total / len(each) for label, total in sums}
 
 
 def _chances(words: Sequence[Sequence[int]], *matrices: Matrix) -> list[float]:
     embedding, convolution, hidden, output = matrices
-    vectors = [embedding.combine((row, 1) for row in word) for word in words]
-    edge = [[0.0] * len(vectors[0])]
-    windows = zip(edge + vectors, vectors, vectors[1:] + edge, strict=False)
-    found = zip(*(convolution([*a, *b, *c]) for a, b, c in windows), strict=True)
-    scores = output([max(0, value) for value in hidden([max(0, *column) for column in found])])
+    vectors = list(map(embedding.added, words))
+    edge = [0.0] * len(vectors[0])
+    found = convolution(edge, *vectors, edge, window=3)
+    scores = output(_positive(hidden(_positive(found))))
     odds = list(map(math.exp, scores))
     total = sum(odds)
     return [share / total for share in odds]
+
+
+def _positive(values: Iterable[float]) -> list[float]:
+    return [value if value > 0 else 0 for value in values]
 
 
 @cache

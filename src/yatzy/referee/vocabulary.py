@@ -5,6 +5,7 @@ import tomllib
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from os.path import commonprefix
 from typing import NamedTuple
 
 from yatzy.i18n import LANGUAGES, Language
@@ -17,7 +18,7 @@ _SPELT_OUT = str.maketrans(
 )
 _WORD = re.compile(r"[0-9]{1,9}|[^\W\d_]+|[?!]|(?<![0-9])[.,:]|[.,](?!\s*[0-9])")
 _RANGE = re.compile(r"(?<![0-9-])([1-3])-([4-6])(?![0-9-])")
-_SHORTEST_GUESS, _LONGEST_ENDING = 4, 4
+_SHORTEST_GUESS, _LONGEST_ENDING = 4, 3
 # Another language must know two more of the words than the asker's, or one that is telling.
 _HEAD_START = 1.5
 
@@ -62,14 +63,23 @@ class Vocabulary:
         """How many of the words are this language's. A telling one counts twice."""
         return sum(2 if text in self._telling else text in self.words for text in texts)
 
-    def guess(self, text: str) -> Word | None:
-        """The listed word that `text` is one slip away from, or else begins with."""
-        beginnings = (text[:end] for end in range(len(text) - 1, _SHORTEST_GUESS - 1, -1))
-        near = (*self._slips(text), *beginnings) if _SHORTEST_GUESS <= len(text) < 30 else ()
-        found = next((self.words[other] for other in near if other in self.words), None)
-        if found and len(text) > len(found.text) + _LONGEST_ENDING:
-            return Word(text, found.key, (*found.akin, "compound", "unlisted"))
-        return found and Word(text, found.key, (*found.akin, "guessed"))
+    def guess(self, text: str) -> tuple[Word, ...]:
+        """The listed word that `text` is a slip or an ending away from, or the two that it joins."""
+        if not _SHORTEST_GUESS <= len(text) < 30:
+            return ()
+        beginnings = [text[:end] for end in range(len(text) - 1, _SHORTEST_GUESS - 1, -1)]
+        near = [other for other in (*self._slips(text), *beginnings) if other in self.words]
+        # Forms of one word differ at the end, so the one that opens most alike is the likeliest.
+        close = [other for other in near if len(text) - len(other) <= _LONGEST_ENDING]
+        if best := max(close, key=lambda other: len(commonprefix([text, other])), default=None):
+            return (Word(text, self.words[best].key, (*self.words[best].akin, "guessed")),)
+        for head in (self.words[other] for other in near):
+            rest = text.removeprefix(head.text)
+            # A letter may join the two, as the s in "tärningssumma" does.
+            if tail := self.words.get(rest) or self.words.get(rest[1:]):
+                return head, tail
+        heads = (self.words[other] for other in near[:1])
+        return tuple(Word(text, head.key, (*head.akin, "compound", "unlisted")) for head in heads)
 
     def _slips(self, text: str) -> Iterator[str]:
         cuts = [(text[:place], text[place:]) for place in range(1, len(text) + 1)]
@@ -94,7 +104,7 @@ def words_of(text: str, preferred: Language) -> tuple[list[Word], Language]:
         # A digit and its ending can be one word, as in "6s".
         if words and words[-1].text.isdigit() and _is_joined(words[-1].text + part, folded):
             part = words.pop().text + part
-        words.append(_look_up(part, language))
+        words += _look_up(part, language)
     return words, language
 
 
@@ -103,8 +113,10 @@ def _is_joined(text: str, folded: str) -> bool:
 
 
 @lru_cache(maxsize=30_000)
-def _look_up(text: str, language: Language) -> Word:
+def _look_up(text: str, language: Language) -> tuple[Word, ...]:
     """The question's own language goes first, so languages may spell different words alike."""
-    listed = (vocabulary(name).words.get(text) for name in (language, *LANGUAGES))
-    guess = vocabulary(language).guess if text.isalpha() else lambda _: None
-    return next(filter(None, listed), None) or guess(text) or Word(text, text, ("unlisted",))
+    for name in (language, *LANGUAGES):
+        if listed := vocabulary(name).words.get(text):
+            return (listed,)
+    guessed = vocabulary(language).guess(text) if text.isalpha() else ()
+    return guessed or (Word(text, text, ("unlisted",)),)
