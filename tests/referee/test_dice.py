@@ -39,6 +39,8 @@ def test_dice_are_read_as_people_type_them(typed, dice):
         ("tre 6:or och två 5:or", "66655"),
         ("två par i sexor och femmor", "6655"),
         ("en fyra och fyra sexor", "46666"),
+        ("triss i fyror", "444"),
+        ("etta tvåa trea fyra femma", "12345"),
         ("ett två tre fyra fem", "12345"),
         ("ett, två, tre, fyra, fem", "12345"),
     ],

@@ -7,12 +7,15 @@ from yatzy.engine import Dice, Rules
 from yatzy.referee.vocabulary import Word
 
 _FACES = {box.id: box.face for box in Rules().upper_boxes}
+_ALIKE = {"three_of_a_kind": 3, "four_of_a_kind": 4}
 # Each word becomes one letter, so that the ways of saying dice can be regular expressions.
+# k: three or four of a kind.
 # n: a digit. f: a face, such as sixes. r: a repeated digit, such as 444. w: a roll, such as 44442.
 _KINDS = {
     **dict.fromkeys("123456", "n"),
     **dict.fromkeys(_FACES, "f"),
     **dict.fromkeys(("alike", "point", "die"), "c"),
+    **dict.fromkeys(_ALIKE, "k"),
     **dict.fromkeys(("and", ","), "&"),
     **dict.fromkeys(("of", "in"), "o"),
     **{"a": "a", "one_pair": "p", "times": "x", "to": "t"},
@@ -20,8 +23,9 @@ _KINDS = {
 _GROUP = "(?<!n)a?po?f|npo?f|nx?f|nxn(?![pc])|af"
 _SINGLE = "an(?![pcf])"
 _GROUPS = re.compile(f"(?:{_SINGLE}&*)*(?:{_GROUP})(?:&*(?:{_GROUP}|{_SINGLE}))*")
-# "Two pairs of sixes and fives" is a pair of each.
-_PAIRS = re.compile("(?<=np)[o&]?f(?:&o?f)+")
+# Faces with no count: "two pairs of sixes and fives", "trips of fours" and "etta tvåa trea femma".
+_PAIRS, _SET, _LISTED = "(?<=np)[o&]?f(?:&o?f)+", "(?<=k)of", "(?<![na])f&?f(?:&?[fn])+&?f"
+_UNCOUNTED = re.compile(f"(?P<pairs>{_PAIRS})|(?P<set>{_SET})|{_LISTED}")
 _DIGITS = re.compile(
     "w|n(?:&n){3,}(?![npcf])|[nr]{2,}&[nr]{2,}|[nr]{3,}(?:&a?n(?![pcof]))?"
     "|r&?[nr]|r(?!c)|nt?n(?![pcf])"
@@ -50,11 +54,11 @@ def find_dice(words: Sequence[Word], dice_count: int) -> dict[range, Dice]:
         if (len(dice) > 2 or len(set(dice)) == 1) if end - start > 1 else int(keys[start]) > 400:
             found[range(start, end)] = dice
             kinds = kinds[:start].ljust(end) + kinds[end:]
-    for match in _PAIRS.finditer(kinds):
+    for match in _UNCOUNTED.finditer(kinds):
         start, end = match.span()
-        faces = [_FACES[key] for key in keys[start:end] if key in _FACES]
-        found[range(start, end)] = tuple(face for face in faces for _ in range(2))
-        kinds = kinds[:start].ljust(end) + kinds[end:]
+        if dice := _uncounted(words, match, dice_count):
+            found[range(start, end)] = dice
+            kinds = kinds[:start].ljust(end) + kinds[end:]
     for match in _GROUPS.finditer(kinds):
         groups = re.compile(f"{_GROUP}|{_SINGLE}").finditer(kinds, *match.span())
         found[range(*match.span())] = sum((_group(keys, group) for group in groups), ())
@@ -77,3 +81,15 @@ def _group(keys: Sequence[str], group: re.Match[str]) -> Dice:
     first, last = keys[group.start()], keys[group.end() - 1]
     count = (int(first) if first.isdigit() else 1) * (2 if "p" in group[0] else 1)
     return (_FACES.get(last) or int(last),) * count
+
+
+def _uncounted(words: Sequence[Word], match: re.Match[str], dice_count: int) -> Dice:
+    """The dice, or none if the faces are more likely the names of boxes."""
+    keys = [word.key for word in words[match.start() : match.end()]]
+    faces = tuple(_FACES.get(key) or int(key) for key in keys if _kind(key) in "fn")
+    if match["pairs"]:
+        return tuple(face for face in faces for _ in range(2))
+    if match["set"]:
+        is_box = "definite" in words[match.end() - 1].akin
+        return () if is_box else faces * _ALIKE[words[match.start() - 1].key]
+    return faces if len(faces) == dice_count or len(set(faces)) < len(faces) else ()

@@ -18,7 +18,7 @@ _SPELT_OUT = str.maketrans(
 )
 _WORD = re.compile(r"[0-9]{1,9}|[^\W\d_]+|[?!]|(?<![0-9])[.,:]|[.,](?!\s*[0-9])")
 _RANGE = re.compile(r"(?<![0-9-])([1-3])-([4-6])(?![0-9-])")
-_SHORTEST_GUESS, _LONGEST_ENDING = 4, 3
+_SHORTEST_GUESS, _SHORTEST_HEAD, _LONGEST_ENDING = 4, 3, 3
 # Another language must know two more of the words than the asker's, or one that is telling.
 _HEAD_START = 1.5
 
@@ -73,10 +73,10 @@ class Vocabulary:
         close = [other for other in near if len(text) - len(other) <= _LONGEST_ENDING]
         if best := max(close, key=lambda other: len(commonprefix([text, other])), default=None):
             return (Word(text, self.words[best].key, (*self.words[best].akin, "guessed")),)
-        for head in (self.words[other] for other in near):
-            rest = text.removeprefix(head.text)
+        for cut in range(len(text) - _SHORTEST_GUESS, _SHORTEST_HEAD - 1, -1):
             # A letter may join the two, as the s in "tärningssumma" does.
-            if tail := self.words.get(rest) or self.words.get(rest[1:]):
+            tail = self.words.get(text[cut:]) or self.words.get(text[cut + 1 :])
+            if tail and (head := self.words.get(text[:cut])):
                 return head, tail
         heads = (self.words[other] for other in near[:1])
         return tuple(Word(text, head.key, (*head.akin, "compound", "unlisted")) for head in heads)
