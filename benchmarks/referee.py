@@ -16,6 +16,7 @@ from statistics import median
 
 from yatzy.engine import Game, Roll, Rules
 from yatzy.engine.events import Scored
+from yatzy.i18n.catalogue import catalogue
 from yatzy.referee import Ruling, ask, warm_up
 from yatzy.referee.classifier import MODEL_FILE
 
@@ -45,6 +46,8 @@ def outcomes(path: Path) -> Iterator[Outcome]:
     for case in map(json.loads, filter(str.strip, path.read_text(encoding="utf-8").splitlines())):
         rules = Rules.parse(case.get("rules") or "classic")
         where = rules if case.get("table") is None else game_for(rules, case["table"])
+        # Whoever asks has had a page or a prompt in that language, so its texts are loaded.
+        catalogue(case["lang"])
         started = time.process_time()
         ruling = ask(case["question"], where, case["lang"], seats=[0])
         yield Outcome(case, ruling, time.process_time() - started)

@@ -70,8 +70,8 @@ def test_packed_rows_multiply_like_plain_numbers():
 
 
 def test_training_learns_what_only_the_order_of_words_tells(monkeypatch):
-    monkeypatch.setitem(network.SETTINGS, "epochs", 30)
-    monkeypatch.setitem(network.SETTINGS, "networks", 1)
+    for name, value in {"epochs": 30, "networks": 1, "filters": 24, "hidden": 24}.items():
+        monkeypatch.setitem(network.SETTINGS, name, value)
     monkeypatch.setattr(build, "fingerprint", lambda: "")
     cases = {"can not": "strike+", "not can": "strike-", "can can": "bonus?"}
     words = {text: [(word,) for word in text.split()] for text in cases}

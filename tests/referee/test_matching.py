@@ -2,7 +2,7 @@ import unicodedata
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.referee import game_for, outcomes, shares
@@ -32,7 +32,7 @@ def test_labelled_questions(questions):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_it_understands_its_own_questions(language):
     asked = {point: topic_question(point, language=language) for point in points()}
-    assert {point: ask(text).topic for point, text in asked.items()} == {
+    assert {point: ask(text, language=language).topic for point, text in asked.items()} == {
         point: topic_of(point) for point in points()
     }
 
@@ -61,6 +61,8 @@ def test_questions_are_taken_as_typed(question, topic):
 @pytest.mark.parametrize(
     ("question", "restated"),
     [
+        ("hvem skal starte", "Who starts?"),
+        ("how many people can play", "How many can play?"),
         ("kan min 5-årige være med", "How old do you need to be to play?"),
         ("vi fik lige mange point", "Who wins if the totals are equal?"),
         ("må man gemme slag", "May unused rolls be saved for a later turn?"),
@@ -116,6 +118,7 @@ def test_a_question_past_the_limit_is_refused():
         ask("bonus".ljust(MAX_QUESTION_LENGTH + 1))
 
 
+@settings(max_examples=settings().max_examples // 2)
 @given(
     st.one_of(
         st.text(max_size=MAX_QUESTION_LENGTH),

@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 from tests.referee.rulesets import RULESETS, WITH_HOUSE_RULES
@@ -111,10 +113,9 @@ def test_a_dispute_says_what_families_do(topic):
 
 
 @pytest.mark.parametrize("ruleset", RULESETS)
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_every_point_has_an_answer_under_any_rules(ruleset, language):
+def test_every_point_has_an_answer_under_any_rules(ruleset):
     rules = Rules.parse(ruleset)
-    for point in points():
+    for point, language in product(points(), LANGUAGES):
         ruling = ruling_on(point, rules, language)
         assert ruling.question == topic_question(point, rules, language)
         assert ruling.question.endswith("?")

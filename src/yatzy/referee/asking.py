@@ -1,8 +1,10 @@
 """From a typed question to a ruling."""
 
+import gc
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cache
 
 from yatzy.engine import Game, InvalidInput, Rules
 from yatzy.engine.errors import check_items
@@ -55,7 +57,10 @@ def _asked_about(question: str, names: Sequence[str], words: Words) -> list[int]
     return named if len(named) == 1 else []
 
 
+@cache
 def warm_up() -> None:
     """Do now the work that would otherwise delay the first answers."""
     for game in BASE_GAMES:
         ask("bonus", game)
+    # All that loading makes a full collection due, which would stall an answer.
+    gc.collect()

@@ -5,11 +5,12 @@ from fractions import Fraction
 from itertools import pairwise
 
 from yatzy.engine import YATZY, Box, Dice, Rules
-from yatzy.i18n import LANGUAGES, Words
+from yatzy.i18n import LANGUAGES
 from yatzy.referee.reading import FIVE_ALIKE, STRAIGHT, Reading
 from yatzy.referee.rulings import Ruling, rule, topic_question
 from yatzy.referee.table import Table
 from yatzy.referee.topics import point
+from yatzy.referee.vocabulary import fold, vocabulary
 from yatzy.referee.wording import Wording, joined
 from yatzy.solver.odds import box_odds, keep_odds
 from yatzy.solver.odds_text import at_least_text, one_in_text, percent_text
@@ -20,9 +21,8 @@ _MOST_BOXES = 3
 
 def says_chance_of(question: str) -> bool:
     """Whether it has a phrase such as "the chance of", which the model may take for the box."""
-    typed = f" {' '.join(question.lower().split())} "
-    phrases = (p for language in LANGUAGES for p in Words(language)("odds.asked_as").split(", "))
-    return any(f" {phrase} " in typed for phrase in phrases)
+    typed = f" {' '.join(fold(question).split())} "
+    return any(f" {phrase} " in typed for name in LANGUAGES for phrase in vocabulary(name).odds)
 
 
 def rule_on_odds(reading: Reading, text: Wording, table: Table | None) -> Ruling | None:

@@ -50,6 +50,8 @@ class Vocabulary:
                     _, key, akin = self.words.get(text, (text, text, ()))
                     self.words[text] = Word(text, name if part == "means" else key, (*akin, name))
         self._telling = set(fold(listed.get("telling", "")).split())
+        asks_odds = (" ".join(phrase.split()) for phrase in fold(listed.get("odds", "")).split(","))
+        self.odds = list(filter(None, asks_odds))
         self.phrases = [
             (key, [set(term.split("|")) for term in fold(phrase).split()])
             for key, phrases in listed.get("phrases", {}).items()
