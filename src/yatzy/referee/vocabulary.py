@@ -5,7 +5,8 @@ import tomllib
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from yatzy.i18n import LANGUAGES, Language
@@ -66,14 +67,14 @@ class Vocabulary:
         return sum(2 if text in self._telling else text in self.words for text in texts)
 
     def guess(self, text: str) -> tuple[Word, ...]:
-        """The listed word that `text` is a slip or an ending away from, or the two that it joins."""
+        """The listed word that `text` is a slip or an ending from, or the two that it joins."""
         if not _SHORTEST_GUESS <= len(text) < 30:
             return ()
         beginnings = [text[:end] for end in range(len(text) - 1, _SHORTEST_GUESS - 1, -1)]
         near = [other for other in (*self._slips(text), *beginnings) if other in self.words]
         # Forms of one word differ at the end, so the one that opens most alike is the likeliest.
         close = [other for other in near if len(text) - len(other) <= _LONGEST_ENDING]
-        if best := max(close, key=lambda other: len(commonprefix([text, other])), default=None):
+        if best := max(close, key=lambda other: _shared(text, other), default=None):
             return (Word(text, self.words[best].key, (*self.words[best].akin, "guessed")),)
         for cut in range(len(text) - _SHORTEST_GUESS, _SHORTEST_HEAD - 1, -1):
             # A letter may join the two, as the s in "tärningssumma" does.
@@ -93,6 +94,11 @@ class Vocabulary:
 
 
 vocabulary = cache(Vocabulary)
+
+
+def _shared(one: str, other: str) -> int:
+    """How many letters two words open alike with."""
+    return sum(takewhile(bool, map(eq, one, other)))
 
 
 def words_of(text: str, preferred: Language) -> tuple[list[Word], Language]:
