@@ -14,7 +14,7 @@ _DENIAL = re.compile(r"\(([^()|]*)\|([^()|]*)\)")
 _PART = re.compile(r"<[^<>]+>")
 _LINE = re.compile(r"(\w*)([-+?]) (.+)")
 # How many questions a line gives: the more it can vary, the more of them.
-_FEWEST, _MOST, _PER_CHOICE = 8, 36, 6
+_FEWEST, _MOST, _PER_CHOICE = 10, 28, 4
 _OPPOSITE = {"+": "-", "-": "+"}
 
 Example = tuple[str, str]

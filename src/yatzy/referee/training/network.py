@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 SETTINGS: dict[str, Any] = {
-    "networks": 3, "embedding": 28, "filters": 192, "hidden": 128, "epochs": 2, "batch": 128,
-    "rate": 0.006, "decay": 0.05, "smoothing": 0.02, "drop_feature": 0.3, "drop_pooled": 0.2,
-    "drop_word": 0.1,
+    "networks": 3, "embedding": 32, "filters": 224, "hidden": 128, "epochs": 5, "batch": 128,
+    "rate": 0.006, "decay": 0.05, "smoothing": 0.02, "drop_feature": 0.25, "drop_pooled": 0.2,
+    "drop_word": 0.08,
 }  # fmt: skip
 
 
