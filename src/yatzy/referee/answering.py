@@ -16,7 +16,7 @@ from yatzy.referee.topics import ANY_BOX, BOX, DISPUTES, OFF_TOPIC, claims, poin
 from yatzy.referee.wording import Wording, joined, wording
 
 # The chance that a topic, a reply, and the cause of declining must have.
-SURE_OF_TOPIC, SURE_OF_REPLY, _SURE_OF_CAUSE = 0.55, 0.6, 0.7
+SURE_OF_TOPIC, SURE_OF_REPLY, _SURE_OF_CAUSE = 0.5, 0.55, 0.7
 # The most that may speak for the opposite reply.
 DOUBT_OF_REPLY = 0.15
 _WORTH_JUDGING = 0.02

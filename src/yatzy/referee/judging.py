@@ -40,8 +40,10 @@ def judge(claim: Claim, case: Case) -> Finding:
             text = wording(case.table.player.pad.rules, text.words.language)
         holds = _COMPARISONS[sign](numbers.pop(), text.facts[fact])
         return _UNKNOWN if numbers or (not holds and text.holds(claim.maybe)) else Finding(holds)
-    if claim.check in ("pays", "can_pay", "most", "strike") and case.is_left_out:
+    if claim.check in ("pays", "can_pay", "most") and case.is_left_out:
         return Finding(False)
+    if claim.check in ("strike", "start") and case.is_left_out:
+        return Finding(False, text.say("upper_only"))
     if claim.check in _OF_BOX:
         # "Is a straight 20?" has an answer only if it is the same for every straight.
         vague = case.reading.boxes[:1] == (STRAIGHT,)
