@@ -137,7 +137,7 @@ def test_both_ways_round_under_every_house_rule(straight, turned, true_in, false
         ("må jeg slå igen?", "classic", None),
         ("mister man sin næste tur når man streger", "classic", "no"),
         ("can i still roll the ones i didnt keep", "locked-dice", "yes"),
-        ("can I buy an extra roll?", "extra-roll", "no"),
+        ("can I buy a roll with points?", "extra-roll", "no"),
         ("do you get an extra roll in the last round?", "extra-roll", "no"),
         ("is a yatzy worth 100?", "yatzy=100", "yes"),
         ("is a yatzy worth 50?", "yatzy=100", "no"),
@@ -145,6 +145,9 @@ def test_both_ways_round_under_every_house_rule(straight, turned, true_in, false
         ("is a large straight worth 20?", "upper-only", "no"),
         ("can I put 3 3 3 5 5 in full house?", "upper-only", "no"),
         ("can I put anything in chance?", "upper-only", "no"),
+        ("may I start with full house?", "upper-only", "no"),
+        ("may I start with yatzy?", "upwards", "yes"),
+        ("may I start with chance?", "upwards", "no"),
         ("may I strike yatzy?", "upper-only", "no"),
         ("can I put the joker in any box?", "yahtzee+free-joker", "yes"),
         ("can I put the joker in any box?", "yahtzee", "no"),
@@ -158,7 +161,7 @@ def test_the_reply_follows_the_rules_and_the_numbers(question, rules, reply):
 @pytest.mark.parametrize(
     ("question", "language", "reply"),
     [
-        ("må man stoppe etter første kast", "nb", "no"),
+        ("må man bruke alle kastene", "nb", "no"),
         ("må man starte med enere", "nb", "no"),
         ("må man starte med enere", "da", "yes"),
         ("må man stoppe efter første slag", "nb", "yes"),
@@ -171,7 +174,7 @@ def test_maa_is_may_to_a_dane_and_must_to_a_norwegian(question, language, reply)
 
 def test_an_extra_roll_is_only_for_the_player_who_has_it():
     game = Game.new("classic", ["Ida", "Bo"], extra_rolls=[0])
-    for question in ("do I get an extra roll?", "can I roll four times?"):
+    for question in ("do I have an extra roll in this game?", "can I roll four times?"):
         assert [ask(question, game, seats=[seat]).reply for seat in (0, 1)] == ["yes", "no"]
     assert ask("does Ida get an extra roll?", game, seats=[1]).reply == "yes"
     assert ask("does the child get an extra roll?", game, seats=[1]).reply == "yes"

@@ -29,7 +29,7 @@ class Case:
         own = point(self.about).scored_boxes if self.about in points() else ()
         if FIVE_ALIKE not in (*rules.box_ids, *own) and (self.check != "exists" or rules.dice == 5):
             named = [YATZY if name == FIVE_ALIKE else name for name in named]
-        if self.about in DISPUTES:
+        if self.about in DISPUTES and self.check != "start":
             return list(own)
         # "A Yatzy in sixes" is a Yatzy when the question is what one is worth.
         lower = set(named) - {box.id for box in rules.upper_boxes}
