@@ -72,7 +72,7 @@ def test_who_begins_is_asked_once_and_fixed_rules_are_explained(page, site):
     assert not layout_faults(page)
     for panel in ("#to-menu", "#to-sheet"):
         page.click(panel)
-        expect(page.locator("#rules-fixed")).to_contain_text("Opgiv spillet")
+        expect(page.locator("#rules-fixed")).to_contain_text("opgive spillet")
         page.keyboard.press("Escape")
 
 
