@@ -18,9 +18,9 @@ HERE = Path(__file__).parent
 WORDS = [word for language in LANGUAGES for word in list(vocabulary(language).words)[:400]]
 
 
-@pytest.mark.parametrize("questions", sorted(HERE.glob("*.jsonl")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("questions", ["development", "held_out"])
 def test_labelled_questions(questions):
-    figures = shares(list(outcomes(questions)))
+    figures = shares(list(outcomes(HERE / f"{questions}.jsonl")))
     share = {name: part / whole for name, (part, whole) in figures.items()}
     assert share["right topic"] >= 0.92
     assert share["off-topic declined"] >= 0.92
