@@ -18,6 +18,7 @@ from phone_build.site import build
 from phone_build.tools import node_modules
 from tests.browser.phone.driver import AWAKE, Browser
 from tests.browser.steps import move, open_lobby, version
+from tests.chromium import for_benchmarks
 from yatzy import Rules
 from yatzy.history.exporting import export
 from yatzy.history.queries import history_in
@@ -190,7 +191,7 @@ def main():
         print(f"size: {total:.1f} MB gzipped (16), {first:.1f} MB before the first game (11)")
         with hosted(Path(scratch) / "site") as host:
             for name in chosen:
-                browser = Browser(playwright.chromium, Path(scratch) / name)
+                browser = Browser(playwright.chromium, Path(scratch) / name, for_benchmarks())
                 parts[name](browser, host)
                 browser.close()
 

@@ -1,4 +1,4 @@
-"""Finds a Chromium for the browser tests."""
+"""Which Chromium the browser tests start, and how."""
 
 import os
 import shutil
@@ -13,10 +13,18 @@ _PLACES = (
 
 # Chromium draws its address bar's pop-ups for every new window, which doubles a short test's time.
 # This list replaces Playwright's own, so it also has what the tests need of that.
-QUICK = (
+_FEATURES_OFF = (
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,DestroyProfileOnBrowserClose,"
     "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,MediaRouter,OptimizationHints,PaintHolding,"
     "NetworkTimeServiceQuerying,PreconnectToSearch"
+)
+# Fewer processes, and no optimizing of WebAssembly: a test is over before either would pay.
+_LESS_CPU = (
+    f"{_FEATURES_OFF},SpareRendererForSitePerProcess,RenderDocument,AudioServiceOutOfProcess",
+    "--disable-gpu",
+    "--in-process-gpu",
+    "--disable-site-isolation-trials",
+    "--js-flags=--liftoff-only",
 )
 
 
@@ -28,3 +36,24 @@ def system_chromium():
         *(place for place in _PLACES if Path(place).exists()),
     )
     return next(filter(None, found), None)
+
+
+def headless_shell():
+    """Chromium without windows or profiles, which opens a page in half the time."""
+    return shutil.which("chromium-headless-shell")
+
+
+def for_benchmarks():
+    """Launch options for a Chromium that runs as people's does."""
+    return {"executable_path": system_chromium(), "args": [_FEATURES_OFF]}
+
+
+def for_installing():
+    """Launch options for a test that needs the whole browser."""
+    return {"executable_path": system_chromium(), "args": [*_LESS_CPU]}
+
+
+def for_pages(*args):
+    """Launch options for all other tests."""
+    path = os.environ.get("CHROMIUM") or headless_shell() or system_chromium()
+    return {"executable_path": path, "args": [*_LESS_CPU, *args]}

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.chromium import system_chromium
+from tests.chromium import headless_shell, system_chromium
 
 SYSTEM_PYTHON = "/usr/bin/python3"
 _QT = Path(__file__).parent.parent / "build" / "old-chromium"
@@ -83,6 +83,7 @@ def install():
     """Debian's packages need root. Chromium, which is never left out, can do without."""
     packages = [name for program in missing() for name in program.debian.split()]
     packages += [] if system_chromium() else ["chromium"]
+    packages += [] if headless_shell() else ["chromium-headless-shell"]
     if packages and shutil.which("apt-get") and os.geteuid() == 0:
         print("Installing", *packages, flush=True)
         apt = {"env": {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}, "check": False}

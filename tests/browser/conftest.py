@@ -3,7 +3,7 @@ import socket
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.chromium import QUICK, system_chromium
+from tests.chromium import for_pages
 
 PHONE = {"width": 390, "height": 664}
 
@@ -15,9 +15,7 @@ def browser():
     with sync_playwright() as playwright:
         # `yatzy.test` is plain http on a name other than localhost: not a secure context.
         rules = "MAP yatzy.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        chromium = playwright.chromium.launch(
-            executable_path=system_chromium(), args=[QUICK, f"--host-resolver-rules={rules}"]
-        )
+        chromium = playwright.chromium.launch(**for_pages(f"--host-resolver-rules={rules}"))
         yield chromium
         chromium.close()
 

@@ -6,6 +6,7 @@ from filelock import FileLock
 from phone_build.hosting import hosted
 from phone_build.site import build
 from tests.browser.phone.driver import Browser
+from tests.chromium import for_installing
 
 
 @pytest.fixture(scope="session")
@@ -28,7 +29,7 @@ def host(built):
 @pytest.fixture
 def chromium(browser, tmp_path):
     """A browser of this test's own, whose storage outlives it."""
-    own = Browser(browser.browser_type, tmp_path / "profile")
+    own = Browser(browser.browser_type, tmp_path / "profile", for_installing())
     yield own
     own.close()
     shutil.rmtree(tmp_path / "profile", ignore_errors=True)

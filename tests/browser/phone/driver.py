@@ -9,7 +9,6 @@ from types import SimpleNamespace
 import httpx
 import psutil
 
-from tests.chromium import QUICK, system_chromium
 from yatzy.history.queries import History
 from yatzy.store.database import FILE_NAME, Database
 
@@ -124,13 +123,14 @@ class Phone:
 class Browser:
     """A Chromium whose storage lies in `profile`, so that it can be killed and started again."""
 
-    def __init__(self, browser_type, profile):
+    def __init__(self, browser_type, profile, launch_options):
         self._type, self._profile = browser_type, profile
+        self._options = {**launch_options, **SCREEN}
         self.context = None
 
     def start(self, url, **options):
         self.context = self._type.launch_persistent_context(
-            self._profile, executable_path=system_chromium(), args=[QUICK], **{**SCREEN, **options}
+            self._profile, **{**self._options, **options}
         )
         return Phone(self.context.pages[0], url)
 

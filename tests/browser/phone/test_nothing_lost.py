@@ -15,9 +15,11 @@ from yatzy import Rules
 from yatzy.records.json_record import read_record
 from yatzy.store.database import migrations
 
+SHORT = Rules.parse("upper-only")
 
-def begin(phone, mode="real"):
-    open_lobby(phone.page, phone.local_url, ["Ida"], mode)
+
+def begin(phone):
+    open_lobby(phone.page, phone.local_url, ["Ida"], "real", f"?rules={SHORT}")
     move(phone.page, "#start")
     return phone.page
 
@@ -157,7 +159,7 @@ def test_an_update_comes_whole_waits_for_the_game_and_keeps_a_backup(device, hos
     assert schema(phone.awake()) == old
     assert not [path for path in host.requests[-6:] if "wasm" in path]
 
-    for box in Rules().box_ids[1:]:
+    for box in SHORT.box_ids[1:]:
         write(page, box, 0)
     expect(page.locator("#winners")).to_have_text("Ida fik 3 point!")
     page.click("#final-pad [href='/']")
@@ -198,7 +200,7 @@ def test_a_backup_moves_from_computer_to_phone_and_back_by_the_share_sheet(devic
     page.get_by_role("button", name="Importér spillet").click(timeout=120_000)
     expect(page.locator("#report")).to_be_visible(timeout=120_000)
     begin(phone)
-    for box in Rules().box_ids:
+    for box in SHORT.box_ids:
         write(page, box, 0)
     page.click("#final-pad [href='/']")
     expect(page.locator("#backup-notice")).to_contain_text("3 spil findes kun på denne enhed")
