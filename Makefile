@@ -16,7 +16,7 @@ app: $(VENV)/.play
 try-app: $(VENV)/.play
 	$(BIN)/python -m phone_build --try
 
-test: $(VENV)/.dev app
+test: $(VENV)/.dev
 	$(BIN)/python -m tests.programs
 	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal $(ARGS)
 

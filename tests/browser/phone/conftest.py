@@ -1,10 +1,11 @@
 import shutil
+import subprocess
+import sys
 
 import pytest
 from filelock import FileLock
 
 from phone_build.hosting import hosted
-from phone_build.site import build
 from tests.browser.phone.driver import Browser
 from tests.chromium import for_installing
 
@@ -15,7 +16,7 @@ def built(value_tables):
     folder = value_tables.parent / "site"
     with FileLock(value_tables.parent / "site.lock"):
         if not (folder / "release.json").exists():
-            build(folder)
+            subprocess.run([sys.executable, "-m", "phone_build", "--output", folder], check=True)
     return folder
 
 
