@@ -193,7 +193,7 @@ def test_any_line_gives_a_sound_result_or_a_clear_error(pieces, space, rules):
 
 
 @pytest.mark.parametrize(
-    ("text", "seat"), [("god", 0), ("Good computer", 1), ("good computer 2", 2)]
+    ("text", "seat"), [("god", 0), ("Good computer", 1), ("good computer 2", 2), ("perf", 3)]
 )
 def test_a_computer_answers_to_its_level_unless_a_person_does(text, seat):
-    assert read_seat(text, ["Godfred", "Probot", "Probot 2"]) == seat
+    assert read_seat(text, ["Godfred", "Probot", "Probot 2", "Masterbot"]) == seat

@@ -9,8 +9,8 @@ from yatzy.cli.terminal.box_names import find_box, names_of
 from yatzy.cli.terminal.vocabulary import VERBS, fold, split_verb, typed_words, words_in
 from yatzy.engine import Dice, InvalidInput, Rules, check_dice, parse_dice
 from yatzy.i18n import FALLBACK, LANGUAGES, Language, Words
-from yatzy.records.labels import level_named
-from yatzy.records.model import Level
+from yatzy.records.labels import level_named, own_words
+from yatzy.records.model import LEVELS, Level
 from yatzy.records.names import name_key
 from yatzy.records.vocabulary import squeeze
 
@@ -160,12 +160,16 @@ def read_seat(text: str, names: Sequence[str]) -> int:
 
 
 def _computer_names(text: str) -> set[str]:
-    """What "good" or "good computer 2" is called at a table, in each language."""
+    """What "perf", "good" or "good computer 2" is called at a table, in each language."""
     first, _, rest = text.partition(" ")
-    if not (level := level_named(first)):
-        return set()
+    start = squeeze(first)
+    levels = [
+        level
+        for level in LEVELS
+        if start and any(word.startswith(start) for word in own_words(f"level.{level}"))
+    ]
     number = "".join(filter(str.isdecimal, rest))
-    names = (Words(language)(f"computer.name.{level}") for language in LANGUAGES)
+    names = (Words(code)(f"computer.name.{level}") for code in LANGUAGES for level in levels)
     return {name_key(f"{name} {number}".strip()) for name in names}
 
 
