@@ -23,7 +23,7 @@ def follow_the_coach(page):
 
 @pytest.mark.both_hosts
 def test_a_game_against_the_computer_with_a_hint_and_the_review(page, site, client):
-    page.goto(f"{site.local_url}/?rules=upper-only")
+    page.goto(site.local_url)
     page.locator("[name=name]").first.fill("Ida")
     page.select_option("[name=computer]", "perfect")
     with page.expect_navigation():
@@ -36,7 +36,7 @@ def test_a_game_against_the_computer_with_a_hint_and_the_review(page, site, clie
     follow_the_coach(page)
     expect(page.locator(".advised")).to_have_count(3)
     assert site.history.latest().game.players[0].turn.held == (0, 2, 4)
-    for round, box in enumerate(Rules.parse("upper-only").box_ids, start=1):
+    for round, box in enumerate(Rules().box_ids, start=1):
         expect(page.locator(".whose")).to_contain_text(f"Idas turRunde {round} af")
         if round > 1:
             move(page, "#roll")
@@ -57,7 +57,7 @@ def test_a_game_against_the_computer_with_a_hint_and_the_review(page, site, clie
     assert total == site.history.latest().game.players[0].pad.total
     expect(ida.get_by_role("link", name="Øv de dyreste valg")).to_be_visible()
     ida.locator(".every-choice > summary").click()
-    expect(ida.locator(".every-choice > ol > li")).to_have_count(6)
+    expect(ida.locator(".every-choice > ol > li")).to_have_count(15)
     worst = ida.locator(".costliest > li").first
     worst.locator("summary").click()
     assert layout_faults(page) + axe_faults(page) == []

@@ -9,10 +9,10 @@ from tests.servers import serving
 def test_three_phones_play_a_whole_game_with_one_offline_for_a_while(device, home, address):
     names = ["Far", "Ida", "Mormor"]
     with serving(home, **address) as site:
-        phones = gather(device, site, names, "virtual", "?rules=upper-only")
+        phones = gather(device, site, names, "virtual")
         site.settings.roller.give(6, 1, 1)
         move(phones[0], "#start")
-        for turn in range(18):
+        for turn in range(45):
             page, name = phones[turn % 3], names[turn % 3]
             if turn == 6:
                 phones[2].context.set_offline(True)
