@@ -18,15 +18,29 @@ HERE = Path(__file__).parent
 WORDS = [word for language in LANGUAGES for word in list(vocabulary(language).words)[:400]]
 
 
+def shares_on(questions):
+    figures = shares(list(outcomes(HERE / f"{questions}.jsonl")))
+    return {name: part / whole for name, (part, whole) in figures.items()}
+
+
 @pytest.mark.parametrize("questions", ["development", "held_out"])
 def test_labelled_questions(questions):
-    figures = shares(list(outcomes(HERE / f"{questions}.jsonl")))
-    share = {name: part / whole for name, (part, whole) in figures.items()}
+    share = shares_on(questions)
     assert share["right topic"] >= 0.92
     assert share["off-topic declined"] >= 0.92
     assert share["wrong rulings"] <= 0.03
     assert share["right reply"] >= 0.85
     assert share["opposite reply"] <= 0.015
+
+
+def test_roundabout_questions_get_no_worse():
+    """The referee misses its aims on these, so the bounds lie just beyond what it does."""
+    share = shares_on("roundabout")
+    assert share["right topic"] >= 0.84
+    assert share["off-topic declined"] >= 0.92
+    assert share["wrong rulings"] <= 0.045
+    assert share["right reply"] >= 0.70
+    assert share["opposite reply"] <= 0.03
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
