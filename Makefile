@@ -16,12 +16,13 @@ app: $(VENV)/.play
 try-app: $(VENV)/.play
 	$(BIN)/python -m phone_build --try
 
+# Three workers keep two cores busy, since tests also wait for servers and browsers.
 test: $(VENV)/.dev
 	$(BIN)/python -m tests.programs
-	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 quick-test: $(VENV)/.dev
-	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal --ignore tests/browser $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 3 --dist worksteal --ignore tests/browser $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -111,7 +111,7 @@ def _point_at_source() -> None:
 
 
 def _test(arguments: "list[str]") -> int:
-    pytest = ["pytest", "--numprocesses", "2", "--dist", "worksteal", *arguments]
+    pytest = ["pytest", "--numprocesses", "3", "--dist", "worksteal", *arguments]
     for step in (["tests.programs"], pytest):
         code = subprocess.call([PYTHON, "-m", *step], cwd=ROOT)
         if code:

@@ -10,7 +10,7 @@ from tests import warm
 from yatzy.server import processes
 from yatzy.store import database
 
-# Its threads spin, and so take the core of the other worker.
+# Its threads spin, and so take a core from the other workers.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # `FUZZ=20000 make test` turns the seeded property tests into a longer, unseeded run.
