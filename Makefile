@@ -16,10 +16,8 @@ app: $(VENV)/.play
 try-app: $(VENV)/.play
 	$(BIN)/python -m phone_build --try
 
-# Three workers keep two cores busy, since tests also wait for servers and browsers.
-test: $(VENV)/.dev
-	$(BIN)/python -m tests.programs
-	$(BIN)/python -m pytest --numprocesses 3 --dist worksteal $(ARGS)
+test:
+	@$(PYTHON) launch.py --test $(ARGS)
 
 quick-test: $(VENV)/.dev
 	$(BIN)/python -m pytest --numprocesses 3 --dist worksteal --ignore tests/browser $(ARGS)

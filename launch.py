@@ -111,6 +111,7 @@ def _point_at_source() -> None:
 
 
 def _test(arguments: "list[str]") -> int:
+    # Three workers keep two cores busy, since tests also wait for servers and browsers.
     pytest = ["pytest", "--numprocesses", "3", "--dist", "worksteal", *arguments]
     for step in (["tests.programs"], pytest):
         code = subprocess.call([PYTHON, "-m", *step], cwd=ROOT)
