@@ -7,8 +7,9 @@ from functools import partial
 from statistics import fmean, stdev
 
 from yatzy import Game, Rules
-from yatzy.coach.computer import computer_move, rule_of_thumb_move
+from yatzy.coach.computer import computer_move
 from yatzy.coach.moves import Move
+from yatzy.coach.thumb import rule_of_thumb_move
 from yatzy.engine import FACES
 from yatzy.records.model import LEVELS
 

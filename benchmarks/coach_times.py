@@ -9,9 +9,9 @@ from statistics import median
 
 from benchmarks.measuring import seconds
 from yatzy import Game, Rules
-from yatzy.coach.service import CoachService
 from yatzy.engine import FACES
 from yatzy.records.model import LEVELS
+from yatzy.server.coach_service import CoachService
 from yatzy.solver import value_table
 
 # High upper boxes, a bonus to play for and boxes with many scores make the most work.

@@ -23,7 +23,8 @@ import httpx
 from benchmarks.measuring import seconds
 from benchmarks.seeding import seed_history
 from benchmarks.server_process import ServerProcess
-from yatzy.history.queries import history_in
+from yatzy.history.queries import finished_games, history_in
+from yatzy.store import occasions, people
 from yatzy.store.database import FILE_NAME
 
 LIMIT_MS = 200
@@ -42,9 +43,9 @@ def server(home: Path) -> Iterator[httpx.Client]:
 
 def pages(home: Path, games: int) -> dict[str, str]:
     with history_in(home) as history:
-        (mormor, _), *_, (rarest, _) = history.everyone(100)
-        game = f"/history/games/{history.finished(1)[0].id}"
-        event = f"/history/events/{history.occasions(1)[0].id}"
+        (mormor, _), *_, (rarest, _) = history.database.read(people.everyone, 100)
+        game = f"/history/games/{finished_games(history.database, 1)[0].id}"
+        event = f"/history/events/{history.database.read(occasions.listed, 1)[0].id}"
     person = f"/history/people/{mormor.id}"
     return {
         "overview": "/history",

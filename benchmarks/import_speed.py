@@ -66,7 +66,7 @@ def main() -> None:
         folder = Path(name)
         seed_history(folder / "full", games)
         with history_in(folder / "full") as history:
-            record = b"".join(export(history, print))
+            record = b"".join(export(history))
         earlier = time_import(command_of(EARLIER_RELEASE, folder), folder / "earlier", record)
         now = time_import(YATZY, folder / "now", record)
     print(f"{'ms a game':12}{'CPU':>8}{'clock':>8}")

@@ -9,10 +9,12 @@ import time
 from dataclasses import dataclass, replace
 
 from yatzy import Rules
+from yatzy.engine import fair_roll
 from yatzy.records.model import Participant
 from yatzy.store import saving
 from yatzy.tables.access import device_of, new_token
-from yatzy.tables.seating import new_table, sit_down, start_game
+from yatzy.tables.lobby import new_table, start_game
+from yatzy.tables.players import SitDown
 
 NAMES = ("Ida", "Søren", "Mormor", "Bo")
 RULES = Rules()
@@ -42,7 +44,7 @@ def _store_table(db, rng):
     cookies = tuple(new_token() for _ in NAMES)
     table = new_table(map(Participant, NAMES), RULES, "virtual", device_of(cookies[0]))
     for name, cookie in zip(NAMES[1:], cookies[1:], strict=True):
-        table = sit_down(table, device_of(cookie), name)
+        table = SitDown.at(table, name=name).apply(table, device_of(cookie), fair_roll)
     agreed = tuple(replace(seat, agreed=True) for seat in table.seats)
     table = start_game(replace(table, seats=agreed), first=0)
     game, turns = table.game, rng.randrange(TURNS)

@@ -113,7 +113,7 @@ def taps(browser, host):
     empty = tap_times(phone)
     seed_history(host.folder.parent / "computer", 1000)
     with history_in(host.folder.parent / "computer") as history:
-        backup = b"".join(export(history, print))
+        backup = b"".join(export(history))
     began = time.perf_counter()
     phone.client().post("/api/history/import", content=backup).raise_for_status()
     stored = len(phone.history.finished())

@@ -11,9 +11,9 @@ from yatzy import Game, Rules
 from yatzy.engine import Mode
 from yatzy.records.model import GameRecord, Participant
 from yatzy.server.folder_lock import sole_writer
-from yatzy.store import imports
+from yatzy.store import saving
 from yatzy.store.database import Database
-from yatzy.store.imports import ImportedGame
+from yatzy.store.saving import ImportedGame
 
 FAMILY = ("Mormor", "Søren", "Åse", "Ida", "Bo", "Morfar", "Karla", "Aksel")
 # Most games share one ruleset, which is the hard case for statistics.
@@ -39,8 +39,8 @@ def seed_history(
             copies[number] = replace(copy, game=replace(copy.game, occasion=f"Ferie {run}"))
     copies.sort(key=lambda imported: imported.game.id)
     with sole_writer(home), closing(Database(home)) as database, database.writing() as db:
-        imports.stage(db, copies)
-        imports.reveal(db, copies)
+        saving.stage(db, copies)
+        saving.reveal(db, copies)
 
 
 def _play(rng: random.Random, number: int, mode: Mode) -> ImportedGame:

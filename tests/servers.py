@@ -5,7 +5,9 @@ import json
 import random
 import socket
 import time
+from collections.abc import Callable
 from contextlib import contextmanager
+from typing import Literal
 from unittest import mock
 
 import httpx
@@ -14,6 +16,8 @@ from yatzy import Rules
 from yatzy.server import addresses, network
 from yatzy.server.serving import running
 from yatzy.server.settings import Settings
+from yatzy.tables.access import APP, Sender
+from yatzy.tables.command import Command
 
 _command_ids = itertools.count()
 
@@ -143,3 +147,24 @@ class ApiTable:
 
 def _turns_left(state, boxes):
     return sum(len(boxes) - len(player["boxes"]) for player in state["players"] if player["active"])
+
+
+class _Arranged(Command):
+    type: Literal["arranged"]
+    step: Callable
+    suits_any_version = True
+
+    def apply(self, table, device, roller):
+        return self.step(table)
+
+
+def arrange(tables, table_id, step):
+    """Change a table in any way at all, with a command that only the tests have."""
+    return tables.execute(table_id, Sender(APP), _Arranged.at(tables.get(table_id), step=step))
+
+
+def tap(client, url, type, **fields):
+    """The answer to a command from a table's page, sent for the version that the table has now."""
+    version = client.get(url.replace("/t/", "/api/tables/")).json()["version"]
+    command = {"id": f"test-{next(_command_ids)}", "type": type, "version": version, **fields}
+    return client.post(f"{url}/commands", json=command)

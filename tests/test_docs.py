@@ -12,7 +12,8 @@ from typer.main import get_command
 import yatzy as package
 from yatzy.cli.app import build_app
 from yatzy.engine import HOUSE_RULES, PRESETS
-from yatzy.web.schemas import AnyCommand, PlayerState, State
+from yatzy.tables.protocol import ApiCommand
+from yatzy.web.schemas import PlayerState, State
 
 ROOT = Path(__file__).parent.parent
 PAGES = {page.name: page for page in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])}
@@ -64,7 +65,7 @@ def test_every_command_and_option_is_documented():
 def test_the_api_is_documented(client):
     paths = client.get("/openapi.json").json()["paths"]
     routes = [f"{method.upper()} {path}" for path in paths for method in paths[path]]
-    commands = get_args(get_args(AnyCommand)[0])
+    commands = get_args(get_args(ApiCommand)[0])
     types = [get_args(command.model_fields["type"].annotation)[0] for command in commands]
     names = [*routes, *types, *State.model_fields, *PlayerState.model_fields, *package.__all__]
     assert [name for name in names if f"`{name}`" not in TEXTS["api.md"]] == []

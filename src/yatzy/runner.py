@@ -1,8 +1,9 @@
-"""How a host does slow work for the app, which itself starts no thread or process."""
+"""The one boundary between the app and its host. The app starts no thread or process itself."""
 
 from collections.abc import Callable
-from typing import Literal, Protocol, TypeVar
+from typing import Literal, ParamSpec, Protocol, TypeVar
 
+Given = ParamSpec("Given")
 Result = TypeVar("Result")
 
 # Told the share of the work that is done, from 0 to 1.
@@ -11,12 +12,16 @@ Progress = Callable[[float], None]
 # A host that can gives each queue a process, so that no job waits behind a longer kind.
 # Six dice take far longer than five, both to solve and to load.
 Queue = Literal["hints-5", "hints-6", "solves-5", "solves-6", "reviews", "imports"]
+# What a phone downloads only when it is needed: the referee's model, and spreadsheets' libraries.
+Pack = Literal["referee", "sheets"]
 
 
 class Runner(Protocol):
-    """Both methods are awaited on the app's event loop, and raise whatever the work raises."""
+    """The methods are awaited on the app's event loop, and raise whatever the work raises."""
 
-    async def blocking(self, work: Callable[[], Result]) -> Result:
+    async def blocking(
+        self, work: Callable[Given, Result], /, *args: Given.args, **kwargs: Given.kwargs
+    ) -> Result:
         """Run work that may wait for the disk."""
 
     async def job(
@@ -26,3 +31,6 @@ class Runner(Protocol):
 
         Given `progress`, the work is called with it as its one argument.
         """
+
+    async def load(self, pack: Pack) -> None:
+        """Make a pack's files ready to import. Raises `IllegalMove` if they cannot be had."""

@@ -9,7 +9,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.games import play_turn
-from tests.servers import ApiTable, eventually
+from tests.servers import ApiTable, arrange, eventually
 from yatzy.i18n import LANGUAGES
 
 
@@ -69,7 +69,7 @@ def play_on(site, pages, turns):
             game = play_turn(game, rng)
         return replace(table, game=game)
 
-    version = site.tables.change(table_id(pages[0]), step).version
+    version = arrange(site.tables, table_id(pages[0]), step).version
     for page in pages:
         expect(page.locator("#live")).to_have_attribute("data-version", str(version))
 

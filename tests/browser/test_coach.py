@@ -9,6 +9,7 @@ from tests.games import loaded
 from tests.history.past import add
 from tests.records.samples import record_of
 from tests.servers import ApiTable, client_for, serving
+from tests.stored import history_of
 from yatzy import Game, Rules
 
 # The first test to need a value table may have to compile the solver.
@@ -35,7 +36,7 @@ def test_a_game_against_the_computer_with_a_hint_and_the_review(page, site, clie
     assert client.get(f"{page.url}/review").json()["error"]["code"] == "not_finished"
     follow_the_coach(page)
     expect(page.locator(".advised")).to_have_count(3)
-    assert site.history.latest().game.players[0].turn.held == (0, 2, 4)
+    assert history_of(site).latest().game.players[0].turn.held == (0, 2, 4)
     for round, box in enumerate(Rules().box_ids, start=1):
         expect(page.locator(".whose")).to_contain_text(f"Idas turRunde {round} af")
         if round > 1:
@@ -54,7 +55,7 @@ def test_a_game_against_the_computer_with_a_hint_and_the_review(page, site, clie
     texts = ida.locator(".split dd").all_inner_texts()
     *parts, total = (float(text.replace(",", ".").replace("−", "-")) for text in texts)
     assert sum(parts) == pytest.approx(total)
-    assert total == site.history.latest().game.players[0].pad.total
+    assert total == history_of(site).latest().game.players[0].pad.total
     expect(ida.get_by_role("link", name="Øv de dyreste valg")).to_be_visible()
     ida.locator(".every-choice > summary").click()
     expect(ida.locator(".every-choice > ol > li")).to_have_count(15)
@@ -90,7 +91,7 @@ def test_with_real_dice_the_coach_follows_the_turn(page, site, client):
     tap(page, "2")
     expect(page.locator(".headline")).to_have_text("Skriv 24 i Seksere")
     move(page, "text=Ja, gør det")
-    assert site.history.latest().seats[0].who.hints_used == 3
+    assert history_of(site).latest().seats[0].who.hints_used == 3
     page.click("#to-dice")
     tap(page, "61626")
     expect(page.locator("#offers")).to_be_visible()
@@ -115,7 +116,7 @@ def test_alone_the_coach_can_speak_after_each_choice(page, site, client):
     move(page, "#box-ones")
     expect(note).to_contain_text("point bedre: Behold de to enere.")
     assert layout_faults(page) + axe_faults(page) == []
-    assert site.history.latest().seats[0].who.hints_used == 3
+    assert history_of(site).latest().seats[0].who.hints_used == 3
 
 
 def test_the_perfect_computer_says_when_it_is_not(device, home):

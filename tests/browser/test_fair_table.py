@@ -20,6 +20,7 @@ from tests.browser.steps import (
     write,
 )
 from tests.servers import ApiTable, serving
+from tests.stored import history_of
 
 SMALL = {"width": 360, "height": 640}
 
@@ -236,7 +237,7 @@ def test_the_start_page_drops_games_and_keeps_its_buttons_and_names_in_view(devi
     page.click(".resume button")
     page.click("text=Yes, abandon it")
     expect(page.locator("[role=status]")).to_have_text("The game was abandoned.")
-    assert site.history.unfinished(9) == []
+    assert history_of(site).unfinished() == []
 
 
 def test_when_the_last_person_leaves_the_game_waits_for_them(page, client):
@@ -319,14 +320,14 @@ def test_after_a_rematch_guests_keep_the_result_and_the_household_corrects_it(de
     move(host, "#go >> text=Far")
     write(host, "yatzy", 0)
     play_on(party, pages, 29)
-    game = party.history.latest().game_id
+    game = history_of(party).latest().game_id
     move(host, "#rematch")
     host.goto(f"{party.settings.public_url}/history/games/{game}")
     host.click("text=Ret en fejl")
     host.locator(".entries a", has_text="Yatzy").first.click()
     host.click('[data-value="50"]')
     expect(host.locator("#amendments")).to_contain_text("0 i Yatzy er nu 50 i Yatzy")
-    total = party.history.finished()[0].scores[0].total
+    total = history_of(party).finished()[0].results[0].total
     guest.click("#last-game a")
     expect(guest.locator(".ranking li", has_text="Far")).to_contain_text(str(total))
     assert pad_row(guest, "Yatzy")[0] == "50"

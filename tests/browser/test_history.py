@@ -8,8 +8,9 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import axe_faults, in_each_language, layout_faults, unfold
 from tests.games import played
-from tests.history.past import LEAVES, add, evening, history_of, upload
+from tests.history.past import LEAVES, add, evening, upload
 from tests.records.samples import PAD, record_of
+from tests.stored import history_of
 from yatzy.i18n import LANGUAGES
 from yatzy.records.json_record import read_record
 

@@ -16,6 +16,7 @@ from tests.browser.steps import (
     write,
 )
 from tests.servers import ApiTable, client_for, serving
+from tests.stored import history_of
 
 # Counts the sounds that are started.
 LISTEN = """
@@ -201,7 +202,7 @@ def test_a_child_is_shown_how_to_keep_dice_and_follows_the_stars(page, site, cli
         move(page, die)
     move(page, "#roll.up-next")
     move(page, "#write.up-next")
-    assert [seat.who.hints_used for seat in site.history.latest().seats] == [0, 2]
+    assert [seat.who.hints_used for seat in history_of(site).latest().seats] == [0, 2]
 
 
 @pytest.mark.both_hosts

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import finish_turn, gather, in_step, move, pad_row, version, write
 from tests.servers import serving
+from tests.stored import history_of
 
 
 def test_three_phones_play_a_whole_game_with_one_offline_for_a_while(device, home, address):
@@ -35,7 +36,7 @@ def test_three_phones_play_a_whole_game_with_one_offline_for_a_while(device, hom
                 assert phones[1].get_attribute("#die-3", "aria-pressed") == "true"
             finish_turn(page)
         in_step(phones)
-        totals = [str(player.pad.total) for player in site.history.latest().game.players]
+        totals = [str(player.pad.total) for player in history_of(site).latest().game.players]
         assert [pad_row(page, "I alt") for page in phones] == [totals] * 3
 
 
@@ -66,7 +67,7 @@ def test_an_entry_made_offline_waits_and_is_saved_once_across_a_restart(device, 
     with serving(home, **address) as site:
         expect(host.locator("h1")).to_have_text("Din tur, Far!")
         expect(guest.locator("#connection")).to_be_empty()
-        assert len(site.history.latest().game.events) == 1
+        assert len(history_of(site).latest().game.events) == 1
 
 
 def test_the_host_plays_a_dead_phones_seat_and_then_hands_it_on(device, home, address):

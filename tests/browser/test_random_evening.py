@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import gather, move, play_on, table_id
 from tests.servers import serving
+from tests.stored import history_of
 from yatzy.history.exporting import export
 from yatzy.records.json_record import read_record
 
@@ -150,5 +151,5 @@ def test_no_tap_vanishes_all_screens_agree_and_each_has_a_way_on(device, home, a
                 deliver(page, outcomes)
             if is_checked:
                 check_screens(site.tables.get(at), pages)
-        read_record(b"".join(export(site.history, pytest.fail)))
+        read_record(b"".join(export(history_of(site), pytest.fail)))
     assert len({kind for kind, code in outcomes if not code}) >= 5

@@ -18,10 +18,9 @@ from tests.records.samples import record_of
 from tests.servers import ApiTable
 from yatzy import Game, Rules
 from yatzy.i18n import LANGUAGES, Words
+from yatzy.model import ANIMALS, COLOURS, Look, PastGame, Result
 from yatzy.records.model import Participant
-from yatzy.store.looks import ANIMALS, COLOURS
-from yatzy.store.model import EarlierResult, Look, Standing
-from yatzy.tables.seating import new_table
+from yatzy.tables.lobby import new_table
 from yatzy.web.views.table import TableView, Viewer
 
 FAMILIES = {
@@ -68,9 +67,9 @@ def table_at(family, rules, stage, mode="virtual"):
     looks = map(Look, ANIMALS, COLOURS)
     seats = tuple(replace(seat, look=next(looks)) for seat in table.seats)
     before = table.started - timedelta(minutes=5)
-    standings = tuple(Standing(name, 250 - n, n == 0) for n, name in enumerate(names))
-    earlier = (EarlierResult("first", before, before, standings),)
-    return replace(table, seats=seats, game=game, earlier_results=earlier)
+    results = (Result(seat.who, 250 - n, n + 1, n == 0, True, 0) for n, seat in enumerate(seats))
+    earlier = PastGame("first", before, before, table.rules, mode, tuple(results))
+    return replace(table, seats=seats, game=game, latest_games=(earlier,))
 
 
 def open_screen(page, client, size, on_tv=False):

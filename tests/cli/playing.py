@@ -6,6 +6,7 @@ from functools import cache
 
 from typer.main import get_command
 
+from tests.stored import history_of
 from yatzy.cli.app import build_app
 
 
@@ -50,7 +51,7 @@ class Terminal:
 
     @property
     def table(self):
-        return self.site.history.latest()
+        return history_of(self.site).latest()
 
     def boxes(self, seat=0):
         return self.table.game.players[seat].pad.boxes

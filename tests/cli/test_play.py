@@ -11,7 +11,8 @@ import pytest
 from rich.cells import cell_len
 
 from tests.cli.playing import Terminal, flowing
-from tests.servers import ApiTable, serving
+from tests.servers import ApiTable, arrange, serving
+from tests.stored import history_of
 from yatzy import Rules, Words
 from yatzy.cli.terminal import asking
 from yatzy.coach.coaching import Coaching
@@ -140,7 +141,7 @@ def test_house_rules_must_be_agreed(terminal):
     arguments = ("Ida", "Bo", "--rules", "forced")
     with pytest.raises(InvalidInput, match="will not begin"):
         terminal.play(*arguments, lines=["no"], is_terminal=True)
-    assert terminal.site.history.unfinished(1) == []
+    assert history_of(terminal.site).unfinished() == []
     assert "Round 1" in terminal.play(*arguments, lines=[""], is_terminal=True)
 
 
@@ -317,7 +318,7 @@ def test_hidden_totals_hide_the_sum_in_a_game_without_lower_boxes(terminal, site
     table = ApiTable.new(client, mode="real", rules="upper-only")
     for box, points in (("sixes", 24), ("ones", 1), ("fives", 15), ("twos", 2)):
         table.do("score", box=box, points=points)
-    site.tables.change(table.id, lambda now: replace(now, hides_totals=True))
+    arrange(site.tables, table.id, lambda now: replace(now, hides_totals=True))
     shown = flowing(terminal.play("--resume", "--lang", "en", lines=["pad"]))
     assert "Sum ? ? Bonus ? " in shown
     assert "? of 63" in shown
@@ -328,7 +329,7 @@ def test_totals_that_the_host_has_hidden_stay_hidden(terminal, site, client):
     table = ApiTable.new(client, mode="real")
     for box, points in (("chance", 29), ("ones", 1), ("yatzy", 50)):
         table.do("score", box=box, points=points)
-    site.tables.change(table.id, lambda now: replace(now, hides_totals=True))
+    arrange(site.tables, table.id, lambda now: replace(now, hides_totals=True))
     shown = terminal.play(
         "--resume", "--lang", "en", lines=["pad", "ask who is winning?", "ones 0"]
     )

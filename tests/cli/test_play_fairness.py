@@ -3,6 +3,7 @@
 import pytest
 
 from tests.cli.playing import Terminal, flowing
+from tests.stored import history_of
 
 REAL = ("--mode", "real", "--lang", "da", "--first", "Ida")
 
@@ -39,4 +40,4 @@ def test_abandoning_asks_first_if_anything_is_written(terminal):
     shown = flowing(terminal.play("Ida", *REAL, lines=["enere 3", "opgiv", "nej", "opgiv", "ja"]))
     assert shown.count("Vil I opgive spillet?") == 2
     assert shown.endswith("Spillet er opgivet.")
-    assert terminal.site.history.unfinished(9) == []
+    assert history_of(terminal.site).unfinished() == []

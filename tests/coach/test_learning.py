@@ -5,16 +5,18 @@ import pytest
 
 from tests.coach.matches import match
 from tests.games import played
-from tests.history.past import add, evening, history_of, text_of
+from tests.history.past import add, evening, text_of
 from tests.records.samples import record_of
 from tests.servers import eventually
+from tests.stored import history_of
 from yatzy import Rules
 from yatzy.coach.learning import OWN_EXERCISES, exercise, track_record
 from yatzy.coach.review import review
-from yatzy.history.progress import best_before, latest_games
+from yatzy.history.queries import latest_of_person
 from yatzy.records.packed import pack
 from yatzy.solver import value_table
 from yatzy.solver.box_means import box_means
+from yatzy.store.statistics import best_before
 
 CLASSIC = Rules()
 
@@ -71,9 +73,9 @@ def test_only_the_latest_games_and_earlier_records_under_the_same_rules_count(si
     ]
     add(client, *games, evening({"Ida": 29}, rules="five-as-house", day=1))
     ida = history_of(site).named("Ida")
-    found = latest_games(site.database, ida.id, CLASSIC, 2)
+    found = latest_of_person(site.loader, ida.id, CLASSIC, 2)
     assert [(game.id, seat) for game, seat in found] == [(games[2].id, 0), (games[3].id, 0)]
-    assert best_before(site.database, games[0].id) == {}
-    assert best_before(site.database, games[2].id) == {0: 20, 1: 6}
+    assert site.database.read(best_before, games[0].id) == {}
+    assert site.database.read(best_before, games[2].id) == {0: 20, 1: 6}
     url = f"/history/games/{games[3].id}/review?lang=en"
     eventually(lambda: "A new personal best! The old one was 20." in text_of(client.get(url)))

@@ -3,8 +3,8 @@ import sys
 import pytest
 
 from tests.conftest import new_home
-from tests.history.past import history_of
 from tests.servers import serving
+from tests.stored import history_of, rewrite
 from yatzy.cli.app import main
 
 
@@ -18,10 +18,8 @@ def _server(tmp_path_factory, value_tables):
 def site(_server, home, monkeypatch):
     """One server for each module, emptied for each test, with its folder as `YATZY_HOME`."""
     monkeypatch.setenv("YATZY_HOME", str(_server.settings.home))
-    with _server.database.rewriting() as db:
-        db.execute("DELETE FROM games")
-        db.execute("DELETE FROM people")
-        db.execute("DELETE FROM looks")
+    for name in ("games", "people", "looks"):
+        rewrite(_server.database, f"DELETE FROM {name}")
     return _server
 
 

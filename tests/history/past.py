@@ -6,9 +6,9 @@ import re
 from datetime import UTC, datetime, timedelta
 
 from yatzy import Game, Rules
-from yatzy.history.queries import History
 from yatzy.records.json_record import write_record
 from yatzy.records.model import GameRecord, Participant
+from yatzy.store import statistics
 
 FIRST_DAY = datetime(2024, 3, 1, 12, tzinfo=UTC)
 LEAVES = "leaves"
@@ -55,12 +55,10 @@ def add(client, *records):
     return answer.json()
 
 
-def history_of(site):
-    return History(site.database)
-
-
 def standings(history, rules="classic"):
-    return {who.name: figures for who, figures in history.standings(Rules.parse(rules))}
+    return {
+        who.name: figures for who, figures in history.read(statistics.standings, Rules.parse(rules))
+    }
 
 
 def stored(site):

@@ -12,16 +12,18 @@ import pytest
 from tests.history.past import add, evening, finish, send, text_of
 from tests.history.test_newer_games import make_newer
 from tests.servers import ApiTable, client_for, eventually, phone_for, refusal_of, serving
+from tests.stored import Stored, history_of, rewrite
 from yatzy.history import safekeeping
 from yatzy.history.backups import back_up
 from yatzy.history.exporting import export
-from yatzy.history.queries import History, history_in
+from yatzy.history.queries import history_in
 from yatzy.history.rescue import Rescue, rescue
 from yatzy.records.json_record import read_record, records_in, write_record
-from yatzy.store import imports
+from yatzy.store import games, saving
 from yatzy.store.backup_files import dated_backups
 from yatzy.store.database import Database
 from yatzy.store.errors import StorageError
+from yatzy.store.loading import Loader
 
 PAGE = 4096
 HTML = {"Accept": "text/html", "Accept-Language": "en"}
@@ -38,10 +40,10 @@ GARBLES = {
 
 def store(database, count):
     records = [evening({"Ida": 5 + n % 25, "Bo": 9}, day=n) for n in range(count)]
-    games = list(map(imports.ImportedGame.of, records))
+    imported = list(map(saving.ImportedGame.of, records))
     with database.writing() as db:
-        imports.stage(db, games)
-        imports.reveal(db, games)
+        saving.stage(db, imported)
+        saving.reveal(db, imported)
     return records
 
 
@@ -49,14 +51,13 @@ def filled(home, count, *, backed_up=True):
     with closing(Database(home)) as database:
         records = store(database, count)
         if backed_up:
-            list(back_up(database, set(), DAY))
+            list(back_up(Loader(database), DAY))
     return records
 
 
 def garble(database, game_id, how="cut short"):
-    with database.rewriting() as db:
-        query = f"UPDATE events SET event = {GARBLES[how]} WHERE game_id = ? AND number = 0"
-        db.execute(query, (game_id,))
+    query = f"UPDATE events SET event = {GARBLES[how]} WHERE game_id = ? AND number = 0"
+    rewrite(database, query, game_id)
 
 
 def exported(home):
@@ -67,7 +68,7 @@ def exported(home):
 def rescued(home, everything=False):
     report = Rescue()
     with closing(Database(home, allow_damage=True)) as database:
-        list(rescue(database, report, set(), everything=everything))
+        list(rescue(Loader(database), report, everything=everything))
         database.check()
     return report
 
@@ -130,13 +131,13 @@ def test_a_damaged_game_is_named_left_out_mended_and_deleted(site, client, run, 
 
     report = send(client, write_record([bad, good]), lang="en").json()
     assert (report["added"], report["notes"]) == ([bad.id], ["One damaged game was mended."])
-    assert site.history.game(bad.id).game == bad.game
+    assert history_of(site).game(bad.id).game == bad.game
     assert "damaged" not in text_of(client.get("/history", headers=HTML))
 
     garble(site.database, bad.id, how)
     assert "Bo 5" in text_of(client.get(f"/history/games/{bad.id}/delete"))
     client.post(f"/history/games/{bad.id}/delete")
-    assert site.history.begun() == [good.id]
+    assert site.database.read(games.begun) == [good.id]
 
 
 def test_whichever_page_is_zeroed_every_game_comes_back_and_the_file_is_kept(home):
@@ -206,19 +207,20 @@ def test_a_finished_game_is_backed_up_while_the_server_runs(home, monkeypatch):
         finish(ApiTable.new(client, mode="real"))
         eventually(lambda: dated_backups(home))
     with closing(Database(home, name=dated_backups(home)[0].path.name)) as backup:
-        assert History(backup).count_finished() == 1
+        assert len(Stored(backup).finished()) == 1
 
 
 def test_few_backups_are_kept_and_none_of_them_loses_a_damaged_game(home):
     [first] = filled(home, 1)
     with closing(Database(home)) as database:
         garble(database, first.id)
-        found = set()
+        loader = Loader(database)
         for day in range(1, 16):
             for _ in range(2):
                 store(database, 1)
-                list(back_up(database, found, DAY + timedelta(days=day)))
-        list(back_up(database, found, DAY + timedelta(days=30)))
+                list(back_up(loader, DAY + timedelta(days=day)))
+        list(back_up(loader, DAY + timedelta(days=30)))
+        found = {game.id for game in loader.damaged()}
     days = [f"{backup.made:%m-%d}" for backup in dated_backups(home)]
     assert (days, found) == (["04-04", "04-03", "04-02", "03-31"], {first.id})
     report = rescued(home)
@@ -231,21 +233,21 @@ def test_a_history_that_went_missing_outlasts_the_backups_of_the_new_one(home):
     with closing(Database(home)) as database:
         for day in range(1, 7):
             store(database, 1)
-            list(back_up(database, set(), DAY + timedelta(days=day)))
+            list(back_up(Loader(database), DAY + timedelta(days=day)))
     assert rescued(home).from_backups == 0
     assert rescued(home, everything=True).from_backups == 30
     with history_in(home) as history:
-        assert [count for _, count in history.everyone(9)] == [36, 36]
+        assert Stored(history.database).everyone() == {"Ida": 36, "Bo": 36}
 
 
 def test_a_backup_that_is_broken_off_has_no_name_and_goes_on(home):
     filled(home, 30, backed_up=False)
     with closing(Database(home)) as database:
-        with closing(back_up(database, set(), DAY)) as steps:
+        with closing(back_up(Loader(database), DAY)) as steps:
             for _ in range(29):
                 next(steps)
         assert dated_backups(home) == []
-        assert len(list(back_up(database, set(), DAY))) < 10
+        assert len(list(back_up(Loader(database), DAY))) < 10
     (home / "yatzy.db").write_bytes(b"")
     assert rescued(home).from_backups == 30
 
@@ -259,8 +261,8 @@ def test_a_rescue_that_fails_changes_nothing(home, monkeypatch):
     monkeypatch.setattr("yatzy.history.salvage.write_game", full)
     with closing(Database(home)) as database:
         with pytest.raises(StorageError, match="disk is full"):
-            list(rescue(database, Rescue(), set(), everything=False))
-        assert History(database).count_finished() == 2
+            list(rescue(Loader(database), Rescue(), everything=False))
+        assert len(Stored(database).finished()) == 2
     assert {path: path.read_bytes() for path in home.glob("yatzy*")} == files
 
 

@@ -3,9 +3,10 @@ import json
 import pytest
 
 from tests.games import played
-from tests.history.past import add, evening, history_of
+from tests.history.past import add, evening
 from tests.records.samples import PAD, as_xlsx, cells, record_of
 from tests.servers import ApiTable
+from tests.stored import history_of
 from yatzy.records.json_record import read_record, write_record
 
 

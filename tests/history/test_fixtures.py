@@ -8,11 +8,13 @@ import pytest
 
 from tests.history.past import send, standings
 from tests.servers import ApiTable, client_for, serving
+from tests.stored import Stored
 from yatzy.engine.events import Corrected, Joined, Left, Returned, Undone
 from yatzy.history.exporting import export
-from yatzy.history.queries import History
+from yatzy.history.queries import find_record
 from yatzy.records.json_record import read_record
 from yatzy.store.database import FILE_NAME, Database
+from yatzy.store.loading import Loader
 from yatzy.store.statistics import Figures
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -41,7 +43,7 @@ def old_home(home):
 
 
 def check_whole(history):
-    records = {start: history.find(start) for start in GAMES}
+    records = {start: find_record(history.loader, start) for start in GAMES}
     for start, record in records.items():
         game = record.game
         totals = {
@@ -64,8 +66,8 @@ def check_whole(history):
 
 def test_the_database_opens_whole(old_home):
     with closing(Database(old_home)) as database:
-        check_whole(History(database))
-        assert read_record(b"".join(export(History(database), pytest.fail))) == read_record(RECORD)
+        check_whole(Stored(database))
+        assert read_record(b"".join(export(Loader(database)))) == read_record(RECORD)
 
 
 def test_the_record_imports_whole(client, history):

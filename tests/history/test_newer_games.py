@@ -7,6 +7,7 @@ import pytest
 
 from tests.history.past import add, evening, send, standings, text_of
 from tests.servers import ApiTable
+from tests.stored import rewrite
 from yatzy import Rules
 from yatzy.engine import HOUSE_RULES, HouseRule
 from yatzy.records import codec
@@ -26,12 +27,11 @@ NOVELTIES = {
 
 def make_newer(site, game_id, name):
     rules, event, ruleset = NOVELTIES[name]
-    with site.database.rewriting() as db:
-        query = "UPDATE games SET rules = json_patch(rules, ?), ruleset = ? WHERE id = ?"
-        db.execute(query, (json.dumps(rules), ruleset, game_id))
-        db.execute("UPDATE seats SET ruleset = ? WHERE game_id = ?", (ruleset, game_id))
-        query = "UPDATE events SET event = json_patch(event, ?) WHERE game_id = ? AND number = 0"
-        db.execute(query, (json.dumps(event), game_id))
+    query = "UPDATE games SET rules = json_patch(rules, ?), ruleset = ? WHERE id = ?"
+    rewrite(site.database, query, json.dumps(rules), ruleset, game_id)
+    rewrite(site.database, "UPDATE seats SET ruleset = ? WHERE game_id = ?", ruleset, game_id)
+    query = "UPDATE events SET event = json_patch(event, ?) WHERE game_id = ? AND number = 0"
+    rewrite(site.database, query, json.dumps(event), game_id)
 
 
 @pytest.mark.parametrize("name", NOVELTIES)
@@ -75,7 +75,7 @@ def test_a_newer_game_is_exported_whole_and_the_rest_is_imported(site, client, n
 def test_an_unfinished_newer_game_is_named_and_is_not_called_damaged(site, client, history):
     table = ApiTable.new(client, mode="real")
     table.do("strike", box="ones")
-    make_newer(site, history.unfinished(1)[0].game_id, "cheered")
+    make_newer(site, history.unfinished()[0].game_id, "cheered")
     assert client.get(f"/api/tables/{table.id}").json()["error"]["code"] == "needs_newer_yatzy"
     assert "One unfinished game needs a newer" in text_of(client.get("/history/unfinished?lang=en"))
     assert client.get("/").status_code == 200

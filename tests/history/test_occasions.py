@@ -10,12 +10,14 @@ import pytest
 
 from tests.history.past import LEAVES, add, evening, finish, send, standings, text_of
 from tests.history.test_backups import rescued
-from tests.servers import ApiTable, client_for, phone_for, serving
+from tests.servers import ApiTable, client_for, phone_for, serving, tap
+from tests.stored import history_of
 from yatzy import Game, InvalidInput, Rules
-from yatzy.history.queries import history_in
+from yatzy.history.queries import finished_games, history_in
 from yatzy.records.json_record import read_record, write_record
 from yatzy.records.model import GameRecord, Participant
 from yatzy.records.names import clean_name
+from yatzy.store import statistics
 from yatzy.store.occasions import occasion_id
 
 SUMMER = "Sommerhus 2026"
@@ -51,7 +53,7 @@ def test_the_host_sets_it_in_the_lobby_and_a_rematch_stays_in_it(home):
         table = ApiTable.new(client, ["Ida", "Bo"], mode="real", lobby=True)
         url = f"/t/{table.id}"
         client.get("/")
-        client.post(f"{url}/host")
+        tap(client, url, "become_host")
         assert guest.post(f"{url}/event", data={"name": "Mine"}).status_code == 403
         assert client.post(f"{url}/event", data={"name": "x" * 41}).status_code == 422
         client.post(f"{url}/event", data={"name": SUMMER})
@@ -65,7 +67,7 @@ def test_the_host_sets_it_in_the_lobby_and_a_rematch_stays_in_it(home):
     (home / "yatzy.db").write_bytes(b"")
     rescued(home)
     with history_in(home) as history:
-        assert [game.occasion for game in history.finished()] == [SUMMER] * 2
+        assert [game.occasion for game in finished_games(history.database)] == [SUMMER] * 2
 
 
 def test_it_is_set_renamed_and_taken_off_afterwards(client, history):
@@ -115,7 +117,7 @@ def test_standings_keep_to_a_period_with_both_its_days(client, run):
 
 
 def test_remembered_figures_follow_every_change(site, client):
-    game, history = evening({"Ida": 20}), site.history
+    game, history = evening({"Ida": 20}), history_of(site)
     add(client, game)
     assert standings(history)["Ida"].games == 1
     finish(ApiTable.new(client, ["Ida"], mode="real"))
@@ -123,7 +125,7 @@ def test_remembered_figures_follow_every_change(site, client):
     client.post(f"/history/people/{history.named('Ida').id}/name", data={"name": "Lis"})
     assert list(standings(history)) == ["Lis"]
     client.post(f"/history/games/{game.id}/delete")
-    assert (standings(history)["Lis"].games, history.count_finished()) == (1, 1)
+    assert (standings(history)["Lis"].games, history.read(statistics.count_finished)) == (1, 1)
 
 
 def test_one_sheet_holds_all_results_with_names_as_text(client, run):
@@ -157,7 +159,5 @@ def test_a_very_long_game_is_listed_at_its_true_round_without_being_replayed(cli
     game = game.join(virtual=False).leave(1)
     players = tuple(map(Participant, ("Ida", "Bo", "Lis")))
     add(client, GameRecord("long", players, game, datetime(2024, 1, 1, tzinfo=UTC)))
-    [listed] = history.unfinished(1, brief=True)
-    assert (listed.game.round, listed.status, len(listed.game.events)) == (game.round, "playing", 6)
-    assert history.unfinished(1)[0].game == game
+    assert history.unfinished()[0].game == game
     assert f"Round {game.round} of 15" in english(client, "/")

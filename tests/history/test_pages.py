@@ -3,11 +3,14 @@ import re
 import pytest
 
 from tests.games import played
-from tests.history.past import LEAVES, UPPER, add, evening, history_of, text_of
+from tests.history.past import LEAVES, UPPER, add, evening, text_of
 from tests.records.samples import record_of
 from tests.servers import ApiTable
+from tests.stored import history_of
 from yatzy import Rules, Words
 from yatzy.records.json_record import read_record
+from yatzy.tables.access import APP, Sender
+from yatzy.tables.hints import CountHint
 
 MARKUP = '<b>"Bo"</b>&{x}'
 
@@ -43,7 +46,7 @@ def test_the_pages_show_the_figures(site, client):
 
 def test_a_games_page_tells_of_hints(site, client):
     table = ApiTable.new(client)
-    site.tables.count_hint(table.id, 1)
+    site.tables.execute(table.id, Sender(APP), CountHint.at(site.tables.get(table.id), seat=1))
     game_id = site.tables.get(table.id).game_id
     assert "Bo took one hint" in english(client, f"/history/games/{game_id}")
 

@@ -10,6 +10,7 @@ from tests.records.logs import games, row_per_card
 from tests.records.samples import PAD, as_csv, read, totals
 from tests.servers import ApiTable
 from yatzy.history import drafts, importing
+from yatzy.history.queries import career_of
 from yatzy.web.pages import transfer
 
 MENDED = PAD.replace("Chance;23;21", "Chance;23;26").replace("164", "169")
@@ -127,7 +128,7 @@ def test_a_mended_name_or_other_rules_replace_too(client, history):
     assert send(client, PAD.encode(), rules="bonus=35").status_code == 409
     send(client, PAD.encode(), rules="bonus=35", replace=True)
     [game] = history.finished()
-    assert [(one.who.name, one.total) for one in game.scores] == [("Søren", 283), ("Åse", 164)]
+    assert [(one.who.name, one.total) for one in game.results] == [("Søren", 283), ("Åse", 164)]
     assert history.named("Åsse") is None
 
 
@@ -163,7 +164,10 @@ def test_a_games_date_can_be_changed(client, history):
     assert "has not come yet" in text_of(client.post(url, data={"day": "2099-01-01"}))
     client.post(url, data={"day": "1958-12-24"})
     assert "24 December 1958" in text_of(client.get(f"/history/games/{second.id}"))
-    assert [one.total for one in history.career(history.named("Ida")).outcomes] == [20, 9]
+    assert [total for _, total in career_of(history.database, history.named("Ida")).totals] == [
+        20,
+        9,
+    ]
     assert len(read(client.get("/history/export").content).records) == 2
 
 
@@ -189,7 +193,7 @@ def test_who_had_the_extra_roll_can_be_mended(client, history, run):
         assert send(client, mended).status_code == 409
         send(client, mended, replace=True)
         [game] = history.finished()
-        assert (str(game.rules), [one.who.extra_roll for one in game.scores]) == (ruleset, had)
+        assert (str(game.rules), [one.who.extra_roll for one in game.results]) == (ruleset, had)
         lines = run("export", "--results")[1].splitlines()[1:]
         assert [line.endswith(";1") for line in lines] == had
         assert ("(extra" in run("history", "--lang", "en")[1]) == any(had)

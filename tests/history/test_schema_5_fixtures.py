@@ -5,9 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.history.past import history_of, send
+from tests.history.past import send
 from tests.servers import ApiTable, client_for, serving
+from tests.stored import history_of
 from yatzy.engine.events import Uncorrected
+from yatzy.history.queries import find_record
 from yatzy.records.json_record import read_record
 from yatzy.store.database import FILE_NAME
 
@@ -26,7 +28,7 @@ ABANDONED = "021bca819d4117d7105b6f9e"
 
 
 def check_whole(history):
-    records = {start: history.find(start) for start in GAMES}
+    records = {start: find_record(history.loader, start) for start in GAMES}
     for start, record in records.items():
         game, names = record.game, [who.name for who in record.players]
         totals = dict(zip(names, (player.pad.total for player in game.players), strict=True))

@@ -5,12 +5,14 @@ from tests.history.past import LEAVES, UPPER, add, evening, finish, standings
 from tests.records.samples import record_of
 from tests.servers import ApiTable
 from yatzy import Rules
+from yatzy.history.queries import career_of
+from yatzy.store import statistics
 from yatzy.store.statistics import Figures
 from yatzy.web.views.score_chart import by_year, score_chart
 
 
 def duels(history, name):
-    career = history.career(history.named(name))
+    career = career_of(history.database, history.named(name))
     return {duel.opponent.name: (duel.won, duel.tied, duel.lost) for duel in career.duels}
 
 
@@ -27,11 +29,11 @@ def test_each_persons_figures(client, history):
         ("Bo", Figures(1, 0, 1, mean=21, best=21, bonus_rate=0, yatzys=0)),
     ]
     assert duels(history, "Ida") == {"Mormor": (1, 1, 1), "Bo": (0, 0, 1)}
-    career = history.career(history.named("mormor"))
-    assert [outcome.total for outcome in career.outcomes] == [163, 10, 25]
-    best = history.best_scores(Rules(), 2)
-    assert [(name, game.total) for name, game in best] == [("Mormor", 163), ("Ida", 30)]
-    assert [score.who.name for score in history.finished(1)[0].scores] == ["Mormor", "Ida"]
+    career = career_of(history.database, history.named("mormor"))
+    assert [total for _, total in career.totals] == [163, 10, 25]
+    best = history.read(statistics.best_scores, Rules(), 2)
+    assert [(result.who.name, result.total) for _, result in best] == [("Mormor", 163), ("Ida", 30)]
+    assert [score.who.name for score in history.finished(1)[0].results] == ["Mormor", "Ida"]
 
 
 def test_rulesets_are_kept_apart(client, history):
@@ -51,7 +53,7 @@ def test_rulesets_are_kept_apart(client, history):
 def test_a_computer_neither_holds_a_record_nor_takes_a_win(client, history):
     add(client, evening({"Ida": 20, "Computer": 30, "Bo": 10}))
     assert {name: each.wins for name, each in standings(history).items()} == {"Ida": 1, "Bo": 0}
-    assert history.best_scores(Rules(), 1)[0][0] == "Ida"
+    assert history.read(statistics.best_scores, Rules(), 1)[0][1].who.name == "Ida"
     assert history.named("Computer") is None
     assert duels(history, "Ida") == {"Bo": (1, 0, 0)}
     assert history.finished()[0].ranked[0].who.name == "Computer"
@@ -91,14 +93,14 @@ def test_the_chart_and_the_years(client, history):
         client,
         *(evening({"Ida": points}, day=day) for day, points in [(0, 10), (9, 25), (400, 15)]),
     )
-    outcomes = history.career(history.named("Ida")).outcomes
-    chart = score_chart(outcomes)
+    totals = career_of(history.database, history.named("Ida")).totals
+    chart = score_chart(totals)
     assert chart.levels == {10: 140, 20: 70, 30: 0}
     assert chart.dots == [(0, 140), (150, 35), (300, 105)]
-    assert by_year(outcomes) == [(2025, 1, 15, 15), (2024, 2, 17.5, 25)]
-    assert score_chart(outcomes[:1]) is None
-    assert len({y for _, y in score_chart(outcomes[:1] * 2).dots}) == 1
-    crowded = score_chart(outcomes * 1000)
+    assert by_year(totals) == [(2025, 1, 15, 15), (2024, 2, 17.5, 25)]
+    assert score_chart(totals[:1]) is None
+    assert len({y for _, y in score_chart(totals[:1] * 2).dots}) == 1
+    crowded = score_chart(totals * 1000)
     assert (len(crowded.dots), crowded.games_per_dot) == (60, 50)
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from tests.history.past import add, evening, finish, standings, stored, text_of
 from tests.servers import ApiTable
+from yatzy.store import people
 
 
 def url(history, name):
@@ -73,7 +74,7 @@ def test_taking_anothers_name_asks_before_it_merges(client, history):
 def test_two_who_shared_a_game_even_an_unfinished_one_are_two(site, client, history, other, code):
     add(client, evening({"Ida": 20, "Bo": 10}), evening({"Lis": 5}))
     ApiTable.new(client, ["Ida", "Åse"], lobby=True).do("start")
-    assert [who.name for who in history.never_met(history.named("Ida"), 9)] == ["Lis"]
+    assert [who.name for who in history.read(people.never_met, history.named("Ida"), 9)] == ["Lis"]
     before = stored(site)
     answer = client.post(f"{url(history, 'Ida')}/merge", data={"into": history.named(other).id})
     assert answer.json()["error"]["code"] == code

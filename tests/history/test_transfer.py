@@ -10,7 +10,6 @@ from tests.history.past import (
     add,
     evening,
     finish,
-    history_of,
     send,
     standings,
     stored,
@@ -19,11 +18,11 @@ from tests.history.past import (
 )
 from tests.records.samples import PAD, RULESETS, as_csv, as_xlsx, cells, eventful, record_of
 from tests.servers import ApiTable, client_for, serving
+from tests.stored import history_of
 from yatzy.history import importing
-from yatzy.records.json_record import read_record, write_record
+from yatzy.records.json_record import MAX_RECORD_BYTES, read_record, write_record
 from yatzy.records.model import Participant
-from yatzy.records.reading import MAX_RECORD_BYTES
-from yatzy.store import imports
+from yatzy.store import saving
 
 EXPORT = "/api/history/export"
 
@@ -97,7 +96,7 @@ def test_two_players_never_become_one_person(client, history):
 
 def test_an_unfinished_game_can_be_played_on(client, history):
     add(client, record_of(played(mode="real", turns=29)))
-    [waiting] = history.unfinished(5)
+    [waiting] = history.unfinished()
     table = ApiTable(client, client.post(f"/api/tables/{waiting.id}/hosts"))
     finish(table)
     assert [game.id for game in history.finished()] == ["a1"]
@@ -176,7 +175,7 @@ def test_moves_go_on_during_an_import_which_shows_all_at_once(client, history, m
 
     async def write_then_pause(self, step, batch):
         result = await write(self, step, batch)
-        if step is imports.stage:
+        if step is saving.stage:
             await asyncio.to_thread(move_and_look)
         return result
 
@@ -205,7 +204,7 @@ def test_a_disk_that_fills_up_halfway_leaves_nothing(site, client, monkeypatch):
 def test_what_a_killed_import_left_is_unseen_and_gives_way(site, client, history):
     record = evening({"Ida": 20})
     with site.database.writing() as db:
-        imports.stage(db, map(imports.ImportedGame.of, [record, evening({"Bo": 9})]))
+        saving.stage(db, map(saving.ImportedGame.of, [record, evening({"Bo": 9})]))
     assert read_record(client.get(EXPORT).content) == []
     assert add(client, record)["added"] == [record.id]
     assert [game.id for game in history.finished()] == [record.id]

@@ -10,6 +10,7 @@ from pathlib import Path
 import httpx
 
 from tests.games import seeded
+from tests.stored import history_of
 from yatzy.phone.app import PhoneApp
 from yatzy.solver import host
 from yatzy.web.site import SiteSettings
@@ -17,6 +18,22 @@ from yatzy.web.site import SiteSettings
 
 def forbid(*_):
     raise AssertionError("the app must run on one thread")
+
+
+class OneThreadRunner:
+    """It does everything on the spot, where a phone has workers for the long jobs."""
+
+    def __init__(self):
+        self.packs = set()
+
+    async def blocking(self, work, /, *args, **kwargs):
+        return work(*args, **kwargs)
+
+    async def job(self, queue, work, progress=None):
+        return work(progress) if progress else work()
+
+    async def load(self, pack):
+        self.packs.add(pack)
 
 
 async def play(client):
@@ -43,20 +60,27 @@ async def play(client):
 
 async def evening():
     settings = SiteSettings(roller=seeded(1), computer_seconds=0)
-    app = PhoneApp(Path(os.environ["YATZY_HOME"]), settings=settings)
+    runner = OneThreadRunner()
+    app = PhoneApp(Path(os.environ["YATZY_HOME"]), runner, settings)
     transport = httpx.ASGITransport(app)
     async with httpx.AsyncClient(transport=transport, base_url="http://phone") as client:
         state = await play(client)
         assert [len(player["boxes"]) for player in state["players"]] == [15, 15]
-        assert app.site.history.latest().seats[0].who.hints_used >= 15
+        assert history_of(app.site).latest().seats[0].who.hints_used >= 15
         review = await client.get(f"/t/{state['id']}/review")
         assert 'id="verdict"' in review.text
         record = (await client.get("/history/export")).content
         await client.post(f"/history/games/{state['game']}/delete")
-        assert app.site.history.finished() == []
-        held = await client.post("/history/import", files={"file": ("backup.json", record)})
+        assert history_of(app.site).finished() == []
+        assert runner.packs == set()
+        # Starlette would hand a file this large to a thread.
+        large = record + b" " * 2_000_000
+        held = await client.post("/history/import", files={"file": ("backup.json", large)})
         await client.post(held.headers["location"])
-        assert [game.id for game in app.site.history.finished()] == [state["game"]]
+        assert [game.id for game in history_of(app.site).finished()] == [state["game"]]
+        assert runner.packs == {"sheets"}
+        (await client.get("/referee")).raise_for_status()
+        assert runner.packs == {"sheets", "referee"}
 
 
 if __name__ == "__main__":

@@ -8,10 +8,11 @@ import openpyxl
 import pytest
 
 from tests.games import played
-from tests.history.past import add, history_of
+from tests.history.past import add
 from tests.programs import LIBREOFFICE
 from tests.records.samples import PAD, TOTALS, record_of
 from tests.servers import client_for, serving
+from tests.stored import history_of
 from yatzy.history.results_sheet import results_csv, results_xlsx
 from yatzy.i18n import Words
 from yatzy.records.pad_export import write_pad_csv, write_pad_xlsx

@@ -7,6 +7,7 @@ from functools import cache
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from yatzy.store.imports import ImportedGame
 
 from tests.games import played
 from tests.records.samples import RULESETS, eventful, record_of
@@ -17,7 +18,6 @@ from yatzy.records.json_record import read_record, write_record
 from yatzy.records.packed import pack
 from yatzy.records.pad_import import PadOptions
 from yatzy.records.quick_check import quick_ending
-from yatzy.store.imports import ImportedGame
 
 PLAIN = [ruleset for ruleset in RULESETS if "locked" not in ruleset] + ["five-as-house+yatzy-pips"]
 

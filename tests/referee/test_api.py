@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from tests.servers import ApiTable, client_for, phone_for, refusal_of, serving
+from tests.servers import ApiTable, arrange, client_for, phone_for, refusal_of, serving
 
 
 def asked(table, question, client=None):
@@ -27,7 +27,7 @@ def test_hidden_totals_are_not_given_away(site, client):
     table = ApiTable.new(client, ["Ida", "Bo"], mode="real")
     table.do("score", box="chance", points=23)
     assert "23" in asked(table, "Hvem fører?")["answer"]
-    site.tables.change(table.id, lambda now: replace(now, hides_totals=True))
+    arrange(site.tables, table.id, lambda now: replace(now, hides_totals=True))
     for question in ("Hvem fører?", "fører jeg?", "who is winning?"):
         ruling = asked(table, question)
         assert ruling["reply"] is None

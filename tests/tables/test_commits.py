@@ -7,19 +7,21 @@ from dataclasses import replace
 
 import pytest
 
+from tests.servers import arrange
 from yatzy import Rules
 from yatzy.engine import IllegalMove
 from yatzy.records.model import Participant
 from yatzy.store.database import Database
 from yatzy.store.errors import StorageError
-from yatzy.tables.seating import new_table, start_game
+from yatzy.store.loading import Loader
+from yatzy.tables.lobby import new_table, start_game
 from yatzy.tables.service import Tables
 
 
 @pytest.fixture
 def tables(home):
     with closing(Database(home, lock=threading.RLock())) as database:
-        yield Tables(database)
+        yield Tables(Loader(database))
 
 
 def open_tables(tables, count):
@@ -28,11 +30,11 @@ def open_tables(tables, count):
 
 
 def strike(tables, table_id, box):
-    return tables.change(table_id, lambda table: replace(table, game=table.game.strike(box)))
+    return arrange(tables, table_id, lambda table: replace(table, game=table.game.strike(box)))
 
 
 def on_disk(tables, table_id):
-    return list(Tables(tables.database).get(table_id).game.players[0].pad.boxes)
+    return list(Tables(Loader(tables.database)).get(table_id).game.players[0].pad.boxes)
 
 
 def test_changes_to_one_table_are_judged_one_after_another(tables):
@@ -80,8 +82,8 @@ def test_a_move_is_on_disk_before_anyone_hears_of_it(tables, home):
 
     def look(table_id, _):
         with closing(Database(home)) as other:
-            stored.append(on_disk(Tables(other), table_id))
+            stored.append(on_disk(Tables(Loader(other)), table_id))
 
     tables.listeners.append(look)
-    tables.change(one, lambda table: replace(table, game=table.game.strike("ones")))
+    strike(tables, one, "ones")
     assert stored == [["ones"]]

@@ -3,13 +3,15 @@
 import re
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import pytest
 
 from tests.history.past import add, evening
-from tests.servers import ApiTable, client_for, phone_for, refusal_of, serving
-from yatzy.history import tidying
-from yatzy.store import people
+from tests.servers import ApiTable, client_for, phone_for, refusal_of, serving, tap
+from tests.stored import history_of
+from yatzy.store import games, people
+from yatzy.tables.amending import Correct
 from yatzy.tables.evening import evening_score
 
 
@@ -18,23 +20,20 @@ def open_table(site, client, names, **fields):
     return site.tables.get(url.removeprefix("/t/"))
 
 
-def send(site, client, table, type, **fields):
-    version = site.tables.get(table.id).version
-    command = {"id": f"{type}{version}", "type": type, "version": version, **fields}
-    assert client.post(f"/t/{table.id}/commands", json=command).status_code == 200
+def send(client, table, type, **fields):
+    tap(client, f"/t/{table.id}", type, **fields).raise_for_status()
 
 
 def test_everyone_gets_a_look_of_their_own_and_keeps_it_under_a_new_name(home):
     with serving(home) as site, client_for(site) as client:
         table = open_table(site, client, list("ABCDE"), computer="easy")
         assert len({part for seat in table.seats for part in seat.look}) == 12
-        url, wish = f"/t/{table.id}/look", {"seat": 1, "animal": "mouse", "colour": "yellow"}
-        client.post(url, json=wish)
-        assert refusal_of(client.post(url, json={**wish, "seat": 0})) == (422, "look_taken")
-        assert client.post(url, json={**wish, "animal": "<b>"}).status_code == 400
-        send(site, client, table, "start", first=0)
-        with site.database.rewriting() as db:
-            people.rename(db, people.person_named(db, "B"), "Bo")
+        choose = partial(tap, client, f"/t/{table.id}", "choose_look", colour="yellow")
+        choose(seat=1, animal="mouse")
+        assert refusal_of(choose(seat=0, animal="mouse")) == (422, "look_taken")
+        assert choose(seat=1, animal="<b>").status_code == 400
+        send(client, table, "start", first=0)
+        site.database.rewrite(people.rename, history_of(site).named("B").id, "Bo")
     with serving(home) as site, client_for(site) as client:
         looks = [seat.look for seat in open_table(site, client, ["bo", "A"]).seats]
         assert looks == [("mouse", "yellow"), table.seats[0].look]
@@ -42,37 +41,33 @@ def test_everyone_gets_a_look_of_their_own_and_keeps_it_under_a_new_name(home):
 
 def test_two_who_chose_alike_differ_when_they_meet_and_lose_nothing(site, client):
     for name in ("Ida", "Bo"):
-        wish = {"seat": 0, "animal": "cat", "colour": "red"}
-        client.post(f"/t/{open_table(site, client, [name]).id}/look", json=wish)
+        table = open_table(site, client, [name])
+        send(client, table, "choose_look", seat=0, animal="cat", colour="red")
     table = open_table(site, client, ["Ida", "Bo"])
-    send(site, client, table, "start", first=0)
+    send(client, table, "start", first=0)
     assert not set(table.seats[0].look) & set(table.seats[1].look)
     assert open_table(site, client, ["Bo"]).seats[0].look == ("cat", "red")
 
 
 def test_only_last_times_players_and_rules_skip_the_lobby_and_hints_come_along(site, client):
     table = open_table(site, client, ["Far", "Alma"])
-    send(site, client, table, "set_hints", seat=1, allowed=True)
-    send(site, client, table, "start", first=0)
+    send(client, table, "set_hints", seat=1, allowed=True)
+    send(client, table, "start", first=0)
     assert open_table(site, client, ["Far", "Alma", "Mor"]).status == "lobby"
     assert open_table(site, client, ["Far", "Alma"], rules="forced").status == "lobby"
     again = open_table(site, client, ["Alma", "Far"])
     assert again.status == "playing"
     assert [seat.who.hints_allowed for seat in again.seats] == [True, False]
-    send(site, client, again, "strike", box="ones")
-    for route in ("lobby", "first"):
-        refused = client.post(f"/t/{again.id}/{route}", json={"seat": 1})
+    send(client, again, "strike", box="ones")
+    for type, fields in (("back_to_lobby", {}), ("choose_first", {"seat": 1})):
+        refused = tap(client, f"/t/{again.id}", type, **fields)
         assert refusal_of(refused) == (422, "already_started")
 
 
-def test_a_guest_sets_nothing_and_a_table_with_phones_keeps_its_lobby(site, client):
+def test_a_table_with_phones_keeps_its_lobby(site, client):
     table = ApiTable.new(client, ["Far", "Ida"], mode="real", lobby=True)
     table.guest("Ida").do("agree")
-    game = table.do("start")["game"]
-    wish = {"seat": 0, "animal": "cat", "colour": "red", "hidden": True, "game": game, "code": "1"}
-    with phone_for(site, headers={"Host": "localhost"}) as phone:
-        for route in ("look", "totals", "again", "lobby", "first", "screen"):
-            assert phone.post(f"/t/{table.id}/{route}", json=wish).status_code == 403
+    table.do("start")
     assert open_table(site, client, ["Far", "Ida"]).status == "lobby"
 
 
@@ -85,7 +80,10 @@ def test_the_evening_counts_each_game_follows_a_correction_and_ends_with_a_long_
     table.do("start", first=0)
     table.play_out()
     assert evening_score(site.tables.get(table.id)) == [(0, 2, 2 * points), (1, 2, 2 * points)]
-    site.tables.amend(first["game"], lambda game: game.correct(1, "yatzy", points=50))
+    site.tables.amend(
+        first["game"],
+        Correct.at(history_of(site).game(first["game"]), seat=1, box="yatzy", points=50),
+    )
     now = site.tables.get(table.id)
     assert evening_score(now) == [(1, 2, 2 * points + 50), (0, 1, 2 * points)]
     assert evening_score(replace(now, started=now.started + timedelta(hours=7))) == []
@@ -114,7 +112,7 @@ def test_the_evening_follows_its_people_to_other_tables(site, client):
     assert tonight(site, open_table(site, client, ["Karla", "Åse"])) == {}
     first.do("correct", seat=1, box="yatzy", points=50)
     assert tonight(site, second) == {"Ida": 0, "bo": 1, "Åse": 0}
-    tidying.delete_game(site.database, game)
+    site.database.rewrite(games.delete, game)
     assert tonight(site, second) == {}
 
 
@@ -135,7 +133,7 @@ def test_a_new_name_keeps_its_evening(home, stage):
     with serving(home) as site, client_for(site) as client:
         assert tonight(site, table) == score
         other = ApiTable.new(client, ["Ida", "Åse"], mode="real")
-        tidying.rename(site.database, site.history.named("Ida").id, "Ida Marie")
+        site.database.rewrite(people.rename, history_of(site).named("Ida").id, "Ida Marie")
         assert tonight(site, other) == {"Ida Marie": 1, "Åse": 0}
 
 

@@ -8,6 +8,7 @@ import pytest
 from tests.games import play_turn, seeded
 from tests.records.samples import record_of
 from tests.servers import ApiTable, client_for, eventually, serving
+from tests.stored import history_of
 from yatzy import Coach, Game, Rules, Words, ask
 from yatzy.cli.review_text import review_text
 from yatzy.coach.hints import hint
@@ -62,7 +63,7 @@ def test_it_outlasts_a_restart_and_a_rematch_and_stays_out_of_ordinary_records(h
     with serving(home) as site, client_for(site) as table.client:
         assert table.state["rolls_left"] == 4
         game_id = table.play_out()["game"]
-        assert list(site.history.rulesets()) == [f"{SHORT}+extra-roll"]
+        assert list(history_of(site).rulesets()) == [f"{SHORT}+extra-roll"]
         assert "extra roll</small>" in table.client.get(f"/history/games/{game_id}").text
         for page in (f"/history/games/{game_id}/print", f"/t/{table.id}/sheet"):
             assert "Ida may roll 4 times in each turn." in table.client.get(page).text

@@ -8,12 +8,11 @@ from pathlib import Path
 import pytest
 
 from tests.history.past import add, evening
-from tests.servers import ApiTable, client_for, eventually, phone_for, refusal_of, serving
-from yatzy.history.queries import History
+from tests.servers import ApiTable, client_for, eventually, phone_for, refusal_of, serving, tap
+from tests.stored import Stored, history_of
+from yatzy.model import results_of
 from yatzy.records.json_record import read_record
-from yatzy.store import games
 from yatzy.store.database import Database
-from yatzy.store.results import results_of
 
 COMPUTER = {"name": "Robot", "computer": "easy"}
 
@@ -23,7 +22,7 @@ def column(state, key):
 
 
 def people(site):
-    return {person.name for person, _ in site.history.everyone(50)}
+    return set(history_of(site).everyone())
 
 
 def exported(client):
@@ -55,7 +54,7 @@ def test_after_the_end_only_host_and_household_change_a_game(home):
         host.do("start", first=0)
         bo.do("leave", seat=3)
         host.play_out()
-        assert not site.history.finished()[0].amended
+        assert not history_of(site).finished()[0].amended
         for command in [
             {"type": "correct", "seat": 1, "box": "ones", "points": 5},
             {"type": "swap", "seat": 1, "box": "ones", "other_box": "yatzy"},
@@ -72,7 +71,7 @@ def test_after_the_end_only_host_and_household_change_a_game(home):
         host.do("correct", seat=1, box="ones", points=3)
         bo.client = client
         bo.do("correct", seat=1, box="ones", points=4)
-        assert site.history.finished()[0].amended
+        assert history_of(site).finished()[0].amended
         assert "corrected afterwards" in client.get("/history").text
         host.do("rematch")
         bo.client = phone
@@ -98,7 +97,7 @@ def test_a_full_pad_wins_though_its_player_has_left(site, client):
     table.do("correct", seat=0, box="yatzy", points=50)
     table.do("leave", seat=0)
     assert table.play_out()["winners"] == [0]
-    assert [score.place for score in site.history.finished()[0].scores] == [1, 2]
+    assert [score.place for score in history_of(site).finished()[0].results] == [1, 2]
 
 
 def test_the_migration_ranks_full_pads_that_the_first_release_left_out(home, tmp_path):
@@ -123,10 +122,10 @@ def test_the_migration_ranks_full_pads_that_the_first_release_left_out(home, tmp
                person_id = NULL WHERE game_id IN (SELECT id FROM new.games)"""
         )
     with closing(Database(home)) as database:
-        finished, places = History(database).finished(), []
+        finished, places = Stored(database).finished(), []
         with database.reading() as db:
             for past in finished:
-                record = games.load_game(db, past.id).record
+                record = Stored(database).game(past.id).record
                 query = "SELECT place, won FROM seats WHERE game_id = ? ORDER BY seat"
                 stored = list(map(tuple, db.execute(query, (past.id,))))
                 right = results_of(record.game, record.players)
@@ -179,7 +178,7 @@ def test_a_mistyped_name_leaves_nobody_behind_in_the_history(site, client):
     assert table.refused("rename", seat=0, name="BO") == (422, "name_repeated")
     table.do("rename", seat=0, name=" Ida ")
     table.do("rename", seat=1, name="Bo")
-    assert {(who.name, count) for who, count in site.history.everyone(9)} == {("Ida", 2), ("Bo", 1)}
+    assert history_of(site).everyone() == {"Ida": 2, "Bo": 1}
 
 
 def test_an_abandoned_game_is_off_every_list_and_its_table_plays_again(home):
@@ -208,11 +207,9 @@ def test_an_abandoned_game_is_off_every_list_and_its_table_plays_again(home):
 
 def test_a_tap_asks_before_it_reopens_a_game_that_is_history(site, client):
     add(client, evening({"Ida": 20}))
-    url = f"/t/{site.history.game(site.history.finished()[0].id).id}"
+    url = f"/t/{history_of(site).game(history_of(site).finished()[0].id).id}"
     client.get(url)
-    version = client.post(f"{url}/host").json()["version"]
-    tapped = client.post(
-        f"{url}/commands", json={"id": "a", "version": version, "type": "undo_last"}
-    )
+    tap(client, url, "become_host")
+    tapped = tap(client, url, "undo_last")
     assert "It may change the result" in tapped.json()["html"]
-    assert len(site.history.finished()) == 1
+    assert len(history_of(site).finished()) == 1

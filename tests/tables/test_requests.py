@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.servers import ApiTable, client_for, refusal_of, serving
+from tests.servers import ApiTable, arrange, client_for, refusal_of, serving, tap
 from tests.web.devices import Device, host_and_guests
 
 
@@ -57,7 +57,7 @@ def test_the_host_is_told_when_a_yes_gives_another_winner(site, client):
 
 def test_a_namesake_and_the_host_are_told_that_the_name_has_a_seat(site, client):
     ida, bo = host_and_guests(site, client)
-    assert "Only if it is the same person" in bo.do("sit", name="ida")
+    assert "Only if it is the same person" in bo.tap("take_seat", name="ida")
     assert "Only if it is the same person" in ida.sees()
 
 
@@ -66,7 +66,7 @@ def test_after_the_end_a_guest_may_ask_for_a_seat_but_not_rename_one(site, clien
     ida.api.play_out()
     assert bo.refused("rename", seat=1, name="Ida 2") == (403, "game_closed")
     assert 'id="edit-1"' not in bo.html("/players")
-    assert "Asking the host" in bo.do("sit", name="Ida")
+    assert "Asking the host" in bo.tap("take_seat", name="Ida")
 
 
 def test_a_host_reopens_tonights_game_at_once_and_is_asked_about_an_older_one(site, client):
@@ -75,7 +75,9 @@ def test_a_host_reopens_tonights_game_at_once_and_is_asked_about_an_older_one(si
     host.tap("undo_last")
     assert host.table.status == "playing"
     host.api.play_out()
-    site.tables.change(host.api.id, lambda t: replace(t, finished=t.finished - timedelta(hours=7)))
+    arrange(
+        site.tables, host.api.id, lambda t: replace(t, finished=t.finished - timedelta(hours=7))
+    )
     assert "It may change the result" in host.tap("undo_last")
     assert host.table.status == "finished"
 
@@ -86,24 +88,24 @@ def test_an_answer_that_is_sent_twice_counts_once_and_is_no_error(site, client, 
     ida.api.play_out(last_turns=25)
     bo.tap("undo")
     answer = {"request": ida.table.requests[0].id, "grant": grant}
-    ida.do("answer", **answer)
+    ida.tap("answer", **answer)
     once = ida.table
-    ida.do("answer", **answer)
+    ida.tap("answer", **answer)
     assert ida.table == once
     assert len(once.game.players[1].pad.entries) == 2 - grant
     if not grant:
-        turned = ida.post("answer", **answer | {"grant": True})
+        turned = ida.send("answer", **answer | {"grant": True})
         assert refusal_of(turned) == (422, "request_gone")
-    bo.do("withdraw")
-    ida.do("answer", **answer)
+    bo.tap("dismiss")
+    ida.tap("answer", **answer)
 
 
 def test_a_request_outlasts_being_sent_twice_and_another_change(site, client):
     ida, bo = host_and_guests(site, client)
     ida.api.play_out(last_turns=26)
-    bo.do("sit", name="Ida")
+    bo.tap("take_seat", name="Ida")
     asked = ida.table.requests
-    bo.do("sit", name="Ida")
+    bo.tap("take_seat", name="Ida")
     bo.tap("undo")
     assert len(ida.table.game.players[1].pad.entries) == 1
     assert ida.table.requests == asked
@@ -118,8 +120,8 @@ def test_each_phone_is_told_of_a_seat_that_another_has_moved_until_it_says_ok(ho
             device.site, device.api.client = site, client
         assert "Bo’s seat has been moved away from this phone." in bo.sees()
         assert "Bo now plays on this phone." in karla.sees()
-        assert "this phone" not in karla.do("withdraw")
-        assert "this phone" not in bo.do("sit", name="Bo")
+        assert "this phone" not in karla.tap("dismiss")
+        assert "this phone" not in bo.tap("take_seat", name="Bo")
         ida.answer(grant=True)
         assert "this phone" not in bo.sees()
         assert "Bo’s seat has been moved away" in karla.sees()
@@ -136,9 +138,8 @@ def test_guests_are_told_what_to_do_when_the_host_does_not_answer(site, client):
     client.cookies.clear()
     assert ida.url in client.get("/").text
     assert "Take over as host" in client.get(ida.url).text
-    version = client.post(f"{ida.url}/host").json()["version"]
-    hand = {"id": "a", "version": version, "type": "hand", "seat": 0, "to": 1}
-    client.post(f"{ida.url}/commands", json=hand)
+    tap(client, ida.url, "become_host")
+    tap(client, ida.url, "hand", seat=0, to=1)
     bo.tap("strike", box="ones")
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from tests.games import played
 from tests.servers import ApiTable
+from tests.stored import history_of
 from tests.web.devices import Device, host_and_guests
 from yatzy.records.json_record import read_record
 from yatzy.tables.swapping import Place, last_swap, likely_swaps
@@ -133,7 +134,7 @@ def test_a_game_in_the_history_is_swapped_from_its_page(site, client, table):
     command = re.search('id="swap-1-chance" name="command" value=\'(.*?)\'', offered)[1]
     assert json.loads(command)["other_box"] == "chance"
     assert client.post(url, data={"command": command}).status_code == 303
-    assert site.history.game(game).game.players[1].pad.boxes["sixes"] == 24
+    assert history_of(site).game(game).game.players[1].pad.boxes["sixes"] == 24
 
 
 @pytest.mark.parametrize("rules", ["classic", "forced", "yahtzee", "maxi"])

@@ -4,6 +4,7 @@ import re
 from html import unescape
 
 from tests.servers import ApiTable, refusal_of
+from yatzy.records.model import new_id
 
 
 def words_in(html):
@@ -32,26 +33,21 @@ class Device:
     def sees(self, path=""):
         return words_in(self.html(path))
 
-    def post(self, route, **body):
-        return self.api.client.post(f"{self.url}/{route}", json=body, headers=self.headers)
+    def send(self, type, **fields):
+        """The answer to a command, whatever it is."""
+        command = {"id": new_id(), "type": type, "version": self.table.version, **fields}
+        return self.api.client.post(f"{self.url}/commands", json=command, headers=self.headers)
 
-    def do(self, route, **body):
-        answer = self.post(route, **body)
+    def tap(self, type, **fields):
+        answer = self.send(type, **fields)
         assert answer.status_code == 200, answer.text
         return words_in(answer.json()["html"])
 
-    def _command(self, type, fields):
-        version = self.table.version
-        return {"id": f"{type} {version}", "type": type, "version": version, **fields}
-
-    def tap(self, type, **fields):
-        return self.do("commands", **self._command(type, fields))
-
     def refused(self, type, **fields):
-        return refusal_of(self.post("commands", **self._command(type, fields)))
+        return refusal_of(self.send(type, **fields))
 
     def answer(self, grant):
-        return self.do("answer", request=self.table.requests[0].id, grant=grant)
+        return self.tap("answer", request=self.table.requests[0].id, grant=grant)
 
 
 def host_and_guests(site, client, names=("Ida", "Bo"), begun=True, **wish):

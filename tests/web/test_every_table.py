@@ -13,7 +13,7 @@ import pytest
 
 from tests.conftest import FUZZ
 from tests.games import best_box
-from tests.servers import ApiTable, client_for, eventually, serving
+from tests.servers import ApiTable, arrange, client_for, eventually, serving
 from tests.web.pairs import SETTINGS, all_pairs, describe, is_quick_to_solve, ruleset
 from yatzy.engine import YATZY
 from yatzy.i18n import LANGUAGES
@@ -155,7 +155,7 @@ class Evening:
         return self.site.tables.get(self.host.id)
 
     def change(self, **fields):
-        self.site.tables.change(self.host.id, lambda table: replace(table, **fields))
+        arrange(self.site.tables, self.host.id, lambda table: replace(table, **fields))
 
     def do(self, device, type, **fields):
         device.do(type, version=self.table.version, **fields)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from tests.conftest import FUZZ
 from tests.history.past import upload
 from tests.records.samples import PAD
-from tests.servers import ApiTable, client_for, serving
+from tests.servers import ApiTable, client_for, serving, tap
 from yatzy import Rules
 from yatzy.coach.results import Status
 from yatzy.store.occasions import occasion_id
@@ -54,7 +54,7 @@ def tables(client):
     tables = [lobby, virtual, real, finished]
     client.get("/")
     for table in tables:
-        client.post(f"/t/{table.id}/host").raise_for_status()
+        tap(client, f"/t/{table.id}", "become_host").raise_for_status()
     return tables
 
 

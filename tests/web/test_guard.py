@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from tests.servers import ApiTable, client_for, following, phone_for, refusal_of, serving
+from tests.servers import ApiTable, client_for, following, phone_for, refusal_of, serving, tap
 from yatzy.engine import InvalidInput
 from yatzy.server.settings import Settings
 
@@ -30,7 +30,7 @@ def test_another_device_needs_the_key_for_everything_outside_a_table(site, clien
         assert refusal_of(phone.get(path)) == NO_KEY, path
     for path in ("/", "/api/tables", "/api/history/import", f"{table.url}/hosts"):
         assert refusal_of(phone.post(path)) == NO_KEY, path
-    assert refusal_of(phone.post(f"/t/{table.id}/host")) == NO_KEY
+    assert refusal_of(tap(phone, f"/t/{table.id}", "become_host")) == NO_KEY
     for wrong in ("", "æøå", site.key[:-1], site.key + "x"):
         assert refusal_of(phone.get("/", params={"key": wrong})) == NO_KEY
     for sneaking in ("/static/%2e%2e/app.py", f"/t/{table.id}/%2e%2e/%2e%2e/history"):

@@ -40,7 +40,7 @@ def test_the_upper_sum_is_hidden_while_it_is_the_total(site, client, rules):
     host = after_two_rounds(site, client, rules)
     for place, shown in all_that_is_shown(host, client).items():
         assert GIVEAWAYS & set(shown), place
-    host.do("totals", hidden=True)
+    host.tap("hide_totals", hidden=True)
     for place, shown in all_that_is_shown(host, client).items():
         assert not GIVEAWAYS & set(shown), place
     assert "<progress" not in host.html()
@@ -50,13 +50,13 @@ def test_a_full_column_is_printed_without_its_sums_while_another_is_open(site, c
     host = after_two_rounds(site, client, "upper-only")
     total = str(host.api.play_out(last_turns=1)["players"][0]["total"])
     assert host.sees("/print").split().count(total) == 2
-    host.do("totals", hidden=True)
+    host.tap("hide_totals", hidden=True)
     assert total not in host.sees("/print").split()
 
 
 def test_a_hidden_sum_is_no_question_once_the_bonus_is_won(site, client):
     host = Device(site, ApiTable.new(client, ["Ida"], mode="real", rules="upper-only"))
-    host.do("totals", hidden=True)
+    host.tap("hide_totals", hidden=True)
     for box, points in [("sixes", 30), ("fives", 25)]:
         host.api.do("score", box=box, points=points)
     assert "? of 63" in host.sees()
@@ -72,7 +72,7 @@ def test_three_totals_have_names_where_there_is_room(site, client, rules, style)
 
 def test_the_way_to_the_bonus_stays_in_view_where_the_order_is_free(site, client):
     host = after_two_rounds(site, client, "classic")
-    host.do("totals", hidden=True)
+    host.tap("hide_totals", hidden=True)
     assert "21 of 63" in host.sees()
 
 
@@ -89,7 +89,7 @@ def test_a_hint_plays_to_win_without_telling_the_chances(site, client):
 
     in_the_open = hint()
     assert in_the_open["options"][0]["chance"] > 0
-    host.do("totals", hidden=True)
+    host.tap("hide_totals", hidden=True)
     hidden = hint()
     assert {option["chance"] for option in hidden["options"]} == {None}
     assert hidden["options"][0]["keep"] == in_the_open["options"][0]["keep"]

@@ -152,7 +152,7 @@ def test_a_device_that_waits_is_let_in_again(home):
 def test_a_request_that_never_ends_is_dropped_without_a_fault(home, caplog):
     with limited(home, stall_seconds=0.2) as (site, _), ExitStack() as stack:
         form = ("Content-Type: application/x-www-form-urlencoded", "Content-Length: 9")
-        beginnings = ["", "GET / HT", head("POST /t/0/house-rules/done", *form) + "base"]
+        beginnings = ["", "GET / HT", head("POST /", *form) + "base"]
         connections = [stack.enter_context(raw(site, text)) for text in beginnings]
         assert all(map(is_dropped, connections))
     assert not caplog.records

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from benchmarks import load
 from tests.loops import run_async
-from tests.servers import following, phone_for, refusal_of
+from tests.servers import arrange, following, phone_for, refusal_of, tap
 from yatzy.i18n import Words
 
 
@@ -20,8 +20,8 @@ def test_two_browsers_set_up_a_table_and_play_with_their_cookies(site, client):
 
     with phone_for(site, headers={"Host": "localhost"}) as phone:
         phone.get(url)
-        assert phone.post(f"{url}/sit", json={"name": "Bo"}).json()["version"] == 1
-        assert phone.post(f"{url}/sit", json={"name": "Bo"}).json()["version"] == 1
+        assert tap(phone, url, "take_seat", name="Bo").json()["version"] == 1
+        assert tap(phone, url, "take_seat", name="Bo").json()["version"] == 1
         forced = {"rules": "forced"}
         assert refusal_of(phone.post(f"{url}/house-rules/done", data=forced)) == (403, "host_only")
         assert client.post(f"{url}/house-rules/done", data=forced).is_redirect
@@ -72,7 +72,7 @@ def test_a_stream_that_skips_states_still_ends_on_the_newest_page(site, client):
 
     with following(client, f"{url}/live") as updates:
         before = next(updates)
-        site.tables.change(table_id, several_moves_at_once)
+        arrange(site.tables, table_id, several_moves_at_once)
         after = next(updates)
     assert Words("en")("news.corrected", name="Ida", points=4, box="Ones") in after["html"]
     assert after["html"] != before["html"]

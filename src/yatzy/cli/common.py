@@ -16,7 +16,7 @@ from yatzy.i18n import LANGUAGES, Language, Words, from_locale
 from yatzy.i18n.language import language_called
 
 if TYPE_CHECKING:
-    from yatzy.history.queries import History
+    from yatzy.store.loading import Loader
 
 
 def language_in(arguments: Sequence[str]) -> Language:
@@ -52,7 +52,7 @@ def print_json(value: Any) -> None:
     print(json.dumps(value, ensure_ascii=not sys.stdout.encoding.lower().startswith("utf")))
 
 
-def open_history() -> AbstractContextManager["History"]:
+def open_history() -> AbstractContextManager["Loader"]:
     """The data folder's history, to read. Raises `InvalidInput` if the folder is a file."""
     from yatzy.history.queries import history_in
     from yatzy.server.moving import games_home

@@ -8,20 +8,21 @@ from rich.table import Table
 
 from yatzy.cli.common import console
 from yatzy.engine import Rules
-from yatzy.history import occasions
-from yatzy.history.periods import Period
-from yatzy.history.queries import History
+from yatzy.history.queries import career_of
 from yatzy.i18n import Words
+from yatzy.model import PastGame, Result
 from yatzy.records.model import local
-from yatzy.store.history import PastGame, Score
+from yatzy.store import occasions, statistics
+from yatzy.store.database import Database
 from yatzy.store.people import Person
+from yatzy.store.periods import Period
 from yatzy.store.statistics import Duel, Figures
 
 _ID_SHOWN = 8
 
 
 @dataclass(frozen=True)
-class Standings:
+class RulesetStandings:
     """`duels` is None unless one player was asked for."""
 
     rules: Rules
@@ -30,19 +31,21 @@ class Standings:
 
 
 def all_standings(
-    history: History, rules: Rules | None, who: Person | None, period: Period
-) -> list[Standings]:
+    database: Database, rules: Rules | None, who: Person | None, period: Period
+) -> list[RulesetStandings]:
     """The standings under each ruleset played, or just those asked for."""
     found = []
-    for each in [rules] if rules else map(Rules.parse, history.rulesets()):
+    for each in [rules] if rules else map(Rules.parse, database.read(statistics.rulesets)):
         if who is None:
-            found.append(Standings(each, history.standings(each, period)))
-        elif (career := history.career(who, each, period=period)).figures:
-            found.append(Standings(each, [(who, career.figures)], career.duels))
+            found.append(RulesetStandings(each, database.read(statistics.standings, each, period)))
+        elif (career := career_of(database, who, each, period=period)).figures:
+            found.append(RulesetStandings(each, [(who, career.figures)], career.duels))
     return [standings for standings in found if standings.players]
 
 
-def history_json(games: Sequence[PastGame], standings: Sequence[Standings]) -> dict[str, Any]:
+def history_json(
+    games: Sequence[PastGame], standings: Sequence[RulesetStandings]
+) -> dict[str, Any]:
     """What `yatzy history --json` prints."""
     return {
         "games": [_game_json(game) for game in games],
@@ -58,14 +61,14 @@ def print_games(games: Sequence[PastGame], words: Words) -> None:
     table.add_column(overflow="fold", max_width=24)
     table.add_column(overflow="fold")
     for game in games:
-        scores = ", ".join(_score_text(score, words) for score in game.ranked)
+        scores = ", ".join(_result_text(result, words) for result in game.ranked)
         day = local(game.finished).date().isoformat()
         rules = words.ruleset(game.rules) if isinstance(game.rules, str) else str(game.rules)
         table.add_row(game.id[:_ID_SHOWN], day, rules, scores)
     console().print(table)
 
 
-def print_standings(standings: Standings, words: Words) -> None:
+def print_standings(standings: RulesetStandings, words: Words) -> None:
     """One line for each player."""
     table = Table(box=None, pad_edge=False)
     table.add_column(words("start.player"), overflow="fold")
@@ -111,10 +114,10 @@ def occasion_json(standings: occasions.Standings) -> dict[str, Any]:
     return {"name": standings.occasion.name, "by": standings.by, "players": players}
 
 
-def _score_text(score: Score, words: Words) -> str:
-    left = "" if score.place else f" ({words('history.left')})"
-    extra = f" ({words('rule.extra-roll').lower()})" if score.who.extra_roll else ""
-    return f"{score.who.name} {score.total}{extra}{left}"
+def _result_text(result: Result, words: Words) -> str:
+    left = "" if result.place else f" ({words('history.left')})"
+    extra = f" ({words('rule.extra-roll').lower()})" if result.who.extra_roll else ""
+    return f"{result.who.name} {result.total}{extra}{left}"
 
 
 def _game_json(game: PastGame) -> dict[str, Any]:
@@ -126,19 +129,19 @@ def _game_json(game: PastGame) -> dict[str, Any]:
         "event": game.occasion,
         "players": [
             {
-                "name": score.who.name,
-                "total": score.total,
-                "place": score.place,
-                "person": score.who.person,
-                "computer": score.who.computer,
-                "extra_roll": score.who.extra_roll,
+                "name": result.who.name,
+                "total": result.total,
+                "place": result.place,
+                "person": result.who.person,
+                "computer": result.who.computer,
+                "extra_roll": result.who.extra_roll,
             }
-            for score in game.scores
+            for result in game.results
         ],
     }
 
 
-def _standings_json(standings: Standings) -> dict[str, Any]:
+def _standings_json(standings: RulesetStandings) -> dict[str, Any]:
     players = [
         {"name": who.name, "person": who.id, **asdict(figures)}
         for who, figures in standings.players

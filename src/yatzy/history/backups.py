@@ -7,26 +7,28 @@ from pathlib import Path
 
 from yatzy.history.salvage import copy_best
 from yatzy.store.backup_files import dated_backups, dated_path, prune
-from yatzy.store.copying import GameRows, Source, Unreadable, game_states, read_game
+from yatzy.store.copying import BadRows, GameRows, Source, game_states, read_game
 from yatzy.store.database import Database, migrations, remove_database
 from yatzy.store.errors import StorageError, storage_errors
+from yatzy.store.loading import Loader
 
 _PARTIAL = "yatzy.backup.partial"
 _GAMES_IN_A_COMMIT = 25
 
 
-def back_up(database: Database, damaged: set[str], now: datetime) -> Generator[None, None, None]:
+def back_up(loader: Loader, now: datetime) -> Generator[None, None, None]:
     """Steps that back up what has changed, a game each. They raise `StorageError`.
 
-    A game that is found damaged joins `damaged`, and its copy in an earlier backup is carried on.
+    If a game is damaged, the loader learns of it, and its copy in an earlier backup is carried on.
     A new backup gets its name only once it is whole. If it is broken off, the next goes on with it.
     """
+    database = loader.database
     home = database.path.parent
     partial = home / _PARTIAL
     try:
         with database.reading() as db:
             states = game_states(db)
-    except Unreadable:
+    except BadRows:
         raise StorageError("data_damaged", path=str(database.path)) from None
     yield
     with storage_errors(home):
@@ -43,7 +45,7 @@ def back_up(database: Database, damaged: set[str], now: datetime) -> Generator[N
                 remove_database(partial)
         changed = [one for one, state in states.items() if (saved or {}).get(one) != state]
         try:
-            yield from _copy(database, changed, target, [each.path for each in earlier], damaged)
+            yield from _copy(loader, changed, target, [each.path for each in earlier])
         except StorageError:
             # It must not take up the room that the next move needs.
             remove_database(partial)
@@ -59,10 +61,10 @@ def _states_in(path: Path) -> dict[str, tuple[object, ...]] | None:
 
 
 def _copy(
-    database: Database, ids: list[str], target: Path, earlier: list[Path], damaged: set[str]
+    loader: Loader, ids: list[str], target: Path, earlier: list[Path]
 ) -> Generator[None, None, None]:
     def live(game_id: str) -> GameRows:
-        with database.reading() as db:
+        with loader.database.reading() as db:
             return read_game(db, game_id)
 
     with ExitStack() as stack:
@@ -73,5 +75,5 @@ def _copy(
                 readers = [live, lambda one: read_game(db, one), *(s.game for s in sources)]
                 for game_id in ids[start : start + _GAMES_IN_A_COMMIT]:
                     if copy_best(db, game_id, readers) != 0:
-                        damaged.add(game_id)
+                        loader.check(game_id)
                     yield

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 
 from yatzy.history.contents import Contents
 from yatzy.history.near_copies import NearCopy, near_copies
-from yatzy.history.queries import History
 from yatzy.i18n import Note
+from yatzy.model import record_of
 from yatzy.records.identity import fingerprint, pad_id
 from yatzy.records.model import GameRecord, local
 from yatzy.records.names import name_key
 from yatzy.records.packed import PackedGame
-from yatzy.store.errors import if_readable
-from yatzy.store.imports import ImportedGame
+from yatzy.store import games
+from yatzy.store.loading import Loader, Unreadable
+from yatzy.store.saving import ImportedGame
 
 
 @dataclass
@@ -33,19 +34,20 @@ class Comparison:
     notes: list[Note] = field(default_factory=list)
 
 
-def compare(history: History, contents: Contents) -> Comparison:
+def compare(loader: Loader, contents: Contents) -> Comparison:
     """It only reads the history."""
     found, renamed = Comparison(), 0
     lookalikes: dict[str, GameRecord] = {}
     for imported in contents.games:
         game = imported.game
-        stored = if_readable(history.packed, game.id)
-        is_same = stored is not None and _is_same(history, imported, stored)
+        loaded = loader.load_packed(game.id)
+        stored = loaded if isinstance(loaded, PackedGame) else None
+        is_same = stored is not None and _is_same(loader, imported, stored)
         if stored and is_same and game.occasion and not stored.occasion:
             found.joining[game.id] = game.occasion
         if stored and is_same and _name_keys(stored) == _name_keys(game):
             found.known[game.id] = game.id
-        elif history.is_damaged(game.id):
+        elif loaded and isinstance(loader.check(game.id), Unreadable):
             found.new.append(game.id)
             found.mending.append(game.id)
         elif is_same:
@@ -53,11 +55,11 @@ def compare(history: History, contents: Contents) -> Comparison:
             renamed += 1
         elif stored:
             found.conflicts.append(game.id)
-        elif twin := _twin(history, imported, found.notes, lookalikes):
+        elif twin := _twin(loader, imported, found.notes, lookalikes):
             found.known[game.id] = twin
         else:
             found.new.append(game.id)
-    found.near = near_copies(history, contents, set(found.known.values()))
+    found.near = near_copies(loader, contents, set(found.known.values()))
     if renamed:
         found.notes.append(Note("known_by_other_names", count=renamed))
     found.notes += [
@@ -77,7 +79,7 @@ def _name_keys(game: PackedGame) -> set[str]:
     return {name_key(str(who.name)) for who in game.players}
 
 
-def _is_same(history: History, imported: ImportedGame, stored: PackedGame) -> bool:
+def _is_same(loader: Loader, imported: ImportedGame, stored: PackedGame) -> bool:
     try:
         if fingerprint(stored) == fingerprint(imported.game):
             return True
@@ -85,10 +87,14 @@ def _is_same(history: History, imported: ImportedGame, stored: PackedGame) -> bo
         return False
     # The columns of a spreadsheet may come in another order.
     is_its_pad = imported.pad_id == stored.id and imported.game.settings == stored.settings
-    alike = history.with_scores(imported.scores) if is_its_pad and imported.scores else []
-    totals = (result.total for result in imported.results)
-    columns = Counter(zip(totals, (who.extra_roll for who in imported.game.players), strict=True))
+    alike = _with_same_scores(loader, imported) if is_its_pad else []
+    columns = Counter((result.total, result.who.extra_roll) for result in imported.results)
     return any(record.id == stored.id and _columns(record) == columns for record in alike)
+
+
+def _with_same_scores(loader: Loader, imported: ImportedGame) -> list[GameRecord]:
+    tables = loader.find(games.with_scores, imported.scores) if imported.scores else []
+    return list(map(record_of, tables))
 
 
 def _columns(record: GameRecord) -> Counter[tuple[int | None, bool]]:
@@ -98,17 +104,17 @@ def _columns(record: GameRecord) -> Counter[tuple[int | None, bool]]:
 
 
 def _twin(
-    history: History, imported: ImportedGame, notes: list[Note], lookalikes: dict[str, GameRecord]
+    loader: Loader, imported: ImportedGame, notes: list[Note], lookalikes: dict[str, GameRecord]
 ) -> str | None:
     """A played game and its pad from a spreadsheet have different ids, but are one game."""
     if imported.scores is None or imported.pad_id is None:
         return None
     if imported.pad_id != imported.game.id:
-        if if_readable(history.packed, imported.pad_id) is None:
+        if not isinstance(loader.load_packed(imported.pad_id), PackedGame):
             return None
         notes.append(Note("known_as_pad", game=described(imported.game)))
         return imported.pad_id
-    for record in history.with_scores(imported.scores):
+    for record in _with_same_scores(loader, imported):
         if pad_id((who.name for who in record.players), record.game) == imported.pad_id:
             lookalikes.pop(imported.pad_id, None)
             return record.id

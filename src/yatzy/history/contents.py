@@ -10,7 +10,7 @@ from yatzy.records.json_record import endings_in
 from yatzy.records.pad_import import PadOptions
 from yatzy.records.reading import is_record, read_spreadsheet, without_newer
 from yatzy.runner import Progress
-from yatzy.store.imports import ImportedGame
+from yatzy.store.saving import ImportedGame
 
 
 @dataclass(frozen=True)

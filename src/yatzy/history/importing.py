@@ -11,16 +11,15 @@ from typing import TypeVar
 from yatzy.engine import InvalidInput, YatzyError
 from yatzy.history.comparing import Comparison, compare, described
 from yatzy.history.contents import Contents, read_contents
-from yatzy.history.queries import History
 from yatzy.i18n import Note
 from yatzy.records.pad_import import PadOptions
 from yatzy.records.reading import is_record
 from yatzy.records.spreadsheet import shortened
 from yatzy.runner import Result, Runner
-from yatzy.store import history, imports, occasions
-from yatzy.store.database import Database
+from yatzy.store import games, occasions, saving
 from yatzy.store.errors import NotFound, StorageError
-from yatzy.store.imports import ImportedGame
+from yatzy.store.loading import Loader
+from yatzy.store.saving import ImportedGame
 
 # A file this small is read in less time than it takes to start a process.
 READ_HERE_BYTES = 200_000
@@ -53,10 +52,10 @@ class Importer:
     `share` says how far that has come, from 0 to 1, reading and saving together.
     """
 
-    def __init__(self, database: Database, runner: Runner, past: History) -> None:
+    def __init__(self, loader: Loader, runner: Runner) -> None:
         self.share = 0.0
-        self._database = database
-        self._history = past
+        self._loader = loader
+        self._database = loader.database
         self._runner = runner
         self._one_at_a_time = asyncio.Lock()
 
@@ -75,7 +74,7 @@ class Importer:
 
     async def compare(self, contents: Contents) -> Comparison:
         """How the games stand to the history just now."""
-        return await self._runner.blocking(partial(compare, self._history, contents))
+        return await self._runner.blocking(compare, self._loader, contents)
 
     async def save(
         self,
@@ -99,13 +98,12 @@ class Importer:
             if report.conflicts:
                 report.notes.append(_conflict(contents, report, skip_conflicts, dry_run))
             if not dry_run and (report.added or report.replaced):
-                games = {each.game.id: each for each in contents.games}
-                games |= {game_id: near.new for game_id, near in found.near.items() if replace}
-                new = [games[game_id] for game_id in report.added]
+                by_id = {each.game.id: each for each in contents.games}
+                by_id |= {game_id: near.new for game_id, near in found.near.items() if replace}
+                new = [by_id[game_id] for game_id in report.added]
                 await self._store(new, [*report.replaced, *found.mending])
-                self._history.damaged.difference_update(found.mending)
             if found.joining and not dry_run:
-                await self._runner.blocking(partial(self._join, found.joining))
+                await self._runner.blocking(self._database.rewrite, _join, found.joining)
             return report
 
     def _on_reading(self, done: float) -> None:
@@ -119,8 +117,8 @@ class Importer:
         try:
             for start in range(0, len(by_id), GAMES_AT_A_TIME):
                 self.share = READING_SHARE + (1 - READING_SHARE) * start / len(by_id)
-                await self._write(imports.stage, by_id[start : start + GAMES_AT_A_TIME])
-            await self._runner.blocking(partial(self._reveal, new, taken))
+                await self._write(saving.stage, by_id[start : start + GAMES_AT_A_TIME])
+            await self._runner.blocking(self._database.rewrite, _reveal, new, taken)
         except StorageError:
             # What cannot be removed now stays unseen until the next import removes it.
             with suppress(StorageError):
@@ -128,7 +126,7 @@ class Importer:
             raise
 
     async def _unstage(self) -> None:
-        while await self._write(imports.unstage, GAMES_AT_A_TIME):
+        while await self._write(saving.unstage, GAMES_AT_A_TIME):
             pass
 
     async def _write(self, step: Callable[[Connection, Batch], Result], batch: Batch) -> Result:
@@ -140,18 +138,18 @@ class Importer:
 
         return await self._runner.blocking(write)
 
-    def _join(self, joining: dict[str, str]) -> None:
-        with self._database.rewriting() as db:
-            for game_id, name in joining.items():
-                occasions.assign(db, game_id, name)
 
-    def _reveal(self, new: list[ImportedGame], replaced: set[str]) -> None:
-        with self._database.rewriting() as db:
-            for game_id in replaced:
-                with suppress(NotFound):
-                    history.delete_game(db, game_id)
-            imports.stage(db, (each for each in new if each.game.id in replaced))
-            imports.reveal(db, new)
+def _join(db: Connection, joining: dict[str, str]) -> None:
+    for game_id, name in joining.items():
+        occasions.assign(db, game_id, name)
+
+
+def _reveal(db: Connection, new: list[ImportedGame], replaced: set[str]) -> None:
+    for game_id in replaced:
+        with suppress(NotFound):
+            games.delete(db, game_id)
+    saving.stage(db, (each for each in new if each.game.id in replaced))
+    saving.reveal(db, new)
 
 
 def _report(contents: Contents, found: Comparison, replace: bool, dry_run: bool) -> Report:
@@ -182,10 +180,10 @@ def _date_needed(contents: Contents) -> InvalidInput:
 
 def _conflict(contents: Contents, report: Report, skip: bool, dry_run: bool) -> Note:
     ids = set(report.conflicts)
-    games = [each.game for each in contents.games if each.game.id in ids][:_CONFLICTS_NAMED]
+    first = [each.game for each in contents.games if each.game.id in ids][:_CONFLICTS_NAMED]
     if skip and not dry_run:
-        return Note("conflicts_skipped", count=len(ids), games=list(map(described, games)))
+        return Note("conflicts_skipped", count=len(ids), games=list(map(described, first)))
     if dry_run:
-        return Note("conflicts_found", count=len(ids), games=list(map(described, games)))
-    named = [Note("with_id", game=described(game), id=game.id) for game in games]
+        return Note("conflicts_found", count=len(ids), games=list(map(described, first)))
+    named = [Note("with_id", game=described(game), id=game.id) for game in first]
     raise InvalidInput("import_conflict", count=len(ids), games=named)

@@ -7,14 +7,17 @@ from datetime import datetime
 from itertools import permutations
 
 from yatzy.history.contents import Contents
-from yatzy.history.queries import History, record_of
+from yatzy.model import Table, record_of
 from yatzy.records.identity import pad_id
 from yatzy.records.labels import BOX_IDS
 from yatzy.records.model import GameRecord, local
-from yatzy.store.errors import if_readable
-from yatzy.store.imports import ImportedGame
+from yatzy.store import games
+from yatzy.store.database import Database
+from yatzy.store.loading import Loader
+from yatzy.store.saving import ImportedGame
 
 MOST_BOXES_DIFFERENT = 3
+_GAMES_AT_A_TIME = 100
 
 Columns = list[dict[str, int]]
 
@@ -31,33 +34,40 @@ class NearCopy:
     new: ImportedGame
 
 
-def near_copies(history: History, contents: Contents, taken: set[str]) -> dict[str, NearCopy]:
+def near_copies(loader: Loader, contents: Contents, taken: set[str]) -> dict[str, NearCopy]:
     """By the id of the file's game. The stored games in `taken` are in the file as they are."""
-    games = {each.game.id: each for each in contents.games}
+    by_id = {each.game.id: each for each in contents.games}
     index = defaultdict(list)
     for game_id, columns in contents.points.items():
         for key in _keys(columns):
             index[key].append(game_id)
     pairs = []
-    for old_id, played, columns in history.pads() if index else ():
+    for old_id, played, columns in _imported_scores(loader.database) if index else ():
         alike = {game_id for key in _keys(columns) for game_id in index.get(key, ())}
         for game_id in () if old_id in taken else alike:
             different, seats = _closest(contents.points[game_id], columns)
-            when = None if game_id in contents.undated else games[game_id].game.started
+            when = None if game_id in contents.undated else by_id[game_id].game.started
             if different <= _allowed(len(columns), when, played):
                 pairs.append((game_id != old_id, different, game_id, old_id, seats))
     found: dict[str, NearCopy] = {}
     used = set()
     for _, _, game_id, old_id, seats in sorted(pairs):
-        if (
-            game_id not in found
-            and old_id not in used
-            and (table := if_readable(history.game, old_id))
-        ):
+        if game_id in found or old_id in used:
+            continue
+        if isinstance(table := loader.load(old_id), Table):
             old, is_undated = record_of(table), game_id in contents.undated
-            found[game_id] = NearCopy(old, _in_place_of(old, games[game_id], seats, is_undated))
+            found[game_id] = NearCopy(old, _in_place_of(old, by_id[game_id], seats, is_undated))
             used.add(old_id)
     return found
+
+
+def _imported_scores(database: Database) -> Iterator[tuple[str, datetime, Columns]]:
+    """Each game from a spreadsheet: its id, its time, and each seat's points by box."""
+    after = ""
+    while found := database.read(games.pad_scores, after, _GAMES_AT_A_TIME):
+        after = max(found)
+        for game_id, (finished, columns) in found.items():
+            yield game_id, datetime.fromisoformat(finished), columns
 
 
 def _keys(columns: Columns) -> Iterator[object]:

@@ -12,6 +12,7 @@ from yatzy.store.backup_files import all_backups, dated_path
 from yatzy.store.copying import Source, game_states
 from yatzy.store.database import Database, migrations, remove_database
 from yatzy.store.errors import storage_errors
+from yatzy.store.loading import Loader
 
 _PARTIAL = "yatzy.rescue.partial"
 
@@ -44,24 +45,21 @@ class Rescue:
         return [*notes, Note("rescue_old_file", path=str(self.old_file))]
 
 
-def rescue(
-    database: Database, report: Rescue, damaged: set[str], *, everything: bool
-) -> Generator[None, None, None]:
+def rescue(loader: Loader, report: Rescue, *, everything: bool) -> Generator[None, None, None]:
     """Steps that rescue a game each. They raise `StorageError`, and then nothing has changed.
 
     The backups fill in the games that the file is known to have had, or all their games with
-    `everything`. Meanwhile the database refuses all use. `damaged` gets the games that stay so.
+    `everything`. Meanwhile the database refuses all use.
     """
+    database = loader.database
     home, was_open = database.path.parent, not database.is_damaged
     partial = home / _PARTIAL
     database.suspend()
     try:
         with storage_errors(home):
             remove_database(partial)
-            damaged.clear()
-            yield from _fill(
-                partial, [database.path, *all_backups(home)], report, damaged, everything
-            )
+            paths = [database.path, *all_backups(home)]
+            still_damaged = yield from _fill(partial, paths, report, everything)
             report.old_file = dated_path(home, "before-rescue", datetime.now().astimezone())
             database.replace_file(partial, report.old_file)
     except BaseException:
@@ -69,11 +67,14 @@ def rescue(
         if was_open:
             database.resume()
         raise
+    for game_id in still_damaged:
+        loader.check(game_id)
 
 
 def _fill(
-    target: Path, paths: list[Path], report: Rescue, damaged: set[str], everything: bool
-) -> Generator[None, None, None]:
+    target: Path, paths: list[Path], report: Rescue, everything: bool
+) -> Generator[None, None, list[str]]:
+    """It ends with the games of which no whole copy was found."""
     with ExitStack() as stack:
         own, *backups = (stack.enter_context(closing(Source(path))) for path in paths)
         backups = [backup for backup in backups if backup.version() <= len(migrations())]
@@ -93,7 +94,7 @@ def _fill(
                 report.share = done / len(ids)
                 yield
             begun = game_states(db)
-        damaged.update(game_id for game_id in begun if origins.get(game_id) is None)
         report.from_file = sum(origins.get(game_id) == 0 for game_id in begun)
         report.from_backups = sum(bool(origins.get(game_id)) for game_id in begun)
         report.lost = list(origins.values()).count(None)
+        return [game_id for game_id in begun if origins.get(game_id) is None]

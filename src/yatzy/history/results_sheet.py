@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from yatzy.i18n import Words
+from yatzy.model import PastGame
 from yatzy.records.cells import as_text
 from yatzy.records.model import local
-from yatzy.store.history import PastGame
 
 Cell = str | int | datetime | None
 
@@ -70,8 +70,9 @@ def _rows(games: Iterable[PastGame], words: Words) -> Iterator[list[Cell]]:
     for game in games:
         time = local(game.finished).replace(tzinfo=None, second=0, microsecond=0)
         about: list[Cell] = [time, game.occasion, words.ruleset(game.rules)]
-        for score in game.ranked:
-            who = score.who
+        for result in game.ranked:
+            who = result.who
             level = who.computer and words(f"level.{who.computer}")
-            figures = (score.total, score.place, score.won, score.got_bonus, score.yatzys)
+            won = None if result.won is None else int(result.won)
+            figures = (result.total, result.place, won, int(result.got_bonus), result.yatzys)
             yield [*about, who.name, *figures, level, game.id, int(who.extra_roll)]

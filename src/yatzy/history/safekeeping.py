@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from yatzy.history.steps import advance, in_slices
 from yatzy.runner import Runner
-from yatzy.store.database import Database
 from yatzy.store.errors import StorageError
+from yatzy.store.loading import Loader
 
 # The work itself is imported when it is due, to keep it out of a phone's start.
 if TYPE_CHECKING:
@@ -24,15 +24,15 @@ _PAUSE_SECONDS = 0.06
 
 
 class Safekeeping:
-    """Lives on the app's event loop. It adds the damaged games that it finds to `damaged`.
+    """Lives on the app's event loop.
 
     `problem` is why the latest backup or rescue failed, and `report` tells of the latest rescue.
     """
 
-    def __init__(self, database: Database, runner: Runner, damaged: set[str]) -> None:
+    def __init__(self, loader: Loader, runner: Runner) -> None:
         self.problem: StorageError | None = None
         self.report: Rescue | None = None
-        self._database, self._runner, self._damaged = database, runner, damaged
+        self._loader, self._runner = loader, runner
         self._one_at_a_time = asyncio.Lock()
         self._timer: asyncio.TimerHandle | None = None
         self._steps: Generator[None, None, None] | None = None
@@ -92,7 +92,7 @@ class Safekeeping:
     def _backup_steps(self) -> Generator[None, None, None]:
         from yatzy.history.backups import back_up
 
-        return back_up(self._database, self._damaged, datetime.now().astimezone())
+        return back_up(self._loader, datetime.now().astimezone())
 
     def _begin_backup(self) -> None:
         task = asyncio.create_task(self.back_up())
@@ -103,7 +103,7 @@ class Safekeeping:
         from yatzy.history.rescue import rescue
 
         async with self._one_at_a_time:
-            await self._run(rescue(self._database, report, self._damaged, everything=everything))
+            await self._run(rescue(self._loader, report, everything=everything))
             if self.problem:
                 self.report = None
 

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from sqlite3 import Connection
 
-from yatzy.records.json_record import is_importable
-from yatzy.store.copying import GameRows, Unreadable, undone_if_unreadable, write_game
-from yatzy.store.history import packed_game
+from yatzy.store.copying import BadRows, GameRows, undone_if_bad, write_game
+from yatzy.store.loading import GARBLED, importable_game
 
 Reader = Callable[[str], GameRows]
 
@@ -18,19 +17,19 @@ def copy_best(target: Connection, game_id: str, readers: Iterable[Reader]) -> in
     """
     damaged = None
     for number, read in enumerate(readers):
-        with suppress(Unreadable):
+        with suppress(BadRows):
             game = read(game_id)
             if game.heading.get("status") == "arriving":
                 return number
             damaged = damaged or game
-            with undone_if_unreadable(target):
+            with undone_if_bad(target):
                 write_game(target, game)
                 # As it is stored, since a garbled key can change the order of its rows.
                 if not _is_whole(target, game_id, game.heading.get("status")):
-                    raise Unreadable
+                    raise BadRows
             return number
     if damaged and damaged.seats:
-        with suppress(Unreadable), undone_if_unreadable(target):
+        with suppress(BadRows), undone_if_bad(target):
             write_game(target, damaged)
     return None
 
@@ -39,7 +38,6 @@ def _is_whole(db: Connection, game_id: str, status: object) -> bool:
     if status not in ("playing", "finished"):
         return status in ("lobby", "abandoned")
     try:
-        game = packed_game(db, game_id)
-        return game is not None and is_importable(game)
-    except (ValueError, LookupError, TypeError):
+        return importable_game(db, game_id) is not None
+    except GARBLED:
         return False

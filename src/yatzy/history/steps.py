@@ -19,5 +19,5 @@ async def in_slices(
     runner: Runner, steps: Iterator[object], pause: Callable[[], float] = lambda: 0
 ) -> None:
     """Take all the steps, with `pause` seconds between slices. Raises what they raise."""
-    while await runner.blocking(lambda: advance(steps)):
+    while await runner.blocking(advance, steps):
         await asyncio.sleep(pause())

@@ -1,52 +1,22 @@
 """The app on one thread, for whoever holds the phone."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import Any
 
-from anyio import to_thread
 from fastapi import Request
 from starlette.routing import Match
 from starlette.types import Receive, Scope, Send
 
-from yatzy.engine import YatzyError
 from yatzy.i18n import Words
 from yatzy.i18n.language import chosen_or_header
-from yatzy.runner import Progress, Queue, Result
+from yatzy.runner import Runner
 from yatzy.store.database import Database
 from yatzy.web.app import FIRST_ROUTES, OTHER_ROUTES, add_routes, create_app
-from yatzy.web.errors import refusal
 from yatzy.web.site import Site, SiteSettings, Visit
 
 # Whoever holds the phone is the household, and the host of the tables that are opened on it.
 DEVICE = "this phone"
 _SECONDS_BETWEEN_ROUTES = 0.1
-
-RunJob = Callable[[Queue, Callable[..., Any], Progress | None], Awaitable[Any]]
-
-
-async def run_here(queue: Queue, work: Callable[..., Result], progress: Progress | None) -> Result:
-    """Run a job on the caller's own thread."""
-    return work(progress) if progress else work()
-
-
-class OneThreadRunner:
-    """A `Runner` that does disk work on the spot, and hands every long job to `run_job`."""
-
-    def __init__(self, run_job: RunJob) -> None:
-        self._run_job = run_job
-
-    async def blocking(self, work: Callable[[], Result]) -> Result:
-        """As `Runner.blocking`."""
-        return work()
-
-    async def job(
-        self, queue: Queue, work: Callable[..., Result], progress: Progress | None = None
-    ) -> Result:
-        """As `Runner.job`."""
-        result: Result = await self._run_job(queue, work, progress)
-        return result
 
 
 class _PhoneSite(Site):
@@ -62,32 +32,26 @@ class PhoneApp:
     def __init__(
         self,
         home: Path,
-        run_job: RunJob = run_here,
+        runner: Runner,
         settings: SiteSettings | None = None,
         address: str = "",
     ) -> None:
-        # FastAPI sends plain `def` routes to a thread through this one function.
-        to_thread.run_sync = _run_on_the_spot  # type: ignore[assignment]
-        self.site = _PhoneSite(
-            _database(home), OneThreadRunner(run_job), settings or SiteSettings()
-        )
+        self.site = _PhoneSite(_database(home), runner, settings or SiteSettings())
         self.site.published_at = address
         self.site.open()
         self._app = create_app(FIRST_ROUTES)
         self._routes_left = list(OTHER_ROUTES)
         self._loading = asyncio.ensure_future(self._load_routes_between_taps())
 
-    async def __call__(
-        self, scope: Scope, receive: Receive, send: Send, refuse: str | None = None
-    ) -> None:
-        """Answer a request, or turn it down with the error code `refuse`."""
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Answer a request."""
         while self._routes_left and not self._has_route(scope):
             add_routes(self._app, self._routes_left.pop(0))
         request = Request(scope, receive)
         wishes = [request.query_params.get("lang")], request.headers.get("accept-language", "")
         words = Words(chosen_or_header(*wishes))
-        visit = request.state.visit = Visit(self.site, request, words, DEVICE, is_household=True)
-        await (refusal(visit, YatzyError(refuse)) if refuse else self._app)(scope, receive, send)
+        request.state.visit = Visit(self.site, request, words, DEVICE, is_household=True)
+        await self._app(scope, receive, send)
 
     def _has_route(self, scope: Scope) -> bool:
         return any(route.matches(dict(scope))[0] is Match.FULL for route in self._app.routes)
@@ -109,7 +73,3 @@ def _database(home: Path) -> Database:
         database.path.unlink()
         database.resume()
     return database
-
-
-async def _run_on_the_spot(work: Callable[..., Result], *arguments: Any, **_: Any) -> Result:
-    return work(*arguments)

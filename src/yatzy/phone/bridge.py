@@ -4,44 +4,44 @@ import asyncio
 import gc
 import logging
 import marshal
-from collections.abc import Callable
-from importlib import import_module
+from collections.abc import Awaitable, Callable
 from importlib.resources import files
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import unquote
 
 import js
-from pydantic import BaseModel
 from pyodide.ffi import to_js
 from starlette.types import Message
 
 from yatzy.home import data_home
 from yatzy.i18n.catalogue import prefer_texts
-from yatzy.phone.jobs import JobWorkers
+from yatzy.phone.app import PhoneApp
+from yatzy.phone.runner import WorkerRunner
+from yatzy.runner import Pack
 from yatzy.store.errors import StorageError
+from yatzy.web.rendering import COMPILED_TEMPLATES
 
-if TYPE_CHECKING:
-    from yatzy.phone.app import PhoneApp
-
-app: "PhoneApp"
+app: PhoneApp
 _post: Callable[[Any], None]
 # For each request under way, its task and the event of its page hanging up.
 _open: dict[int, tuple[asyncio.Task[None], asyncio.Event]] = {}
 
 
-def start(new_runner: Callable[[str], Any], post: Callable[[Any], None]) -> str | None:
+def start(
+    new_runner: Callable[[str], Any],
+    add_pack: Callable[[Pack], Awaitable[None]],
+    post: Callable[[Any], None],
+) -> str | None:
     """Open the games, or give the code of what is wrong. `post` sends a message to the page."""
     global app, _post
     _post = post
     prefer_texts("on_phone")
-    _import_fastapi_quickly()
-    from yatzy.phone.app import PhoneApp
-    from yatzy.web.rendering import COMPILED_TEMPLATES
-
     COMPILED_TEMPLATES.update(marshal.loads((files(__package__) / "compiled").read_bytes()))
     try:
         app = PhoneApp(
-            data_home(), JobWorkers(new_runner), address=js.URL.new(".", js.location).href
+            data_home(),
+            WorkerRunner(new_runner, add_pack),
+            address=js.URL.new(".", js.location).href,
         )
     except StorageError as error:
         return error.code
@@ -52,8 +52,8 @@ def start(new_runner: Callable[[str], Any], post: Callable[[Any], None]) -> str 
     return None
 
 
-def answer(number: int, request: Any, is_complete: bool) -> None:
-    """Begin to answer a request. `is_complete`: the modules that it needs are here."""
+def answer(number: int, request: Any) -> None:
+    """Begin to answer a request."""
     path, _, query = request.url.partition("?")
     scope = {
         "type": "http",
@@ -64,7 +64,7 @@ def answer(number: int, request: Any, is_complete: bool) -> None:
         "headers": [(name.encode(), value.encode()) for name, value in request.headers.to_py()],
     }
     hung_up = asyncio.Event()
-    exchange = _exchange(number, scope, request.body.to_bytes(), hung_up, is_complete)
+    exchange = _exchange(number, scope, request.body.to_bytes(), hung_up)
     _open[number] = asyncio.ensure_future(exchange), hung_up
 
 
@@ -75,7 +75,7 @@ def hang_up(number: int) -> None:
 
 
 async def _exchange(
-    number: int, scope: dict[str, Any], body: bytes, hung_up: asyncio.Event, is_complete: bool
+    number: int, scope: dict[str, Any], body: bytes, hung_up: asyncio.Event
 ) -> None:
     unread: list[Message] = [{"type": "http.request", "body": body}]
 
@@ -96,19 +96,10 @@ async def _exchange(
             post(chunk=message["body"])
 
     try:
-        await app(scope, receive, send, refuse=None if is_complete else "not_downloaded")
+        await app(scope, receive, send)
     except Exception:
         # The app has answered with its page for a fault.
         logging.getLogger(__name__).exception("a request failed")
     finally:
         post()
         del _open[number]
-
-
-def _import_fastapi_quickly() -> None:
-    """It defines a model for each part of OpenAPI. Nothing here needs their validators."""
-    BaseModel.model_config["defer_build"] = True
-    try:
-        import_module("fastapi")
-    finally:
-        del BaseModel.model_config["defer_build"]

@@ -19,7 +19,7 @@ from yatzy.home import data_home, former_homes
 from yatzy.i18n import Words, from_locale
 from yatzy.server.folder_lock import sole_writer
 from yatzy.store.backup_files import all_backups
-from yatzy.store.copying import Source, Unreadable, read_game
+from yatzy.store.copying import BadRows, Source, read_game
 from yatzy.store.database import FILE_NAME, Database, migrations
 from yatzy.store.errors import StorageError, storage_errors
 
@@ -119,7 +119,7 @@ def _merge(folder: Path, home: Path) -> None:
 
 
 def _is_further(source: Source, db: Connection, game_id: str) -> bool:
-    with suppress(Unreadable):
+    with suppress(BadRows):
         ours, theirs = read_game(db, game_id).events, source.game(game_id).events
         return len(theirs) > len(ours) and theirs[: len(ours)] == ours
     return False

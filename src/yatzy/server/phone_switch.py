@@ -1,15 +1,14 @@
 """The button that lets phones in, and fresh addresses for the pages that show one."""
 
-from fastapi import APIRouter
 from pydantic import BaseModel
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from yatzy.server.phones import Phones
 from yatzy.tables.access import Forbidden
-from yatzy.web.site import AVisit
+from yatzy.web.routing import AVisit, Router
 
-router = APIRouter()
+router = Router()
 
 
 class _Switch(BaseModel):

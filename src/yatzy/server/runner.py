@@ -3,10 +3,11 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from anyio import to_thread
 
-from yatzy.runner import Progress, Queue, Result
+from yatzy.runner import Given, Pack, Progress, Queue, Result
 from yatzy.server.processes import Worker
 
 
@@ -23,9 +24,11 @@ class ProcessRunner:
             "imports": Worker("imports", queue_limit=1, idle=1),
         }
 
-    async def blocking(self, work: Callable[[], Result]) -> Result:
+    async def blocking(
+        self, work: Callable[Given, Result], /, *args: Given.args, **kwargs: Given.kwargs
+    ) -> Result:
         """As `Runner.blocking`, on a thread."""
-        return await to_thread.run_sync(work)
+        return await to_thread.run_sync(partial(work, *args, **kwargs))
 
     async def job(
         self, queue: Queue, work: Callable[..., Result], progress: Progress | None = None
@@ -45,6 +48,9 @@ class ProcessRunner:
         except asyncio.CancelledError:
             worker.stop(future)
             raise
+
+    async def load(self, pack: Pack) -> None:
+        """As `Runner.load`. A computer has everything installed."""
 
     def close(self) -> None:
         """End the processes without waiting. Jobs under way fail with `coach_stopped`."""

@@ -2,13 +2,13 @@
 
 import socket
 
+from yatzy.model import Table
 from yatzy.runner import Runner
 from yatzy.server.awake import Awake
 from yatzy.server.folder_lock import household_key
 from yatzy.server.phones import Phones
 from yatzy.server.settings import Settings
 from yatzy.store.database import Database
-from yatzy.store.model import Table
 from yatzy.web.site import Site
 
 

@@ -12,11 +12,10 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
-from yatzy.records.model import new_id
 from yatzy.records.names import name_key
+from yatzy.store import people
 from yatzy.store.database import connect, migrations, new_in_memory
-
-Row = dict[str, Any]
+from yatzy.store.saving import Values, give_table, insert, write_heading, write_seats
 
 _ESSENTIAL = ("seats", "events")
 # Rows with this column belong to whoever has the name.
@@ -31,32 +30,35 @@ _FORGET_GARBLED = (
 )
 
 
-class Unreadable(Exception):
+class BadRows(Exception):
     """The rows that were asked for are damaged or gone."""
 
 
 @dataclass
 class GameRows:
-    """All that is stored about one game. `extras` has the name of each row's SQL table."""
+    """All that is stored about one game.
 
-    heading: Row
-    seats: list[Row]
-    events: list[Row]
-    people: dict[str, Row] = field(default_factory=dict)
-    extras: list[tuple[str, Row]] = field(default_factory=list)
+    `people` has their names by id, and `extras` has the name of each row's SQL table.
+    """
+
+    heading: Values
+    seats: list[Values]
+    events: list[Values]
+    people: dict[str, str] = field(default_factory=dict)
+    extras: list[tuple[str, Values]] = field(default_factory=list)
 
 
 def read_game(db: Connection, game_id: str, rowid: int | None = None) -> GameRows:
-    """Raises `Unreadable`. With `rowid`, the game is found without the help of an index."""
+    """Raises `BadRows`. With `rowid`, the game is found without the help of an index."""
     headings = _rows(db, "games", *(("id", game_id) if rowid is None else ("rowid", rowid)))
     if not headings:
-        raise Unreadable
+        raise BadRows
     seats, events = (_rows(db, name, "game_id", game_id) for name in _ESSENTIAL)
     game = GameRows(headings[0], seats, events)
     game.extras += _belonging_to(db, "games", game_id)
     for person in filter(None, (seat.get("person_id") for seat in game.seats)):
-        with suppress(Unreadable, IndexError):
-            game.people[person] = _rows(db, "people", "id", person)[0]
+        with suppress(BadRows, LookupError):
+            game.people[person] = str(_rows(db, "people", "id", person)[0]["name"])
         game.extras += _belonging_to(db, "people", person)
     for seat in seats:
         game.extras += _belonging_to(db, _NAME, name_key(str(seat.get("name"))))
@@ -64,37 +66,38 @@ def read_game(db: Connection, game_id: str, rowid: int | None = None) -> GameRow
 
 
 def write_game(db: Connection, game: GameRows) -> None:
-    """Store the game in place of any with its id. Raises `Unreadable` for rows that do not fit."""
-    game_id = game.heading.get("id")
+    """Store the game in place of any with its id. Raises `BadRows` for rows that do not fit."""
     try:
+        game_id = game.heading["id"]
         db.execute("DELETE FROM games WHERE id = ?", (game_id,))
-        _insert(db, "games", [game.heading])
-        repeated = {name: game.heading[name] for name in ("ruleset", "finished")}
-        for seat in game.seats:
-            own = {"game_id": game_id, "person_id": _person(db, game, seat)}
-            _insert(db, "seats", [seat | repeated | own])
-        _insert(db, "events", [{**event, "game_id": game_id} for event in game.events])
-    except (sqlite3.IntegrityError, KeyError, TypeError) as error:
-        raise Unreadable from error
+        write_heading(db, game_id, game.heading)
+        for person_id, name in game.people.items():
+            # They come first so as to keep their usual names, whatever was typed for this game.
+            people.find_or_add(db, person_id, name)
+        write_seats(db, game_id, _fitting("seats", game.seats))
+        insert(
+            db, "events", [{**row, "game_id": game_id} for row in _fitting("events", game.events)]
+        )
+    except (sqlite3.IntegrityError, KeyError, TypeError, AttributeError) as error:
+        raise BadRows from error
     for name, row in game.extras:
         # Skip a row that is there already, or whose parent row is missing.
         with suppress(sqlite3.IntegrityError):
-            _insert(db, name, [row])
+            insert(db, name, _fitting(name, [row]))
     for query in _FORGET_GARBLED:
         db.execute(query, (game_id,))
-    if game.heading["finished"] is None:
+    if game.heading.get("finished") is None:
         # Without a table, nobody could play on.
-        query = "INSERT OR IGNORE INTO tables VALUES (?, ?, 0, '[]', ?)"
-        db.execute(query, (new_id(), game_id, game.heading["started"]))
+        give_table(db, game_id)
 
 
 @contextmanager
-def undone_if_unreadable(db: Connection) -> Iterator[None]:
-    """Take back the block's changes if it raises `Unreadable`. Use it within a transaction."""
+def undone_if_bad(db: Connection) -> Iterator[None]:
+    """Take back the block's changes if it raises `BadRows`. Use it within a transaction."""
     db.execute("SAVEPOINT game")
     try:
         yield
-    except Unreadable:
+    except BadRows:
         db.execute("ROLLBACK TO game")
         db.execute("RELEASE game")
         raise
@@ -104,7 +107,7 @@ def undone_if_unreadable(db: Connection) -> Iterator[None]:
 def game_states(db: Connection) -> dict[str, tuple[object, ...]]:
     """For each game that has begun, oldest first, a value that changes with it.
 
-    Raises `Unreadable`.
+    Raises `BadRows`.
     """
     query = """SELECT games.id, finished, version, name
                FROM games LEFT JOIN tables ON tables.game_id = games.id
@@ -119,20 +122,20 @@ class Source:
     def __init__(self, path: Path) -> None:
         self._db = connect(path if path.is_file() else ":memory:")
         self._rowids: dict[str, int] = {}
-        with suppress(Unreadable):
+        with suppress(BadRows):
             _select(self._db, "PRAGMA query_only = ON")
             # This lets SQLite read a file that has been cut short.
             _select(self._db, "PRAGMA writable_schema = ON")
 
     def version(self) -> int:
         """How many migrations it has had, or 0 if that cannot be read."""
-        with suppress(Unreadable):
+        with suppress(BadRows):
             return int(_select(self._db, "PRAGMA user_version")[0][0])
         return 0
 
     def states(self) -> dict[str, tuple[object, ...]] | None:
         """As `game_states`, or None if they cannot be read."""
-        with suppress(Unreadable):
+        with suppress(BadRows):
             return game_states(self._db)
         return None
 
@@ -141,19 +144,19 @@ class Source:
         query, is_all = "SELECT id, rowid FROM games NOT INDEXED", True
         try:
             self._rowids = dict(_select(self._db, query))
-        except Unreadable:
+        except BadRows:
             is_all = False
             # A scan stops at the first bad page, but a look-up gets past it.
             for rowid in range(1, self._last_rowid() + 1):
-                with suppress(Unreadable):
+                with suppress(BadRows):
                     self._rowids.update(_select(self._db, f"{query} WHERE rowid = ?", rowid))
-        with suppress(Unreadable):
+        with suppress(BadRows):
             indexed = dict(_select(self._db, "SELECT id, rowid FROM games ORDER BY id"))
             return list(self._rowids | indexed), True
         return list(self._rowids), is_all
 
     def game(self, game_id: str) -> GameRows:
-        """Raises `Unreadable`."""
+        """Raises `BadRows`."""
         return read_game(self._db, game_id, self._rowids.get(game_id))
 
     def close(self) -> None:
@@ -166,7 +169,7 @@ class Source:
             "SELECT max(rowid) FROM games",
             "SELECT 2 * page_count FROM pragma_page_count",
         ):
-            with suppress(Unreadable):
+            with suppress(BadRows):
                 return min(int(_select(self._db, query)[0][0] or 0), _MOST_ROWIDS)
         return 0
 
@@ -177,19 +180,19 @@ def _select(db: Connection, query: str, *values: object) -> list[Any]:
     except (sqlite3.DatabaseError, UnicodeDecodeError, MemoryError) as error:
         if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY:
             raise
-        raise Unreadable from error
+        raise BadRows from error
 
 
-def _rows(db: Connection, name: str, column: str, value: object) -> list[Row]:
+def _rows(db: Connection, name: str, column: str, value: object) -> list[Values]:
     rows = _select(db, f"SELECT * FROM {name} WHERE {column} = ?", value)
     names = rows[0].keys() if rows else ()
     return [dict(zip(names, row, strict=True)) for row in rows]
 
 
-def _belonging_to(db: Connection, parent: str, key: str) -> Iterator[tuple[str, Row]]:
+def _belonging_to(db: Connection, parent: str, key: str) -> Iterator[tuple[str, Values]]:
     """The rows that refer to this one, and to those in turn, as far as they can be read."""
     for name, column in _layout()[1].get(parent, ()):
-        with suppress(Unreadable):
+        with suppress(BadRows):
             for row in _rows(db, name, column, key):
                 yield name, row
                 yield from _belonging_to(db, name, row.get("id", ""))
@@ -211,23 +214,9 @@ def _layout() -> tuple[dict[str, set[str]], dict[str, list[tuple[str, str]]]]:
     return columns, referrers
 
 
-def _insert(db: Connection, name: str, rows: list[Row]) -> None:
-    if rows:
-        columns = [column for column in rows[0] if column in _layout()[0][name]]
-        if not columns:
-            raise sqlite3.IntegrityError("every column's name is garbled")
-        query = f"INSERT INTO {name} ({', '.join(columns)}) VALUES (:{', :'.join(columns)})"
-        db.executemany(query, rows)
-
-
-def _person(db: Connection, game: GameRows, seat: Row) -> str | None:
-    """The person with the seat's id, else the one with that name, else a new one."""
-    if not seat["person_id"]:
-        return None
-    by_seat = {"id": seat["person_id"], "name": seat["name"], "name_key": name_key(seat["name"])}
-    person = by_seat | game.people.get(seat["person_id"], {})
-    query = "SELECT id FROM people WHERE id = :id OR name_key = :name_key ORDER BY id = :id DESC"
-    if known := db.execute(query, person).fetchone():
-        return str(known[0])
-    _insert(db, "people", [person])
-    return str(person["id"])
+def _fitting(name: str, rows: list[Values]) -> list[Values]:
+    """The rows without any column whose name is garbled."""
+    columns = [column for column in rows[0] if column in _layout()[0][name]] if rows else []
+    if rows and not columns:
+        raise sqlite3.IntegrityError("every column's name is garbled")
+    return [{column: row[column] for column in columns} for row in rows]

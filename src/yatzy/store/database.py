@@ -4,8 +4,11 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from datetime import datetime
+from functools import lru_cache, wraps
 from importlib.resources import files
 from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from yatzy.store.errors import StorageError, storage_errors
 
@@ -13,6 +16,12 @@ FILE_NAME = "yatzy.db"
 # With the rollback journal, only EXTRA also syncs the folder on commit.
 SYNCHRONOUS = "EXTRA"
 _RESCUED = ".rescued"
+_ANSWERS_REMEMBERED = 8
+
+Given = ParamSpec("Given")
+Found = TypeVar("Found")
+# Any function in this package that takes the connection first.
+Query = Callable[Concatenate[sqlite3.Connection, Given], Found]
 
 
 def migrations() -> list[str]:
@@ -41,7 +50,7 @@ class Database:
     ) -> None:
         self.path = home / name
         self.lock = lock or nullcontext()
-        # Called after each `rewriting`, and when the file is given up or replaced.
+        # Called after each `rewrite`, and when the file is given up or replaced.
         self.on_rewrite: list[Callable[[], None]] = []
         # While it is, every use raises `data_damaged`.
         self.is_damaged = False
@@ -69,13 +78,21 @@ class Database:
             connection.execute("BEGIN IMMEDIATE")
             yield connection
 
-    @contextmanager
-    def rewriting(self) -> Iterator[sqlite3.Connection]:
-        """Like `writing`, for changes that make tables held in memory out of date."""
+    def read(self, query: Query[Given, Found], *args: Given.args, **kwargs: Given.kwargs) -> Found:
+        """Run a query on one moment's data, even while a server in another process writes."""
+        with self.reading() as connection, connection:
+            connection.execute("BEGIN")
+            return query(connection, *args, **kwargs)
+
+    def rewrite(
+        self, change: Query[Given, Found], *args: Given.args, **kwargs: Given.kwargs
+    ) -> Found:
+        """Commit a change to the history, after which the tables in memory are read again."""
         with self.lock:
             with self.writing() as connection:
-                yield connection
+                found = change(connection, *args, **kwargs)
             self._tell_rewritten()
+            return found
 
     def check(self) -> None:
         """Refuse a damaged or read-only file now, rather than at the first move."""
@@ -166,6 +183,26 @@ class Database:
                 self._connection.executescript(
                     f"BEGIN IMMEDIATE; {script}\n; PRAGMA user_version = {done + 1};"
                 )
+
+
+def remembered(query: Query[Given, Found]) -> Query[Given, Found]:
+    """Decorates a query over all results, which then runs again only when one has changed."""
+
+    @lru_cache(maxsize=_ANSWERS_REMEMBERED)
+    def answer(_stamp: int, db: sqlite3.Connection, *args: Any, **kwargs: Any) -> Found:
+        return query(db, *args, **kwargs)
+
+    @wraps(query)
+    def ask(db: sqlite3.Connection, /, *args: Any, **kwargs: Any) -> Found:
+        (stamp,) = db.execute("SELECT stamp FROM results_stamp").fetchone()
+        return answer(stamp, db, *args, **kwargs)
+
+    return ask
+
+
+def stored_time(time: datetime | None) -> str | None:
+    """A time as text that sorts in order."""
+    return time.isoformat(timespec="microseconds") if time else None
 
 
 def connect(path: Path | str) -> sqlite3.Connection:

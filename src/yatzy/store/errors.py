@@ -2,15 +2,11 @@
 
 import errno
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 from yatzy.engine import YatzyError
-from yatzy.records.codec import NeedsNewer
-
-Found = TypeVar("Found")
 
 _SQLITE_CAUSES = {
     sqlite3.SQLITE_FULL: "disk_full",
@@ -67,26 +63,3 @@ def storage_errors(path: Path) -> Iterator[None]:
     except OSError as error:
         cause = _OS_CAUSES.get(error.errno or 0, "disk_failed")
         raise StorageError(cause, path=str(path)) from error
-
-
-@contextmanager
-def decoding(path: Path) -> Iterator[None]:
-    """Around reading a game back. SQLite checks the shape of its pages, not the text in them."""
-    try:
-        yield
-    except (NeedsNewer, StorageError, NotFound):
-        raise
-    except (YatzyError, ValueError, LookupError, TypeError, AttributeError) as error:
-        raise StorageError("data_damaged", path=str(path)) from error
-
-
-def if_readable(read: Callable[[str], Found], key: str) -> Found | None:
-    """None for a game that is gone, damaged or too new. It must not hold up the others."""
-    try:
-        return read(key)
-    except (NotFound, NeedsNewer):
-        return None
-    except StorageError as error:
-        if error.code != "data_damaged":
-            raise
-        return None

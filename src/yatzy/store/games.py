@@ -1,81 +1,70 @@
-"""Finding tables and their games in the database, and reading them back."""
+"""Finding games, and what is known of them without their events. Also moving and deleting one."""
 
 import json
-from dataclasses import replace
-from datetime import datetime
+from collections.abc import Sequence
+from datetime import UTC, date, datetime, timedelta
 from sqlite3 import Connection, Row
+from typing import Any
 
-from yatzy.engine import Game
-from yatzy.records.codec import decode_event, decode_rules
-from yatzy.records.model import Participant
-from yatzy.store import occasions
+from yatzy.engine import IllegalMove, InvalidInput, Rules
+from yatzy.model import PastGame, Result, Table
+from yatzy.records.dates import time_on
+from yatzy.records.identity import PAD_PREFIX
+from yatzy.records.model import Participant, local
+from yatzy.records.names import name_key
+from yatzy.store import people
+from yatzy.store.database import remembered, stored_time
 from yatzy.store.errors import NotFound
-from yatzy.store.extras import with_extras
-from yatzy.store.model import Notice, Request, Seat, Table, Terms
-from yatzy.store.outlines import outline
-from yatzy.store.saving import stored_time
+from yatzy.store.periods import ALL_TIME, Period
 
-_TABLE = """
-    SELECT games.*, tables.id AS table_id, version, hosts,
-        requests, set_aside, notices, earlier_terms
-    FROM games {join} JOIN tables ON tables.game_id = games.id
-    LEFT JOIN table_details ON table_details.table_id = tables.id
-"""
+SHORTEST_ID = 4
+BEGUN = "status IN ('playing', 'finished')"
+# No evening is longer than this, in time or in games.
+_LONGEST_EVENING = timedelta(hours=24)
+_MOST_IN_AN_EVENING = 100
 
 
-def load_table(db: Connection, table_id: str, *, brief: bool = False) -> Table:
-    """A table with its game replayed, or with `brief` perhaps its `outline`. Raises `NotFound`."""
-    row = db.execute(_TABLE.format(join="") + "WHERE tables.id = ?", (table_id,)).fetchone()
-    if row is None:
-        raise NotFound("no_such_table")
-    return _read_table(db, row, brief)
-
-
-def load_game(db: Connection, game_id: str, *, brief: bool = False) -> Table:
-    """A game at its table. The table's id is empty once a rematch has taken its place."""
-    query = _TABLE.format(join="LEFT") + "WHERE games.id = ? AND status != 'arriving'"
-    row = db.execute(query, (game_id,)).fetchone()
-    if row is None:
-        raise NotFound("no_such_game")
-    return _read_table(db, row, brief)
-
-
-def unfinished_tables(db: Connection, limit: int, offset: int = 0) -> list[str]:
+def unfinished(db: Connection, limit: int, offset: int = 0) -> list[str]:
     """Games in play, and lobbies where a phone has sat down; the newest first."""
-    rows = db.execute(
-        """SELECT tables.id FROM games JOIN tables ON tables.game_id = games.id
-           WHERE status IN ('playing', 'lobby') AND (status = 'playing' OR EXISTS (
-               SELECT 1 FROM seats WHERE game_id = games.id AND holder != 'host'))
-           ORDER BY started DESC LIMIT ? OFFSET ?""",
-        (limit, offset),
-    )
-    return [row["id"] for row in rows]
+    query = """SELECT games.id FROM games JOIN tables ON tables.game_id = games.id
+               WHERE status IN ('playing', 'lobby') AND (status = 'playing' OR EXISTS (
+                   SELECT 1 FROM seats WHERE game_id = games.id AND holder != 'host'))
+               ORDER BY started DESC LIMIT ? OFFSET ?"""
+    return _ids(db, query, (limit, offset))
 
 
-def waiting_lobby(db: Connection) -> str | None:
-    """The table with the newest lobby, unless another table has been opened since."""
-    row = db.execute(
-        """SELECT tables.id FROM games JOIN tables ON tables.game_id = games.id
-           WHERE status = 'lobby' AND NOT EXISTS (
-               SELECT 1 FROM tables WHERE opened > started AND hosts != '[]')
-           ORDER BY started DESC LIMIT 1"""
-    ).fetchone()
-    return row["id"] if row else None
+def waiting_lobby(db: Connection) -> list[str]:
+    """The newest lobby, or none if another table has been opened since."""
+    query = """SELECT games.id FROM games JOIN tables ON tables.game_id = games.id
+               WHERE status = 'lobby' AND NOT EXISTS (
+                   SELECT 1 FROM tables WHERE opened > started AND hosts != '[]')
+               ORDER BY started DESC LIMIT 1"""
+    return _ids(db, query)
 
 
-def tables_of(db: Connection, device: str, limit: int) -> list[str]:
-    """The tables where a guest's device has a seat, the newest game first."""
-    rows = db.execute(
-        """SELECT DISTINCT tables.id FROM seats JOIN tables USING (game_id)
-           JOIN games ON games.id = game_id
-           WHERE holder = ? AND holder != 'host' ORDER BY started DESC LIMIT ?""",
-        (device, limit),
-    )
-    return [row["id"] for row in rows]
+def of_guest(db: Connection, device: str, limit: int) -> list[str]:
+    """The games at the tables where a guest's device has a seat, the newest first."""
+    query = """SELECT DISTINCT games.id FROM seats JOIN tables USING (game_id)
+               JOIN games ON games.id = game_id
+               WHERE holder = ? AND holder != 'host' ORDER BY started DESC LIMIT ?"""
+    return _ids(db, query, (device, limit))
 
 
-def latest_game(db: Connection, status: str) -> tuple[str, str] | None:
-    """The time and id of the last such game to begin or end here. Imported ones had no host."""
+def last_played(db: Connection) -> str | None:
+    """The last game to begin or end here."""
+    found = (_last_finished(db), _last(db, "playing"), _last(db, "abandoned"))
+    _, game_id = max(filter(None, found), default=("", None))
+    return game_id
+
+
+@remembered
+def _last_finished(db: Connection) -> tuple[str, str] | None:
+    """Finding it may mean passing every imported game."""
+    return _last(db, "finished")
+
+
+def _last(db: Connection, status: str) -> tuple[str, str] | None:
+    """Its time and id. An imported game has no host."""
     query = """SELECT coalesce(finished, started), games.id
                FROM games LEFT JOIN tables ON tables.game_id = games.id
                WHERE status = ? AND hosts IS NOT '[]'
@@ -84,68 +73,210 @@ def latest_game(db: Connection, status: str) -> tuple[str, str] | None:
     return (row[0], row[1]) if row else None
 
 
+def begun(db: Connection) -> list[str]:
+    """All games that have left the lobby, the oldest first."""
+    return _ids(db, f"SELECT id FROM games WHERE {BEGUN} ORDER BY started")
+
+
+def with_scores(db: Connection, scores: str) -> list[str]:
+    """The finished games with this `scores_key`."""
+    return _ids(db, "SELECT id FROM games WHERE scores = ? AND +status = 'finished'", [scores])
+
+
+def at_table(db: Connection, table_id: str) -> str:
+    """The game that a table has now. Raises `NotFound`."""
+    if found := _ids(db, "SELECT game_id FROM tables WHERE id = ?", [table_id]):
+        return found[0]
+    raise NotFound("no_such_table")
+
+
+def by_typed_id(db: Connection, typed: str) -> str:
+    """The game with this id, at the table with this id, or whose id begins so."""
+    # An argument that is not valid text would fail in SQLite.
+    typed = typed.encode(errors="replace").decode()
+    query = """SELECT id FROM games WHERE id = :id AND status != 'arriving'
+               UNION ALL SELECT game_id FROM tables WHERE id = :id"""
+    if exact := _ids(db, query, {"id": typed}):
+        return exact[0]
+    query = f"SELECT id FROM games WHERE {BEGUN} AND instr(id, ?) = 1 LIMIT 2"
+    found = _ids(db, query, [typed]) if len(typed) >= SHORTEST_ID else []
+    if len(found) > 1:
+        raise InvalidInput("game_id_ambiguous", id=typed)
+    if not found:
+        raise NotFound("no_game_with_id", id=typed)
+    return found[0]
+
+
+def _ids(db: Connection, query: str, values: Sequence[object] | dict[str, Any] = ()) -> list[str]:
+    return [game_id for (game_id,) in db.execute(query, values).fetchall()]
+
+
 def tables_opened_since(db: Connection, time: datetime) -> int:
     """How many tables were opened after that time, imported ones aside."""
     query = "SELECT count(*) FROM tables WHERE opened > ? AND hosts != '[]'"
     return int(db.execute(query, (stored_time(time),)).fetchone()[0])
 
 
-def _read_table(db: Connection, row: Row, brief: bool) -> Table:
-    # Fetched at once, since a cursor that an error leaves half read keeps the file locked.
-    rows = db.execute(
-        "SELECT * FROM seats WHERE game_id = ? ORDER BY seat", (row["id"],)
-    ).fetchall()
-    rounds, terms = json.loads(row["roll_off"]), json.loads(row["earlier_terms"] or "{}")
-    query = "SELECT game_id FROM earlier_games WHERE table_id = ? ORDER BY rowid"
-    table = Table(
-        id=row["table_id"] or "",
-        game_id=row["id"],
-        hosts=tuple(json.loads(row["hosts"] or "[]")),
-        rules=decode_rules(json.loads(row["rules"])),
-        mode=row["mode"],
-        seats=tuple(map(read_seat, rows)),
-        started=datetime.fromisoformat(row["started"]),
-        finished=datetime.fromisoformat(row["finished"]) if row["finished"] else None,
-        roll_off=tuple(tuple((seat, face) for seat, face in rolls) for rolls in rounds),
-        version=row["version"] or 0,
-        abandoned=row["status"] == "abandoned",
-        requests=tuple(Request(**fields) for fields in json.loads(row["requests"] or "[]")),
-        notices=tuple(map(Notice._make, json.loads(row["notices"] or "[]"))),
-        earlier_terms={device: Terms(*fields) for device, fields in terms.items()},
-        occasion=occasions.name_of(db, row["id"]),
-        set_aside=row["set_aside"] or "",
-        earlier_games=tuple(game_id for (game_id,) in db.execute(query, (row["table_id"],))),
-    )
-    table = with_extras(db, table)
-    if row["status"] in ("lobby", "abandoned"):
-        return table
-    return replace(table, game=_replay(db, table, row["first_seat"], brief))
+def finished(
+    db: Connection,
+    limit: int,
+    offset: int = 0,
+    *,
+    rules: Rules | None = None,
+    person: str | None = None,
+    occasion: str | None = None,
+    period: Period = ALL_TIME,
+) -> list[PastGame]:
+    """The latest first."""
+    query = "SELECT id FROM games WHERE status = 'finished'"
+    if person:
+        query = "SELECT game_id FROM seats WHERE person_id = :person AND finished IS NOT NULL"
+    if rules:
+        query += " AND ruleset = :ruleset"
+    if period:
+        query += " AND finished >= :start AND finished < :end"
+    if occasion:
+        in_occasion = "SELECT game_id FROM game_occasions WHERE occasion = :occasion"
+        query += f" AND {'game_id' if person else 'id'} IN ({in_occasion})"
+        # A plus stops SQLite using that column's index, so it starts from the occasion's games.
+        query = query.replace("WHERE status", "WHERE +status")
+    query += " ORDER BY finished DESC LIMIT :limit OFFSET :offset"
+    start, end = period.span
+    values = {"ruleset": str(rules), "person": person, "occasion": occasion}
+    values |= {"start": start, "end": end}
+    ids = _ids(db, query, {**values, "limit": limit, "offset": offset})
+    return [past_game(db, game_id) for game_id in ids]
 
 
-def read_seat(row: Row) -> Seat:
-    """The seat in a row of `seats`."""
-    who = Participant(
-        row["name"],
-        row["person_id"],
-        row["computer"],
-        bool(row["hints_allowed"]),
-        row["hints_used"],
-        bool(row["extra_roll"]),
-    )
-    return Seat(who, row["holder"], bool(row["agreed"]), bool(row["added_by_guest"]))
+def played_lately(db: Connection, table: Table) -> tuple[PastGame, ...]:
+    """The games against others that a table's people played before its own, oldest first.
+
+    A player who has been renamed at a table since then goes by the new name's key.
+    """
+    if not table.hosts:
+        return ()
+    # An imported game has no host. `CROSS JOIN` has SQLite search by time, not through a career.
+    query = """
+        WITH seated AS (SELECT value FROM json_each(:keys))
+        SELECT id FROM games
+        WHERE status = 'finished' AND finished BETWEEN :since AND :until AND started <= :started
+            AND id != :game
+            AND NOT EXISTS (SELECT 1 FROM tables WHERE game_id = games.id AND hosts = '[]')
+            AND EXISTS (SELECT 1 FROM seats WHERE game_id = games.id AND seat = 1)
+            AND EXISTS (
+                SELECT 1 FROM seats CROSS JOIN people ON people.id = person_id
+                LEFT JOIN later_names USING (game_id, seat)
+                WHERE game_id = games.id AND coalesce(later_key, name_key) IN seated)
+        ORDER BY finished DESC LIMIT :most"""
+    values = {
+        "game": table.game_id,
+        "started": stored_time(table.started),
+        "since": stored_time(table.started - _LONGEST_EVENING),
+        # An earlier game may be reopened, and end again during this one.
+        "until": stored_time(table.finished or datetime.now(UTC)),
+        "keys": json.dumps([name_key(name) for name in table.names]),
+        "most": _MOST_IN_AN_EVENING,
+    }
+    ids = reversed(_ids(db, query, values))
+    return tuple(past_game(db, game_id, later_names=True) for game_id in ids)
 
 
-def _replay(db: Connection, table: Table, first: int, brief: bool) -> Game:
-    events = outline(db, table.game_id, table.rules) if brief else None
-    if events is None:
-        query = "SELECT event FROM events WHERE game_id = ? ORDER BY number"
-        rows = db.execute(query, (table.game_id,)).fetchall()
-        events = [decode_event(json.loads(row["event"])) for row in rows]
-    if {getattr(event, "box", None) for event in events} - {None, *table.rules.box_ids}:
-        raise LookupError("an entry in a box that the game does not have")
+def past_game(db: Connection, game_id: str, *, later_names: bool = False) -> PastGame:
+    """A finished game's results, with each person by the name that the history has for them."""
+    game = db.execute(
+        """SELECT started, finished, ruleset, mode, id IN amended_games AS amended, name
+           FROM games LEFT JOIN game_occasions ON game_id = id WHERE id = ?""",
+        (game_id,),
+    ).fetchone()
     seats = db.execute(
-        "SELECT virtual FROM seats WHERE game_id = ? ORDER BY seat", (table.game_id,)
+        """SELECT seats.*, coalesce(later_key, people.name, seats.name) AS shown_name
+           FROM seats LEFT JOIN people ON people.id = person_id
+           LEFT JOIN later_names AS later
+               ON ? AND later.game_id = seats.game_id AND later.seat = seats.seat
+           WHERE seats.game_id = ? ORDER BY seats.seat""",
+        (later_names, game_id),
+    ).fetchall()
+    return PastGame(
+        game_id,
+        datetime.fromisoformat(game["started"]),
+        datetime.fromisoformat(game["finished"]),
+        known_rules(game["ruleset"]) or game["ruleset"],
+        game["mode"],
+        tuple(map(_result, seats)),
+        bool(game["amended"]),
+        game["name"],
     )
-    virtual = [bool(seat["virtual"]) for seat in seats]
-    opening = Game.before(events, table.rules, table.mode, first, virtual, table.extra_rolls)
-    return opening.replay(events)
+
+
+def _result(seat: Row) -> Result:
+    who = Participant(
+        seat["shown_name"], seat["person_id"], seat["computer"], extra_roll=bool(seat["extra_roll"])
+    )
+    won = None if seat["won"] is None else bool(seat["won"])
+    return Result(
+        who, seat["total"] or 0, seat["place"], won, bool(seat["got_bonus"]), seat["yatzys"]
+    )
+
+
+def known_rules(ruleset: str) -> Rules | None:
+    """The rules with this stored spelling, or None if they need a newer release."""
+    try:
+        return Rules.parse(ruleset)
+    except InvalidInput:
+        return None
+
+
+def pad_scores(
+    db: Connection, after: str, limit: int
+) -> dict[str, tuple[str, list[dict[str, int]]]]:
+    """The next games by id that came from spreadsheets: the time, and each seat's points by box."""
+    games = db.execute(
+        """SELECT id, finished FROM games WHERE id > max(:after, :prefix) AND id < :prefix || '~'
+           AND +status = 'finished' ORDER BY id LIMIT :limit""",
+        {"after": after, "prefix": PAD_PREFIX, "limit": limit},
+    ).fetchall()
+    return {game_id: (finished, _points(db, game_id)) for game_id, finished in games}
+
+
+def _points(db: Connection, game_id: str) -> list[dict[str, int]]:
+    seats = db.execute("SELECT count(*) FROM seats WHERE game_id = ?", (game_id,)).fetchone()[0]
+    columns: dict[int, dict[str, int]] = {seat: {} for seat in range(seats)}
+    for seat, box, points in db.execute(
+        """SELECT json_extract(event, '$.seat'), json_extract(event, '$.box'),
+                  json_extract(event, '$.points')
+           FROM events WHERE game_id = ? AND json_valid(event) ORDER BY number""",
+        (game_id,),
+    ):
+        if seat in columns and isinstance(points, int):
+            columns[seat][box] = points
+    return list(columns.values())
+
+
+def set_day(db: Connection, game_id: str, day: date) -> None:
+    """Move a game to another day, at the same hour. Raises `NotFound`, or if it is not over."""
+    query = f"SELECT started, finished FROM games WHERE id = ? AND {BEGUN}"
+    row = db.execute(query, (game_id,)).fetchone()
+    if row is None:
+        raise NotFound("no_such_game")
+    if row["finished"] is None:
+        raise IllegalMove("not_finished")
+    start, end = map(datetime.fromisoformat, row)
+    new_end = end + (day - local(end).date())
+    # Summer time can push a late game over midnight.
+    if local(new_end).date() != day:
+        new_end = time_on(day)
+    new_end = min(new_end, datetime.now(UTC))
+    new_start = new_end - (end - start)
+    times = {"id": game_id, "started": stored_time(new_start), "finished": stored_time(new_end)}
+    db.execute("UPDATE games SET started = :started, finished = :finished WHERE id = :id", times)
+    db.execute("UPDATE seats SET finished = :finished WHERE game_id = :id", times)
+
+
+def delete(db: Connection, game_id: str) -> None:
+    """Its table goes with it, and so does anyone who played in no other game."""
+    seats = db.execute("SELECT person_id FROM seats WHERE game_id = ?", (game_id,)).fetchall()
+    if not db.execute(
+        "DELETE FROM games WHERE id = ? AND status != 'arriving'", (game_id,)
+    ).rowcount:
+        raise NotFound("no_such_game")
+    people.forget_unseated(db, (person for (person,) in seats))

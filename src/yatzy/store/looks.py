@@ -5,22 +5,27 @@ from collections.abc import Sequence
 from dataclasses import replace
 from sqlite3 import Connection
 
+from yatzy.model import ANIMALS, COLOURS, Look, Seat
 from yatzy.records.names import name_key
-from yatzy.store.model import Look, Seat
 
-ANIMALS = (
-    "fox", "frog", "rabbit", "owl", "pig", "panda",
-    "lion", "elephant", "cat", "penguin", "dog", "mouse",
-)  # fmt: skip
-COLOURS = ("blue", "pink", "green", "orange", "purple", "teal", "red", "yellow")
 _COMPUTER = Look("robot", "grey")
 
 
-def with_looks(db: Connection, seats: Sequence[Seat]) -> tuple[Seat, ...]:
-    """The seats with their people's looks. Of two who share one, the later borrows another."""
-    wishes = [seat.look or _remembered(db, seat) for seat in seats]
+def with_looks(
+    db: Connection, seats: Sequence[Seat], before: Sequence[Seat] = ()
+) -> tuple[Seat, ...]:
+    """The seats with their people's looks. Of two who share one, the later borrows another.
+
+    A seat that has been renamed since `before`, to someone known, takes on that person's look.
+    """
+    names_before = {seat.who.name for seat in before}
+    shown = [
+        None if seat.who.name not in names_before and _remembered(db, seat) else seat.look
+        for seat in seats
+    ]
+    wishes = [look or _remembered(db, seat) for look, seat in zip(shown, seats, strict=True)]
     # Those who are shown already keep what they have, and newcomers take what is left.
-    order = sorted(range(len(seats)), key=lambda n: (not seats[n].look, not wishes[n]))
+    order = sorted(range(len(seats)), key=lambda n: (not shown[n], not wishes[n]))
     known = [] if all(wishes) else db.execute("SELECT animal, colour FROM looks").fetchall()
     in_use = Counter(part for look in (*known, *filter(None, wishes)) for part in look)
     looks: dict[int, Look] = {}
@@ -33,21 +38,14 @@ def with_looks(db: Connection, seats: Sequence[Seat]) -> tuple[Seat, ...]:
     return tuple(replace(seat, look=looks[number]) for number, seat in enumerate(seats))
 
 
-def save_looks(db: Connection, before: Sequence[Seat], seats: Sequence[Seat]) -> tuple[Seat, ...]:
-    """As `with_looks`, and remember the looks that are new or have been changed since `before`."""
+def save_looks(db: Connection, seats: Sequence[Seat], before: Sequence[Seat]) -> None:
+    """Remember the looks that are new, or have been changed since `before`."""
     had = {seat.who.name: seat.look for seat in before}
-    # A seat that is renamed to someone known takes on that person's look.
-    seats = [
-        replace(seat, look=None) if seat.who.name not in had and _remembered(db, seat) else seat
-        for seat in seats
-    ]
-    dressed = with_looks(db, seats)
-    for seat in dressed:
+    for seat in seats:
         if seat.look and not seat.who.computer:
             is_chosen = had.get(seat.who.name) not in (None, seat.look)
             query = f"INSERT OR {'REPLACE' if is_chosen else 'IGNORE'} INTO looks VALUES (?, ?, ?)"
             db.execute(query, (name_key(seat.who.name), *seat.look))
-    return dressed
 
 
 def _remembered(db: Connection, seat: Seat) -> Look | None:

@@ -1,11 +1,14 @@
 """The people in the history: finding, renaming and merging them."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
 from yatzy.engine import InvalidInput
+from yatzy.records.model import Participant, new_id
 from yatzy.records.names import clean_name, name_key, stored_name
+from yatzy.store.database import remembered
 from yatzy.store.errors import NotFound
 
 
@@ -32,6 +35,39 @@ def person_named(db: Connection, name: str) -> Person | None:
     return Person(*row) if row else None
 
 
+def find_or_add(db: Connection, person_id: str | None, name: str) -> str:
+    """The id of the person with this id, else of the one with this name, else of a new one."""
+    key = name_key(name)
+    known = db.execute(
+        "SELECT id FROM people WHERE id = :id OR name_key = :key ORDER BY id IS :id DESC",
+        {"id": person_id, "key": key},
+    ).fetchone()
+    if known:
+        return str(known["id"])
+    person_id = person_id or new_id()
+    db.execute("INSERT INTO people VALUES (?, ?, ?)", (person_id, name, key))
+    return person_id
+
+
+def by_present_names(db: Connection, players: Sequence[Participant]) -> list[Participant]:
+    """Players from a file, with the names that those who are known here have been given since."""
+    query = "SELECT id, name FROM people WHERE id IN (SELECT value FROM json_each(?))"
+    known = dict(db.execute(query, [json.dumps([who.person for who in players])]).fetchall())
+    named = [replace(who, name=known.get(who.person, who.name)) for who in players]
+    keys = [name_key(who.name) for who in named if not who.computer]
+    if len(set(keys)) == len(keys):
+        return named
+    # One has been renamed to what another is called in the file. Then the file's names stand.
+    return [replace(who, person=None) if who.person in known else who for who in players]
+
+
+def in_game(db: Connection, game_id: str) -> dict[int, str]:
+    """By seat: the id of each person in a game, computers aside."""
+    query = "SELECT seat, person_id FROM seats WHERE game_id = ? AND person_id IS NOT NULL"
+    return dict(db.execute(query, (game_id,)).fetchall())
+
+
+@remembered
 def everyone(db: Connection, limit: int, offset: int = 0) -> list[tuple[Person, int]]:
     """Each person with the number of games they sat down to, the most first."""
     rows = db.execute(
@@ -42,6 +78,7 @@ def everyone(db: Connection, limit: int, offset: int = 0) -> list[tuple[Person, 
     return [(Person(row["id"], row["name"]), row["games"]) for row in rows]
 
 
+@remembered
 def never_met(db: Connection, who: Person, limit: int) -> list[Person]:
     """Those who could be the same person, since they never shared a game with this one."""
     rows = db.execute(
@@ -54,9 +91,9 @@ def never_met(db: Connection, who: Person, limit: int) -> list[Person]:
     return [Person(*row) for row in rows]
 
 
-def rename(db: Connection, who: Person, typed: str) -> None:
+def rename(db: Connection, person_id: str, typed: str) -> None:
     """Rename a person in all their games. Raises `InvalidInput` for a bad or taken name."""
-    name = clean_name(typed)
+    who, name = person(db, person_id), clean_name(typed)
     namesake = person_named(db, name)
     if namesake and namesake.id != who.id:
         raise InvalidInput("name_taken", name=namesake.name)
@@ -85,8 +122,9 @@ def check_merge(db: Connection, who: Person, into: Person) -> None:
         raise InvalidInput("merge_shared_game", names=(who.name, into.name), count=shared)
 
 
-def merge(db: Connection, who: Person, into: Person) -> None:
-    """Give all the games of `who` to `into`, and forget `who`. Raises as `check_merge`."""
+def merge(db: Connection, person_id: str, into_id: str) -> None:
+    """Give one person's games to another, whose name stays. Raises as `check_merge`."""
+    who, into = person(db, person_id), person(db, into_id)
     check_merge(db, who, into)
     _reseat(db, who, into)
     db.execute("DELETE FROM people WHERE id = ?", (who.id,))

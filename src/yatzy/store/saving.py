@@ -1,19 +1,53 @@
-"""Writing tables, their games and the ids of their commands to the database."""
+"""The one writer of games, be they played at a table, imported, or copied from another database."""
 
 import json
-from dataclasses import replace
-from datetime import datetime
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from sqlite3 import Connection
+from typing import Any
 
+from yatzy.engine import Game, Rules
+from yatzy.model import PastGame, Result, Seat, Table, results_of
 from yatzy.records.codec import encode_event, encode_rules
-from yatzy.records.identity import scores_key
-from yatzy.records.model import Participant, new_id
+from yatzy.records.identity import pad_id, scores_key
+from yatzy.records.model import GameRecord, new_id
 from yatzy.records.names import name_key
-from yatzy.store import occasions, people
-from yatzy.store.model import Seat, Table
-from yatzy.store.results import Result, results_of
+from yatzy.records.packed import PackedGame, pack
+from yatzy.store import games, occasions, people
+from yatzy.store.database import stored_time
+from yatzy.store.looks import save_looks
 
+# The values for a row of an SQL table, by column.
+Values = dict[str, Any]
+
+_HEADING = (
+    "rules", "ruleset", "mode", "status", "first_seat", "roll_off", "started", "finished", "scores",
+)  # fmt: skip
+_WRITE_HEADING = f"""INSERT INTO games (id, {", ".join(_HEADING)}) VALUES (?{", ?" * len(_HEADING)})
+    ON CONFLICT (id) DO UPDATE SET {", ".join(f"{name} = excluded.{name}" for name in _HEADING)}"""
 _NO_DETAILS = ("[]", "", "[]", "{}")
+
+
+@dataclass(frozen=True)
+class ImportedGame:
+    """A game with all that the store needs. Only a finished one has `scores` and `pad_id`."""
+
+    game: PackedGame
+    results: tuple[Result, ...]
+    scores: str | None = None
+    pad_id: str | None = None
+
+    @classmethod
+    def of(cls, record: GameRecord) -> "ImportedGame":
+        """Work out what the store needs from the game itself."""
+        return cls.ending(pack(record), record.game)
+
+    @classmethod
+    def ending(cls, game: PackedGame, end: Game) -> "ImportedGame":
+        """Like `of`, for a game that is packed already. `end` need not have its events."""
+        names = (who.name for who in game.players)
+        pad = (scores_key(end), pad_id(names, end)) if end.is_over else ()
+        return cls(game, results_of(end, game.players), *pad)
 
 
 def save_table(db: Connection, before: Table | None, table: Table) -> None:
@@ -35,34 +69,62 @@ def save_table(db: Connection, before: Table | None, table: Table) -> None:
     if _details(table) != (_details(before) if before else _NO_DETAILS):
         query = "INSERT OR REPLACE INTO table_details VALUES (?, ?, ?, ?, ?)"
         db.execute(query, (table.id, *_details(table)))
+    if table.hides_totals != bool(before and before.hides_totals):
+        hide = "INSERT OR IGNORE INTO hidden_totals VALUES (?)"
+        show = "DELETE FROM hidden_totals WHERE table_id = ?"
+        db.execute(hide if table.hides_totals else show, (table.id,))
     if before and not same_game:
         if before.finished:
             db.execute("INSERT INTO earlier_games VALUES (?, ?)", (before.game_id, table.id))
         else:
-            _delete_seats(db, before.game_id)
-            db.execute("DELETE FROM games WHERE id = ?", (before.game_id,))
+            games.delete(db, before.game_id)
+    if not before or before.seats != table.seats:
+        save_looks(db, table.seats, before.seats if before else ())
+    if before and before.latest_games != table.latest_games:
+        _save_later_names(db, before.latest_games, table.latest_games)
+
+
+def _details(table: Table) -> tuple[str, ...]:
+    requests = json.dumps([vars(request) for request in table.requests])
+    return requests, table.set_aside, json.dumps(table.notices), json.dumps(table.earlier_terms)
+
+
+def _save_later_names(db: Connection, before: Sequence[PastGame], now: Sequence[PastGame]) -> None:
+    """Note who has been renamed since these games. The games themselves keep their names."""
+    had = {game.id: game.results for game in before}
+    for game in now:
+        for seat, old in enumerate(had.get(game.id, ())):
+            if (key := name_key(game.results[seat].who.name)) != name_key(old.who.name):
+                query = "INSERT OR REPLACE INTO later_names VALUES (?, ?, ?)"
+                db.execute(query, (game.id, seat, key))
 
 
 def save_game(db: Connection, before: Table | None, table: Table) -> None:
     """Write a game, its seats and the events that it has gained since `before`."""
-    if not before or _heading(before) != _heading(table) or table.finished:
-        _save_heading(db, table)
-        _save_seats(db, table)
-    elif before.seats != table.seats:
-        _save_seats(db, table)
+    game = table.game
+    is_new_stage = not before or _stage(before) != _stage(table) or table.finished
+    if is_new_stage:
+        heading = _heading(encode_rules(table.rules), table.rules, table)
+        heading["status"] = table.status
+        heading["first_seat"] = game.order[0] if game else None
+        heading["roll_off"] = json.dumps(table.roll_off)
+        heading["scores"] = scores_key(game) if game and game.is_over else None
+        write_heading(db, table.game_id, heading)
+    if is_new_stage or (before and before.seats != table.seats):
+        virtual = [player.virtual for player in game.players] if game else []
+        results = results_of(game, [seat.who for seat in table.seats])
+        write_seats(db, table.game_id, _seats(table.seats, virtual, results))
     if table.occasion != (before.occasion if before else None):
         occasions.assign(db, table.game_id, table.occasion)
     stored = len(before.game.events) if before and before.game else 0
-    events = table.game.events[stored:] if table.game else ()
-    db.executemany(
-        "INSERT INTO events VALUES (?, ?, ?)",
-        [
-            (table.game_id, number, json.dumps(encode_event(event), separators=(",", ":")))
-            for number, event in enumerate(events, start=stored)
-        ],
-    )
-    if events and before and before.finished:
-        db.execute("INSERT OR IGNORE INTO amended_games VALUES (?)", (table.game_id,))
+    if events := game.events[stored:] if game else ():
+        _add_events(db, table.game_id, stored, json.dumps(list(map(encode_event, events))))
+        if before and before.finished:
+            db.execute("INSERT OR IGNORE INTO amended_games VALUES (?)", (table.game_id,))
+
+
+def _stage(table: Table) -> tuple[object, ...]:
+    return table.rules, table.mode, table.status, table.finished
 
 
 def knows_command(db: Connection, table_id: str, command_id: str) -> bool:
@@ -73,85 +135,113 @@ def knows_command(db: Connection, table_id: str, command_id: str) -> bool:
 
 def remember_command(db: Connection, table_id: str, command_id: str) -> None:
     """Store a command's id, so that a repeat changes nothing."""
-    db.execute("INSERT INTO commands VALUES (?, ?)", (table_id, command_id))
+    db.execute("INSERT OR IGNORE INTO commands VALUES (?, ?)", (table_id, command_id))
 
 
-def _heading(table: Table) -> tuple[object, ...]:
-    return table.rules, table.mode, table.status, table.finished
+def stage(db: Connection, imported: Iterable[ImportedGame]) -> None:
+    """Begin to import games. Their events are most of the work, and nothing reads them yet."""
+    for each in imported:
+        game = each.game
+        heading = _heading(game.settings, game.rules, game)
+        heading.update(status="arriving", first_seat=game.first, roll_off="[]", scores=each.scores)
+        write_heading(db, game.id, heading)
+        _add_events(db, game.id, 0, game.events)
+        if game.occasion:
+            occasions.assign(db, game.id, game.occasion)
 
 
-def _details(table: Table) -> tuple[str, ...]:
-    requests = json.dumps([vars(request) for request in table.requests])
-    return requests, table.set_aside, json.dumps(table.notices), json.dumps(table.earlier_terms)
+def reveal(db: Connection, imported: Iterable[ImportedGame]) -> None:
+    """Finish importing the staged games: give them their people, and each a table."""
+    db.execute(
+        """UPDATE games SET status = CASE WHEN finished IS NULL THEN 'playing' ELSE 'finished' END
+           WHERE status = 'arriving'"""
+    )
+    for each in imported:
+        game = each.game
+        seats = [Seat(who) for who in people.by_present_names(db, game.players)]
+        write_seats(db, game.id, _seats(seats, game.virtual, each.results))
+        give_table(db, game.id)
 
 
-def stored_time(time: datetime | None) -> str | None:
-    """A time as text that sorts in order."""
-    return time.isoformat(timespec="microseconds") if time else None
+def unstage(db: Connection, limit: int) -> int:
+    """Remove some of what an import that failed left behind, and say how many games that was."""
+    return db.execute(
+        "DELETE FROM games WHERE id IN (SELECT id FROM games WHERE status = 'arriving' LIMIT ?)",
+        (limit,),
+    ).rowcount
 
 
-def _save_heading(db: Connection, table: Table) -> None:
-    columns = {
-        "id": table.game_id,
-        "rules": json.dumps(encode_rules(table.rules)),
-        "ruleset": str(table.rules),
-        "mode": table.mode,
-        "status": table.status,
-        "first_seat": table.game.order[0] if table.game else None,
-        "roll_off": json.dumps(table.roll_off),
-        "started": stored_time(table.started),
-        "finished": stored_time(table.finished),
-        "scores": scores_key(table.game) if table.game and table.game.is_over else None,
+def _heading(settings: dict[str, Any], rules: Rules, game: Table | PackedGame) -> Values:
+    return {
+        "rules": json.dumps(settings),
+        "ruleset": str(rules),
+        "mode": game.mode,
+        "started": stored_time(game.started),
+        "finished": stored_time(game.finished),
     }
-    db.execute(
-        f"""INSERT INTO games ({", ".join(columns)}) VALUES (:{", :".join(columns)})
-            ON CONFLICT (id) DO UPDATE
-            SET {", ".join(f"{name} = :{name}" for name in columns if name != "id")}""",
-        columns,
-    )
 
 
-def _delete_seats(db: Connection, game_id: str, staying: tuple[str, ...] = ()) -> None:
-    """Also forget anyone who was in no other game, unless their name is `staying`."""
-    seats = db.execute("SELECT name, person_id FROM seats WHERE game_id = ?", (game_id,)).fetchall()
+def _seats(
+    seats: Sequence[Seat], virtual: Sequence[bool], results: Sequence[Result]
+) -> list[Values]:
+    """A lobby has no `virtual`, and only a finished game has `results`."""
+    return [
+        {
+            "seat": number,
+            "name": seat.who.name,
+            "person_id": seat.who.person,
+            "computer": seat.who.computer,
+            "hints_allowed": seat.who.hints_allowed,
+            "hints_used": seat.who.hints_used,
+            "extra_roll": seat.who.extra_roll,
+            "holder": seat.holder,
+            "agreed": seat.agreed,
+            "added_by_guest": seat.added_by_guest,
+            "virtual": bool(virtual and virtual[number]),
+            **(_figures(results[number]) if results else {}),
+        }
+        for number, seat in enumerate(seats)
+    ]
+
+
+def _figures(result: Result) -> Values:
+    return {name: value for name, value in result._asdict().items() if name != "who"}
+
+
+def write_heading(db: Connection, game_id: str, heading: Values) -> None:
+    """Write a game's own row, or bring it up to date."""
+    db.execute(_WRITE_HEADING, (game_id, *map(heading.get, _HEADING)))
+
+
+def write_seats(db: Connection, game_id: str, seats: Sequence[Values]) -> None:
+    """Replace a game's seats. Once it has begun, each human is found among the people, or added."""
+    names = {seat["name"] for seat in seats}
+    old = db.execute("SELECT name, person_id FROM seats WHERE game_id = ?", (game_id,)).fetchall()
     db.execute("DELETE FROM seats WHERE game_id = ?", (game_id,))
-    people.forget_unseated(db, (person for name, person in seats if name not in staying))
+    people.forget_unseated(db, (person for name, person in old if name not in names))
+    query = f"SELECT ruleset, finished, {games.BEGUN} FROM games WHERE id = ?"
+    ruleset, finished, has_begun = db.execute(query, (game_id,)).fetchone()
+    for seat in seats:
+        is_person = has_begun and not seat["computer"]
+        person = people.find_or_add(db, seat["person_id"], seat["name"]) if is_person else None
+        own = {"game_id": game_id, "person_id": person, "ruleset": ruleset, "finished": finished}
+        insert(db, "seats", [seat | own])
 
 
-def _save_seats(db: Connection, table: Table) -> None:
-    _delete_seats(db, table.game_id, staying=table.names)
-    results = results_of(table.game, [seat.who for seat in table.seats])
-    for number, (seat, result) in enumerate(zip(table.seats, results, strict=True)):
-        who = seat.who
-        person = _person(db, who) if table.game and not who.computer else None
-        virtual = table.game is not None and table.game.players[number].virtual
-        stored = replace(seat, who=replace(who, person=person))
-        insert_seat(db, table.game_id, number, stored, virtual, result)
+def _add_events(db: Connection, game_id: str, first: int, events: str) -> None:
+    """`events` is a JSON list, and `first` the number that the first of them gets."""
+    query = "INSERT INTO events SELECT ?, ? + key, value FROM json_each(?)"
+    db.execute(query, (game_id, first, events))
 
 
-def insert_seat(
-    db: Connection, game_id: str, number: int, seat: Seat, virtual: bool, result: Result
-) -> None:
-    """Write a seat and its result. The game must be stored already."""
-    who = seat.who
-    settings = (who.computer, who.hints_allowed, who.hints_used, seat.holder, seat.agreed, virtual)
-    row = (game_id, number, who.name, who.person, *settings, *result)
-    db.execute(
-        f"""INSERT INTO seats SELECT {"?, " * len(row)} ruleset, finished, ?, ?
-            FROM games WHERE id = ?""",
-        (*row, seat.added_by_guest, who.extra_roll, game_id),
-    )
+def give_table(db: Connection, game_id: str) -> None:
+    """Give a game a table that has no host yet, unless it is at one."""
+    query = "INSERT OR IGNORE INTO tables SELECT ?, id, 0, '[]', started FROM games WHERE id = ?"
+    db.execute(query, (new_id(), game_id))
 
 
-def _person(db: Connection, who: Participant) -> str:
-    """The person with this id, else the one with this name, else a new one."""
-    key = name_key(who.name)
-    known = db.execute(
-        "SELECT id FROM people WHERE id = :id OR name_key = :key ORDER BY id IS :id DESC",
-        {"id": who.person, "key": key},
-    ).fetchone()
-    if known:
-        return str(known["id"])
-    person = who.person or new_id()
-    db.execute("INSERT INTO people VALUES (?, ?, ?)", (person, who.name, key))
-    return person
+def insert(db: Connection, name: str, rows: Sequence[Values]) -> None:
+    """Add rows, which all have the same columns, to the SQL table with this name."""
+    if rows:
+        query = f"INSERT INTO {name} ({', '.join(rows[0])}) VALUES (:{', :'.join(rows[0])})"
+        db.executemany(query, rows)

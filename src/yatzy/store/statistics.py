@@ -3,9 +3,13 @@
 from dataclasses import dataclass
 from datetime import datetime
 from sqlite3 import Connection
-from typing import NamedTuple
 
+from yatzy.engine import Rules
+from yatzy.model import PastGame, Result
+from yatzy.store.database import remembered
+from yatzy.store.games import known_rules, past_game
 from yatzy.store.people import Person
+from yatzy.store.periods import ALL_TIME, Period
 
 _FIGURES = """count(*), coalesce(sum(won), 0), count(won),
               avg(total), max(total), avg(got_bonus), sum(yatzys)"""
@@ -34,72 +38,81 @@ class Duel:
     lost: int
 
 
-class Outcome(NamedTuple):
-    """One person's total in one game."""
-
-    game_id: str
-    finished: datetime
-    total: int
-
-
-class Span(NamedTuple):
-    """Stored times from `start` up to `end`, which is left out. By default, all of them."""
-
-    start: str = ""
-    end: str = "~"
+@remembered
+def _games_by_ruleset(db: Connection) -> dict[str, int]:
+    rows = db.execute(
+        """SELECT ruleset, count(*) FROM games WHERE status = 'finished'
+           GROUP BY ruleset ORDER BY count(*) DESC, max(finished) DESC"""
+    )
+    return dict(rows.fetchall())
 
 
-def results_stamp(db: Connection) -> int:
-    """A number that changes whenever anything that these functions count does."""
-    return int(db.execute("SELECT stamp FROM results_stamp").fetchone()[0])
+def count_finished(db: Connection) -> int:
+    """How many games have been finished, under any rules."""
+    return sum(_games_by_ruleset(db).values())
 
 
-def standings(db: Connection, ruleset: str, span: Span) -> list[tuple[Person, Figures]]:
+def rulesets(db: Connection) -> dict[str, int]:
+    """How many games were finished under each that this release knows, the most played first."""
+    played = _games_by_ruleset(db)
+    return {ruleset: count for ruleset, count in played.items() if known_rules(ruleset)}
+
+
+@remembered
+def standings(
+    db: Connection, rules: Rules, period: Period = ALL_TIME
+) -> list[tuple[Person, Figures]]:
     """The most wins first, and then the highest mean."""
     rows = db.execute(
         f"""SELECT id, name, {_FIGURES}
             FROM people CROSS JOIN results ON person_id = id
             WHERE ruleset = ? AND finished >= ? AND finished < ? GROUP BY id
             ORDER BY total(won) DESC, avg(total) DESC""",
-        (ruleset, *span),
+        (str(rules), *period.span),
     )
     return [(Person(*row[:2]), Figures(*row[2:])) for row in rows]
 
 
-def best_scores(db: Connection, ruleset: str, limit: int, span: Span) -> list[tuple[str, Outcome]]:
-    """With each player's name. Of equal scores, the one that came first stands first."""
+def best_scores(
+    db: Connection, rules: Rules, limit: int, period: Period = ALL_TIME
+) -> list[tuple[PastGame, Result]]:
+    """The highest totals. Of equal ones, the one that came first stands first."""
     rows = db.execute(
-        """SELECT name, game_id, finished, total FROM (
-               SELECT * FROM results WHERE ruleset = ? AND finished >= ? AND finished < ?
-               ORDER BY total DESC, finished LIMIT ?
-           ) JOIN people ON id = person_id ORDER BY total DESC, finished""",
-        (ruleset, *span, limit),
-    )
-    return [(row["name"], _outcome(*row[1:])) for row in rows]
+        """SELECT game_id, person_id FROM results
+           WHERE ruleset = ? AND finished >= ? AND finished < ?
+           ORDER BY total DESC, finished LIMIT ?""",
+        (str(rules), *period.span, limit),
+    ).fetchall()
+    found = ((past_game(db, game_id), person) for game_id, person in rows)
+    return [
+        (game, one) for game, person in found for one in game.results if one.who.person == person
+    ]
 
 
-def figures_by_ruleset(db: Connection, person: str, span: Span) -> dict[str, Figures]:
-    """The most played first."""
+@remembered
+def figures_by_ruleset(db: Connection, person: str, period: Period) -> dict[str, Figures]:
+    """Under each that this release knows, the most played first."""
     rows = db.execute(
         f"""SELECT ruleset, {_FIGURES} FROM results
             WHERE person_id = ? AND finished >= ? AND finished < ?
             GROUP BY ruleset ORDER BY count(*) DESC, max(finished) DESC""",
-        (person, *span),
+        (person, *period.span),
     )
-    return {row["ruleset"]: Figures(*row[1:]) for row in rows}
+    return {row["ruleset"]: Figures(*row[1:]) for row in rows if known_rules(row["ruleset"])}
 
 
-def outcomes(db: Connection, ruleset: str, person: str) -> list[Outcome]:
-    """The oldest first."""
+@remembered
+def totals(db: Connection, rules: Rules, person: str) -> list[tuple[datetime, int]]:
+    """When each of a person's games ended, and their total in it. The oldest comes first."""
     rows = db.execute(
-        """SELECT game_id, finished, total FROM results
-           WHERE ruleset = ? AND person_id = ? ORDER BY finished""",
-        (ruleset, person),
+        "SELECT finished, total FROM results WHERE ruleset = ? AND person_id = ? ORDER BY finished",
+        (str(rules), person),
     )
-    return [_outcome(*row) for row in rows]
+    return [(datetime.fromisoformat(finished), total) for finished, total in rows]
 
 
-def duels(db: Connection, ruleset: str, person: str, limit: int, span: Span) -> list[Duel]:
+@remembered
+def duels(db: Connection, rules: Rules, person: str, limit: int, period: Period) -> list[Duel]:
     """The most frequent opponent first."""
     rows = db.execute(
         """SELECT other.person_id, (SELECT name FROM people WHERE id = other.person_id),
@@ -109,10 +122,27 @@ def duels(db: Connection, ruleset: str, person: str, limit: int, span: Span) -> 
            WHERE own.ruleset = ? AND own.person_id = ? AND own.finished >= ? AND own.finished < ?
                  AND other.person_id != own.person_id AND other.won IS NOT NULL
            GROUP BY 1 ORDER BY count(*) DESC, 2 LIMIT ?""",
-        (ruleset, person, *span, limit),
+        (str(rules), person, *period.span, limit),
     )
     return [Duel(Person(*row[:2]), *row[2:]) for row in rows]
 
 
-def _outcome(game_id: str, finished: str, total: int) -> Outcome:
-    return Outcome(game_id, datetime.fromisoformat(finished), total)
+def best_before(db: Connection, game_id: str) -> dict[int, int]:
+    """By seat: the person's highest earlier total under the game's rules, if they have one."""
+    rows = db.execute(
+        """SELECT seat, (SELECT max(total) FROM results WHERE person_id = own.person_id
+                         AND ruleset = own.ruleset AND finished < own.finished)
+           FROM seats AS own WHERE game_id = ?""",
+        (game_id,),
+    )
+    return {seat: best for seat, best in rows if best is not None}
+
+
+def latest_seats(db: Connection, rules: Rules, person: str, limit: int) -> list[tuple[str, int]]:
+    """The game and seat of each pad that the person has played to the end, the latest first."""
+    rows = db.execute(
+        """SELECT game_id, seat FROM seats WHERE person_id = ? AND ruleset = ?
+           AND place IS NOT NULL ORDER BY finished DESC LIMIT ?""",
+        (person, str(rules), limit),
+    )
+    return [(game_id, seat) for game_id, seat in rows]

@@ -9,9 +9,9 @@ from pydantic import Field, StrictInt
 
 from yatzy.engine import Change, Game, IllegalMove, Roller
 from yatzy.engine.events import Rolled, Scored
-from yatzy.store.model import Table
+from yatzy.model import Table, game_at
 from yatzy.tables.access import is_closed_to, require_mover, seats_of
-from yatzy.tables.command import Command, Numbers, SeatCommand, Text, game_at
+from yatzy.tables.command import Askable, Numbers, SeatCommand, Text
 from yatzy.tables.evening import is_history
 from yatzy.tables.swapping import Place, last_swap, swapped
 
@@ -63,7 +63,7 @@ def _halves(game: Game, seat: int, change: Change) -> list[tuple[int, Change]]:
     return (last_swap(game, seat) if change.replaced else []) or [(seat, change)]
 
 
-class _Undoing(Command):
+class _Undoing(Askable):
     seat: StrictInt | None = None
 
     @abstractmethod
@@ -126,7 +126,7 @@ class UndoLast(_Undoing):
         return seat, change
 
 
-class Correct(SeatCommand):
+class Correct(SeatCommand, Askable):
     """Replace an earlier entry made with real dice."""
 
     type: Literal["correct"]
@@ -135,14 +135,13 @@ class Correct(SeatCommand):
     points: StrictInt | None = None
     dice: Numbers | None = None
 
-    def made_in(self, game: Game) -> Game:
-        """The game with this correction, whoever asks. Raises as `Game.correct`."""
-        return game.correct(self.seat, self.box, box=self.to, points=self.points, dice=self.dice)
-
     def apply(self, table: Table, device: str, roller: Roller) -> Table:
         """Raises as `require_mover` and `Game.correct`."""
         require_mover(table, device, self.seat)
-        return replace(table, game=self.made_in(game_at(table)))
+        game = game_at(table).correct(
+            self.seat, self.box, box=self.to, points=self.points, dice=self.dice
+        )
+        return replace(table, game=game)
 
     def basis(self, table: Table, device: str) -> object:
         """The points that are to be replaced."""
@@ -153,7 +152,7 @@ class Correct(SeatCommand):
         return _is_settled(table, device, Place(self.seat, self.box))
 
 
-class Swap(SeatCommand):
+class Swap(SeatCommand, Askable):
     """Exchange two entries, made with real dice, that were written in each other's place."""
 
     type: Literal["swap"]
@@ -167,15 +166,11 @@ class Swap(SeatCommand):
         other = self.seat if self.other_seat is None else self.other_seat
         return Place(self.seat, self.box), Place(other, self.other_box)
 
-    def made_in(self, game: Game) -> Game:
-        """The game with this swap, whoever asks. Raises as `swapped`."""
-        return swapped(game, *self.places)
-
     def apply(self, table: Table, device: str, roller: Roller) -> Table:
         """Raises as `require_mover` for both seats, and as `swapped`."""
         for place in self.places:
             require_mover(table, device, place.seat)
-        return replace(table, game=self.made_in(game_at(table)))
+        return replace(table, game=swapped(game_at(table), *self.places))
 
     def basis(self, table: Table, device: str) -> object:
         """The points that are to be exchanged."""

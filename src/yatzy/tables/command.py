@@ -1,13 +1,14 @@
 """What all commands have in common."""
 
 from abc import abstractmethod
-from typing import Annotated
+from typing import Annotated, ClassVar, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
-from yatzy.engine import Game, IllegalMove, Roller
-from yatzy.records.model import Level, Participant
-from yatzy.store.model import Table
+from yatzy.engine import IllegalMove, Roller
+from yatzy.model import Table
+from yatzy.records.model import Level, Participant, new_id
+from yatzy.tables.access import Sender, require_at_table, require_open
 
 # Generous bounds: the engine gives the precise refusals.
 Text = Annotated[str, Field(max_length=1000)]
@@ -37,12 +38,29 @@ class NewPlayer(Message):
 
 
 class Command(Message):
-    """A device's request to change a table, applied once."""
+    """A request to change a table, applied once. Nothing else changes one."""
 
     id: str = Field(
         min_length=1, max_length=200, description="Unique at this table: a repeat changes nothing."
     )
     version: StrictInt = Field(description="The version of the state that the sender saw.")
+
+    # It means the same whatever has happened since its sender looked, so it is never stale.
+    suits_any_version: ClassVar[bool] = False
+    # It changes what devices see, so that what they saw before is stale.
+    makes_new_version: ClassVar[bool] = True
+
+    @classmethod
+    def at(cls, table: Table, **fields: object) -> Self:
+        """The command with a new id, for a sender who sees `table` and has no script to make it."""
+        (kind,) = get_args(cls.model_fields["type"].annotation)
+        envelope = {"type": kind, "id": new_id(), "version": table.version}
+        return cls.model_validate(envelope | fields)
+
+    def admit(self, table: Table, sender: Sender) -> None:
+        """Raises `Forbidden` to a stranger, and to a guest once the game is over."""
+        require_at_table(table, sender.device)
+        require_open(table, sender)
 
     @abstractmethod
     def apply(self, table: Table, device: str, roller: Roller) -> Table:
@@ -52,9 +70,19 @@ class Command(Message):
         """What the command is about. A late tap is let through if this is as its sender saw it."""
         return None
 
+
+class Askable(Command):
+    """A command that, as a tap, may have to wait for the host's yes."""
+
+    def admit(self, table: Table, sender: Sender) -> None:
+        """A guest may still ask once the game is over."""
+        require_at_table(table, sender.device)
+        if not sender.is_tap:
+            require_open(table, sender)
+
+    @abstractmethod
     def needs_permission(self, table: Table, device: str) -> bool:
-        """Whether a tap must wait for the host's yes."""
-        return False
+        """Whether a tap must wait just now."""
 
 
 class SeatCommand(Command):
@@ -65,13 +93,6 @@ class SeatCommand(Command):
     def basis(self, table: Table, device: str) -> object:
         """Who sits there, since seats move and go in the lobby."""
         return table.seat(self.seat).who.name, table.game is None
-
-
-def game_at(table: Table) -> Game:
-    """The table's game. Raises `IllegalMove` if it has none."""
-    if table.game is None:
-        raise IllegalMove("abandoned" if table.abandoned else "not_started")
-    return table.game
 
 
 def require_lobby(table: Table) -> None:

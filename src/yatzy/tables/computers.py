@@ -3,19 +3,20 @@
 import asyncio
 import logging
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
 
 from yatzy.coach.coaching import Coaching
 from yatzy.coach.moves import Move
 from yatzy.coach.thumb import rule_of_thumb_move
 from yatzy.engine import Game, Rules
 from yatzy.engine.dice import places_of
+from yatzy.model import Table, game_at
 from yatzy.records.model import Level
 from yatzy.runner import Runner
 from yatzy.store.errors import NotFound, StorageError
-from yatzy.store.model import Table
-from yatzy.tables.service import LimitReached, Tables
+from yatzy.tables.access import APP, Sender
+from yatzy.tables.command import Command
+from yatzy.tables.moves import Hold, Roll, Score
+from yatzy.tables.service import LimitReached, StaleVersion, Tables
 
 _PATIENCE_SECONDS = 5
 _PONDER_SECONDS = 1.5
@@ -50,7 +51,8 @@ class ComputerPlayers:
         await asyncio.sleep(self._seconds_per_step)
         while True:
             try:
-                with suppress(NotFound, LimitReached):
+                # Whoever has changed the table meanwhile has scheduled a step of their own.
+                with suppress(NotFound, LimitReached, StaleVersion):
                     await self._step(table)
                 return
             except StorageError:
@@ -58,17 +60,11 @@ class ComputerPlayers:
 
     async def _step(self, seen: Table) -> None:
         game, level = seen.game, _level_in_turn(seen)
-        now = await self._runner.blocking(partial(self._tables.get, seen.id))
+        now = await self._runner.blocking(self._tables.get, seen.id)
         if game is None or level is None or now.version != seen.version:
             return
-        move = await self._choose(seen.game_id, game, level)
-
-        def step(table: Table) -> Table:
-            # Whoever changed the table meanwhile has scheduled a step of their own.
-            is_stale = table.version != seen.version
-            return table if is_stale else replace(table, game=self._next_step(move, game))
-
-        await self._runner.blocking(partial(self._tables.change, seen.id, step))
+        command = _next_step(await self._choose(seen.game_id, game, level), seen)
+        await self._runner.blocking(self._tables.execute, seen.id, Sender(APP), command)
 
     async def _choose(self, game_id: str, game: Game, level: Level) -> Move:
         seat, player = game.in_turn()
@@ -93,14 +89,15 @@ class ComputerPlayers:
                 while self._coach.status(rules).state == "thinking":
                     await asyncio.sleep(0.05)
 
-    def _next_step(self, move: Move, game: Game) -> Game:
-        """Make the move. A roll takes two steps, so that everyone sees which dice are kept."""
-        if move.box is not None:
-            return game.score(move.box)
-        turn = game.in_turn()[1].turn
-        if sorted(turn.dice[place] for place in turn.held) == sorted(move.keep):
-            return game.roll(self._tables.roller)
-        return game.hold(places_of(move.keep, turn.dice, first=turn.locked or turn.held))
+
+def _next_step(move: Move, table: Table) -> Command:
+    """A roll takes two steps, so that everyone sees which dice are kept."""
+    if move.box is not None:
+        return Score.at(table, box=move.box)
+    turn = game_at(table).in_turn()[1].turn
+    if sorted(turn.dice[place] for place in turn.held) == sorted(move.keep):
+        return Roll.at(table)
+    return Hold.at(table, places=places_of(move.keep, turn.dice, first=turn.locked or turn.held))
 
 
 def _level_in_turn(table: Table) -> Level | None:

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from yatzy.engine import IllegalMove, Roller
+from yatzy.model import HOST, Result, Table, results_of
 from yatzy.records.model import new_id
 from yatzy.records.names import name_key
-from yatzy.store.model import HOST, Standing, Table
 from yatzy.tables.access import require_host
-from yatzy.tables.lobby import next_lobby, next_players
-from yatzy.tables.seating import roll_for_first, start_game
+from yatzy.tables.command import Command, SeatCommand
+from yatzy.tables.lobby import Rematch, next_lobby, next_players, roll_for_first, start_game
 
 # A longer pause between two games begins a new evening.
 _LONGEST_PAUSE = timedelta(hours=6)
@@ -18,7 +18,7 @@ _LONGEST_PAUSE = timedelta(hours=6)
 _YET_TO_ROLL = ((),)
 
 
-class Tally(NamedTuple):
+class EveningScore(NamedTuple):
     """What the player in a seat has won and scored tonight."""
 
     seat: int
@@ -26,27 +26,26 @@ class Tally(NamedTuple):
     points: int
 
 
-def evening_score(table: Table) -> list[Tally]:
+def evening_score(table: Table) -> list[EveningScore]:
     """The seated players' finished games tonight, the leader first. Empty in their first."""
-    standings: list[Standing] = []
+    results: list[Result] = []
     next_start = table.started
-    for result in reversed(table.earlier_results):
-        if next_start - result.finished > _LONGEST_PAUSE:
+    for game in reversed(table.latest_games):
+        if next_start - game.finished > _LONGEST_PAUSE:
             break
-        standings += result.standings
-        next_start = min(next_start, result.started)
-    if not standings or len(table.seats) < 2:
+        results += game.results
+        next_start = min(next_start, game.started)
+    if not results or len(table.seats) < 2:
         return []
-    if (game := table.game) and game.is_over:
-        for seat, player in enumerate(game.players):
-            standings.append(Standing(table.names[seat], player.pad.total, seat in game.winners))
+    results += results_of(table.game, [seat.who for seat in table.seats])
 
-    def tally(seat: int) -> Tally:
-        own = [each for each in standings if name_key(each.name) == name_key(table.names[seat])]
-        return Tally(seat, sum(each.has_won for each in own), sum(each.total for each in own))
+    def score(seat: int) -> EveningScore:
+        own = [each for each in results if name_key(each.who.name) == name_key(table.names[seat])]
+        wins = sum(each.place == 1 for each in own)
+        return EveningScore(seat, wins, points=sum(each.total for each in own))
 
-    tallies = map(tally, range(len(table.seats)))
-    return sorted(tallies, key=lambda each: (-each.wins, -each.points))
+    scores = map(score, range(len(table.seats)))
+    return sorted(scores, key=lambda each: (-each.wins, -each.points))
 
 
 def is_history(table: Table) -> bool:
@@ -107,19 +106,42 @@ def is_untouched(table: Table) -> bool:
     return not all(is_computer) and all(is_computer[event.seat] for event in table.game.events)
 
 
-def back_in_lobby(table: Table, device: str) -> Table:
-    """An untouched game's lobby. Raises as `require_host`, and `IllegalMove` for another game."""
-    require_host(table, device)
-    if table.status == "lobby":
-        return table
-    if not is_untouched(table):
-        raise IllegalMove("already_started")
-    return next_lobby(table)
+class PlayAgain(Rematch):
+    """A rematch that begins at once, if the same players share one device."""
+
+    type: Literal["play_again"]  # type: ignore[assignment]
+
+    def apply(self, table: Table, device: str, roller: Roller) -> Table:
+        """Raises as `Rematch`."""
+        lobby = super().apply(table, device, roller)
+        is_same = lobby.names == table.names and is_on_one_device(lobby)
+        return begun(lobby, roller) if is_same else lobby
 
 
-def with_first(table: Table, device: str, first: int) -> Table:
-    """An untouched game with another player first. Raises as `back_in_lobby` and `start_game`."""
-    require_host(table, device)
-    if not (is_untouched(table) and rolls_off_by_hand(table)):
-        raise IllegalMove("already_started")
-    return start_game(replace(table, game_id=new_id()), first)
+class BackToLobby(Command):
+    """Take a game in which no person has moved back to its lobby."""
+
+    type: Literal["back_to_lobby"]
+    suits_any_version = True
+
+    def apply(self, table: Table, device: str, roller: Roller) -> Table:
+        """Raises as `require_host`, and `IllegalMove` for any other game."""
+        require_host(table, device)
+        if table.status == "lobby":
+            return table
+        if not is_untouched(table):
+            raise IllegalMove("already_started")
+        return next_lobby(table)
+
+
+class ChooseFirst(SeatCommand):
+    """Say who won the roll to begin, with real dice, while no person has moved."""
+
+    type: Literal["choose_first"]
+
+    def apply(self, table: Table, device: str, roller: Roller) -> Table:
+        """Raises as `require_host` and `start_game`, and `IllegalMove` for any other game."""
+        require_host(table, device)
+        if not (is_untouched(table) and rolls_off_by_hand(table)):
+            raise IllegalMove("already_started")
+        return start_game(replace(table, game_id=new_id()), self.seat)

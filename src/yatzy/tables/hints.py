@@ -1,20 +1,22 @@
 """Hints at a table: only for those whom the table allowed them, and counted."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from hashlib import sha256
+from typing import Literal
 
 from cachetools import LRUCache
 
 from yatzy.coach import jobs
 from yatzy.coach.coaching import Coaching
 from yatzy.coach.results import Hint, Mistake
-from yatzy.engine import Dice, Places, YatzyError
+from yatzy.engine import Dice, Places, Roller, YatzyError
 from yatzy.engine.dice import places_of
+from yatzy.model import Table, game_at
 from yatzy.runner import Runner
-from yatzy.store.model import Table
-from yatzy.tables.access import Forbidden, require_mover
-from yatzy.tables.command import game_at
+from yatzy.tables.access import APP, Forbidden, Sender, require_mover
+from yatzy.tables.command import SeatCommand
 from yatzy.tables.service import Tables
 
 
@@ -50,6 +52,20 @@ def may_hint(table: Table, device: str) -> bool:
     return True
 
 
+class CountHint(SeatCommand):
+    """Note that a seat has had a hint. Only the app sends it."""
+
+    type: Literal["count_hint"]
+    suits_any_version = True
+    makes_new_version = False
+
+    def apply(self, table: Table, device: str, roller: Roller) -> Table:
+        """Raises `InvalidInput` if the seat has gone."""
+        seat = table.seat(self.seat)
+        who = replace(seat.who, hints_used=seat.who.hints_used + 1)
+        return table.with_seat(self.seat, replace(seat, who=who))
+
+
 class Hints:
     """Gives hints and feedback, and counts them. Use it on the app's event loop only."""
 
@@ -57,7 +73,6 @@ class Hints:
         self._tables = tables
         self._coach = coach
         self._runner = runner
-        self._last_asked: LRUCache[tuple[str, str], Hashable] = LRUCache(2000)
         self._real_turns: LRUCache[str, tuple[Hashable, RealRoll]] = LRUCache(1000)
         self._feedback: LRUCache[str, bool] = LRUCache(1000)
 
@@ -99,13 +114,13 @@ class Hints:
             await self._count(table, "feedback", (player.entered_at, player.turn.rolls[1:]))
         return choice
 
-    async def _count(self, table: Table, kind: str, about: Hashable) -> None:
+    async def _count(self, table: Table, kind: str, about: object) -> None:
         game = game_at(table)
         seat, _ = game.in_turn()
-        asked = (table.game_id, seat, game.round, about)
-        if self._last_asked.get((table.id, kind)) != asked:
-            await self._runner.blocking(partial(self._tables.count_hint, table.id, seat))
-            self._last_asked[table.id, kind] = asked
+        # The same question gets the same id, and so counts once.
+        asked = repr((kind, table.game_id, seat, game.round, about))
+        command = CountHint.at(table, id=sha256(asked.encode()).hexdigest()[:24], seat=seat)
+        await self._runner.blocking(self._tables.execute, table.id, Sender(APP), command)
 
 
 def _turn_key(table: Table) -> Hashable:

@@ -1,30 +1,73 @@
-"""The commands that set a game up: rules, hints, agreement, start, rematch and abandon."""
+"""Opening a table and setting its game up: rules, hints, agreement, start, rematch and abandon."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Literal
 
 from pydantic import Field, StrictInt
 
-from yatzy.engine import MAX_PLAYERS, IllegalMove, Mode, Roller, Rules
+from yatzy.engine import MAX_PLAYERS, Game, IllegalMove, Mode, Roller, Rules
 from yatzy.engine.game import check_table
-from yatzy.records.model import new_id
-from yatzy.store.model import Seat, Table
+from yatzy.model import RollOff, Seat, Table, game_at
+from yatzy.records.model import Participant, new_id
+from yatzy.records.names import clean_names
 from yatzy.tables.access import require_host, seats_of
-from yatzy.tables.command import Command, SeatCommand, Text, game_at, require_lobby
-from yatzy.tables.seating import roll_for_first, start_game, unagreed
+from yatzy.tables.command import Command, SeatCommand, Text, require_lobby
 
 
-def with_rules(table: Table, device: str, rules: Rules, mode: Mode) -> Table:
-    """The lobby under new rules, which all must agree to. Raises unless its host may set them."""
-    require_host(table, device)
-    require_lobby(table)
-    rules = rules.with_extra_roll(table.rules.extra_roll)
-    check_table(rules, len(table.seats), mode)
-    if (rules, mode) == (table.rules, table.mode):
-        return table
-    set_aside = "" if mode == "real" else real_dice_rules(table.rules) or table.set_aside
-    return unagreed(table, replace(table, rules=rules, mode=mode, set_aside=set_aside))
+def new_table(players: Iterable[Participant], rules: Rules, mode: Mode, host: str) -> Table:
+    """A table in its lobby, with the host's device holding every seat."""
+    wanted = tuple(players)
+    check_table(rules, len(wanted), mode)
+    names = clean_names(who.name for who in wanted)
+    seats = tuple(Seat(replace(who, name=name)) for who, name in zip(wanted, names, strict=True))
+    return Table(new_id(), new_id(), (host,), rules, mode, seats, started=datetime.now(UTC))
+
+
+def waiting_for(table: Table) -> tuple[str, ...]:
+    """Who has yet to agree. The host's device agrees by starting the game."""
+    return tuple(seat.who.name for seat in table.seats if seat.on_a_phone and not seat.agreed)
+
+
+def unagreed(before: Table, table: Table) -> Table:
+    """The table with everyone's agreement cleared, and a note of what they had agreed to."""
+    phones = {seat.holder for seat in table.seats if seat.on_a_phone}
+    agreed = {seat.holder: before.terms for seat in before.seats if seat.agreed and seat.holder}
+    earlier = {**before.earlier_terms, **agreed}
+    return replace(
+        table,
+        seats=tuple(replace(seat, agreed=False) for seat in table.seats),
+        earlier_terms={device: terms for device, terms in earlier.items() if device in phones},
+    )
+
+
+def start_game(table: Table, first: int, roll_off: RollOff = ()) -> Table:
+    """The table with its game begun. Raises `IllegalMove` until every phone has agreed."""
+    if waiting_for(table):
+        raise IllegalMove("not_agreed", names=waiting_for(table))
+    computers = [number for number, seat in enumerate(table.seats) if seat.who.computer]
+    game = Game.new(
+        table.rules,
+        len(table.seats),
+        table.mode,
+        first=first,
+        virtual_seats=computers,
+        extra_rolls=table.extra_rolls,
+    )
+    return replace(table, game=game, roll_off=roll_off, started=datetime.now(UTC), earlier_terms={})
+
+
+def roll_for_first(players: int, roller: Roller) -> tuple[int, RollOff]:
+    """Everyone rolls one die and the highest begins; those tied roll again."""
+    seats = list(range(players))
+    rounds = []
+    while len(seats) > 1:
+        rolls = tuple(zip(seats, roller(len(seats)), strict=True))
+        highest = max(face for _, face in rolls)
+        seats = [seat for seat, face in rolls if face == highest]
+        rounds.append(rolls)
+    return seats[0], tuple(rounds)
 
 
 def real_dice_rules(rules: Rules) -> str:
@@ -46,8 +89,16 @@ class SetRules(Command):
     mode: Mode | None = None
 
     def apply(self, table: Table, device: str, roller: Roller) -> Table:
-        """Raises as `require_host`, `require_lobby` and `Rules.parse`."""
-        return with_rules(table, device, Rules.parse(self.rules), self.mode or table.mode)
+        """Raises as `Rules.parse`, `require_host` and `require_lobby`."""
+        rules = Rules.parse(self.rules)
+        require_host(table, device)
+        require_lobby(table)
+        rules, mode = rules.with_extra_roll(table.rules.extra_roll), self.mode or table.mode
+        check_table(rules, len(table.seats), mode)
+        if (rules, mode) == (table.rules, table.mode):
+            return table
+        set_aside = "" if mode == "real" else real_dice_rules(table.rules) or table.set_aside
+        return unagreed(table, replace(table, rules=rules, mode=mode, set_aside=set_aside))
 
     def basis(self, table: Table, device: str) -> object:
         """The rules that are replaced."""
@@ -85,6 +136,34 @@ class SetExtraRoll(SeatCommand):
             return table
         who = replace(seat.who, extra_roll=self.allowed)
         return unagreed(table, table.with_seat(self.seat, replace(seat, who=who)))
+
+
+class HideTotals(Command):
+    """Hide everyone's totals until the end of the game, or show them again."""
+
+    type: Literal["hide_totals"]
+    hidden: bool
+    suits_any_version = True
+
+    def apply(self, table: Table, device: str, roller: Roller) -> Table:
+        """Raises as `require_host`."""
+        require_host(table, device)
+        return replace(table, hides_totals=self.hidden)
+
+
+class SetOccasion(Command):
+    """Count the game, and its rematches, in an occasion. `name` is spelled as it is stored."""
+
+    type: Literal["set_occasion"]
+    name: Text | None
+    suits_any_version = True
+
+    def apply(self, table: Table, device: str, roller: Roller) -> Table:
+        """Raises as `require_host`, and `IllegalMove` if the game is abandoned."""
+        require_host(table, device)
+        if table.abandoned:
+            raise IllegalMove("abandoned")
+        return replace(table, occasion=self.name)
 
 
 class Agree(Command):
@@ -129,18 +208,13 @@ class Rematch(Command):
     type: Literal["rematch"]
 
     def apply(self, table: Table, device: str, roller: Roller) -> Table:
-        """Raises as `rematch`."""
-        return rematch(table, device)
-
-
-def rematch(table: Table, device: str) -> Table:
-    """The next game's lobby. Raises as `require_host`, and `IllegalMove` while the game is on."""
-    require_host(table, device)
-    if table.abandoned:
-        return next_lobby(table)
-    if not game_at(table).is_over:
-        raise IllegalMove("not_finished")
-    return replace(next_lobby(table), earlier_games=(*table.earlier_games, table.game_id))
+        """Raises as `require_host`, and `IllegalMove` while the game is on."""
+        require_host(table, device)
+        if table.abandoned:
+            return next_lobby(table)
+        if not game_at(table).is_over:
+            raise IllegalMove("not_finished")
+        return replace(next_lobby(table), earlier_games=(*table.earlier_games, table.game_id))
 
 
 class Abandon(Command):
@@ -149,20 +223,15 @@ class Abandon(Command):
     type: Literal["abandon"]
 
     def apply(self, table: Table, device: str, roller: Roller) -> Table:
-        """Raises as `require_host` and `abandoned`."""
+        """Raises as `require_host`, and `IllegalMove` if the game is finished."""
         require_host(table, device)
-        return abandoned(table)
+        if table.finished:
+            raise IllegalMove("game_over")
+        return replace(next_lobby(table), abandoned=True)
 
     def basis(self, table: Table, device: str) -> object:
         """Whether anything is written, since the page asks first if so."""
         return table.has_entries
-
-
-def abandoned(table: Table) -> Table:
-    """The table without its game. Raises `IllegalMove` if the game is finished."""
-    if table.finished:
-        raise IllegalMove("game_over")
-    return replace(next_lobby(table), abandoned=True)
 
 
 def next_players(table: Table) -> list[Seat]:

@@ -7,9 +7,9 @@ from typing import Literal
 from pydantic import Field, StrictInt
 
 from yatzy.engine import Game, Roller
-from yatzy.store.model import Table
+from yatzy.model import Table, game_at
 from yatzy.tables.access import require_mover
-from yatzy.tables.command import Command, Numbers, Text, game_at
+from yatzy.tables.command import Command, Numbers, Text
 
 
 class _TurnCommand(Command):

@@ -5,15 +5,36 @@ from typing import Literal
 
 from pydantic import Field, StrictInt
 
-from yatzy.engine import IllegalMove, Roller
-from yatzy.records.names import clean_names
-from yatzy.store.model import HOST, Table
-from yatzy.tables.access import require_host, require_seat
-from yatzy.tables.command import Command, NewPlayer, SeatCommand, Text, game_at, require_lobby
-from yatzy.tables.seating import add_seat, holder_for, seat_named, told, unagreed, without_seat
+from yatzy.engine import IllegalMove, InvalidInput, Roller
+from yatzy.model import ANIMALS, COLOURS, HOST, Look, PastGame, Result, Table, game_at
+from yatzy.records.model import Participant
+from yatzy.records.names import clean_names, name_key
+from yatzy.tables.access import (
+    Forbidden,
+    Sender,
+    require_at_table,
+    require_host,
+    require_mover,
+    require_open,
+    require_seat,
+)
+from yatzy.tables.command import Askable, Command, NewPlayer, SeatCommand, Text, require_lobby
+from yatzy.tables.lobby import unagreed
+from yatzy.tables.seating import (
+    add_seat,
+    holder_for,
+    is_on_offer,
+    must_ask_for,
+    seat_named,
+    told,
+    with_holder,
+    without_seat,
+)
+
+_HOSTS_KEPT = 20
 
 
-class Join(Command, NewPlayer):
+class Join(Askable, NewPlayer):
     """Add a player on the caller's device. A leaver's name brings that player back."""
 
     type: Literal["join"]
@@ -73,10 +94,55 @@ class Rename(SeatCommand):
         others = table.names[: self.seat] + table.names[self.seat + 1 :]
         name = clean_names([*others, self.name])[-1]
         who = seat.who if name == seat.who.name else replace(seat.who, name=name, person=None)
-        return table.with_seat(self.seat, replace(seat, who=who))
+        renamed = table.with_seat(self.seat, replace(seat, who=who))
+        return replace(renamed, latest_games=_renamed_in(table.latest_games, seat.who.name, name))
 
 
-class Return(SeatCommand):
+def _renamed_in(games: tuple[PastGame, ...], old: str, new: str) -> tuple[PastGame, ...]:
+    """The evening's earlier games, with a player's results following their new name."""
+    keys = [{name_key(result.who.name) for result in game.results} for game in games]
+    # Two who have played against each other are not one person: the seat has changed hands.
+    if any({name_key(old), name_key(new)} <= players for players in keys):
+        return games
+
+    def renamed(result: Result) -> Result:
+        is_theirs = name_key(result.who.name) == name_key(old)
+        return result._replace(who=replace(result.who, name=new)) if is_theirs else result
+
+    return tuple(replace(game, results=tuple(map(renamed, game.results))) for game in games)
+
+
+class ChooseLook(SeatCommand):
+    """Give a seat an animal and a colour, unless another seat has either."""
+
+    type: Literal["choose_look"]
+    animal: Text
+    colour: Text
+
+    def admit(self, table: Table, sender: Sender) -> None:
+        """A look is no part of the game, so it can be changed after the end too."""
+        require_at_table(table, sender.device)
+
+    def apply(self, table: Table, device: str, roller: Roller) -> Table:
+        """Raises as `require_mover`, `InvalidInput` for an unknown look, or `IllegalMove`."""
+        require_mover(table, device, self.seat)
+        if self.animal not in ANIMALS or self.colour not in COLOURS:
+            raise InvalidInput("unreadable_request")
+        if looks_taken(table, self.seat) & {self.animal, self.colour}:
+            raise IllegalMove("look_taken")
+        seat = replace(table.seats[self.seat], look=Look(self.animal, self.colour))
+        return table.with_seat(self.seat, seat)
+
+
+def looks_taken(table: Table, number: int) -> set[str]:
+    """The animals and colours that this seat cannot have."""
+    others = (seat.look or () for n, seat in enumerate(table.seats) if n != number)
+    taken = {part for look in others for part in look}
+    # There are more seats than colours, so a seat's own may be shared.
+    return taken - set(table.seats[number].look or ())
+
+
+class Return(SeatCommand, Askable):
     """Come back after leaving."""
 
     type: Literal["return"]
@@ -140,3 +206,69 @@ class Hand(SeatCommand):
         """Whose seat it is, and the device that gets it."""
         to = table.seat(self.to).holder if isinstance(self.to, int) else None
         return table.seat(self.seat).who.name, to
+
+
+class TakeSeat(Askable):
+    """Play as `name` on this device: in that player's seat, or in a new one."""
+
+    type: Literal["take_seat"]
+    name: Text
+    suits_any_version = True
+
+    def admit(self, table: Table, sender: Sender) -> None:
+        """Anyone who has the table's link may ask."""
+
+    def apply(self, table: Table, device: str, roller: Roller) -> Table:
+        """Raises `IllegalMove` for a computer's name, and as `add_seat`."""
+        number, holder = seat_named(table, self.name), holder_for(table, device)
+        if number is None:
+            return add_seat(table, Participant(self.name), holder)
+        seat = table.seats[number]
+        if seat.who.computer:
+            raise IllegalMove("computer_seat", name=seat.who.name)
+        return table if seat.holder == holder else with_holder(table, number, device)
+
+    def basis(self, table: Table, device: str) -> object:
+        """Whether the name is someone's already."""
+        return seat_named(table, self.name) is None
+
+    def needs_permission(self, table: Table, device: str) -> bool:
+        """A new seat needs it once the game has begun."""
+        number = seat_named(table, self.name)
+        return table.game is not None if number is None else must_ask_for(table, number)
+
+
+class SitDown(TakeSeat):
+    """As `TakeSeat`, for a program, which is refused where a tap would ask the host."""
+
+    def admit(self, table: Table, sender: Sender) -> None:
+        """Raises as `require_open`."""
+        require_open(table, sender)
+
+    def apply(self, table: Table, device: str, roller: Roller) -> Table:
+        """Raises `IllegalMove` unless the seat is on offer, or is a new one in the lobby."""
+        number = seat_named(table, self.name)
+        if number is None and table.game:
+            raise IllegalMove("ask_the_host")
+        if number is not None and not is_on_offer(table, number):
+            raise IllegalMove("seat_taken", name=table.names[number])
+        return super().apply(table, device, roller)
+
+
+class BecomeHost(Command):
+    """Let one more device host the table. The earlier ones stay, up to a handful."""
+
+    type: Literal["become_host"]
+    suits_any_version = True
+
+    def admit(self, table: Table, sender: Sender) -> None:
+        """Raises `Forbidden` to all but the household."""
+        if not sender.is_household:
+            raise Forbidden("key_needed")
+
+    def apply(self, table: Table, device: str, roller: Roller) -> Table:
+        """The device's own seats become the host's."""
+        if device in table.hosts:
+            return table
+        seats = (replace(s, holder=HOST) if s.holder == device else s for s in table.seats)
+        return replace(table, hosts=(*table.hosts, device)[-_HOSTS_KEPT:], seats=tuple(seats))

@@ -1,32 +1,21 @@
-"""Opening a table, and people sitting down at it."""
+"""Seats: adding and removing one, and which device holds it."""
 
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import UTC, datetime
 from functools import reduce
 from itertools import chain, count
 
-from yatzy.engine import Game, IllegalMove, InvalidInput, Mode, Roller, Rules, YatzyError
+from yatzy.engine import Game, IllegalMove, InvalidInput, YatzyError
 from yatzy.engine.events import Joined
 from yatzy.engine.game import check_table
 from yatzy.i18n import Words
+from yatzy.model import HOST, Notice, Seat, Table
 from yatzy.records.model import Level, Participant, new_id
 from yatzy.records.names import clean_name, clean_names, name_key
 from yatzy.records.replay import after_checked
-from yatzy.store.model import HOST, Notice, RollOff, Seat, Table
 from yatzy.tables.command import require_lobby
 
-_HOSTS_KEPT = 20
 _NOTICES_KEPT = 12
-
-
-def new_table(players: Iterable[Participant], rules: Rules, mode: Mode, host: str) -> Table:
-    """A table in its lobby, with the host's device holding every seat."""
-    wanted = tuple(players)
-    check_table(rules, len(wanted), mode)
-    names = clean_names(who.name for who in wanted)
-    seats = tuple(Seat(replace(who, name=name)) for who, name in zip(wanted, names, strict=True))
-    return Table(new_id(), new_id(), (host,), rules, mode, seats, started=datetime.now(UTC))
 
 
 def holder_for(table: Table, device: str) -> str:
@@ -96,21 +85,6 @@ def is_on_offer(table: Table, number: int) -> bool:
     return offered and not seat.who.computer
 
 
-def sit_down(table: Table, device: str, name: str) -> Table:
-    """Take the seat with that name, or a new one while the table is in its lobby."""
-    number, holder = seat_named(table, name), holder_for(table, device)
-    if number is None:
-        if table.game:
-            raise IllegalMove("ask_the_host")
-        return add_seat(table, Participant(name), holder)
-    seat = table.seats[number]
-    if seat.holder == holder:
-        return table
-    if not is_on_offer(table, number):
-        raise IllegalMove("seat_taken", name=seat.who.name)
-    return with_holder(table, number, device)
-
-
 def with_holder(table: Table, number: int, device: str) -> Table:
     """Give a seat to the device that wants it, which in the lobby has yet to agree to the rules."""
     old = table.seats[number]
@@ -131,65 +105,15 @@ def told(table: Table, device: str, old: Seat, new: Seat | None = None) -> Table
     return replace(table, notices=tuple(notices[-_NOTICES_KEPT:]))
 
 
-def hosts_own_seat(table: Table) -> int | None:
-    """The first person on the host's device, who is taken to be the host."""
-    held = (
+def must_ask_for(table: Table, number: int) -> bool:
+    """Whether a guest who taps for this seat needs the host's yes: all but those on offer do.
+
+    So does the first person on the host's device, who is taken to be the host.
+    """
+    hosts = (
         n for n, seat in enumerate(table.seats) if seat.holder == HOST and not seat.who.computer
     )
-    return next(held, None)
-
-
-def waiting_for(table: Table) -> tuple[str, ...]:
-    """Who has yet to agree. The host's device agrees by starting the game."""
-    return tuple(seat.who.name for seat in table.seats if seat.on_a_phone and not seat.agreed)
-
-
-def unagreed(before: Table, table: Table) -> Table:
-    """The table with everyone's agreement cleared, and a note of what they had agreed to."""
-    phones = {seat.holder for seat in table.seats if seat.on_a_phone}
-    agreed = {seat.holder: before.terms for seat in before.seats if seat.agreed and seat.holder}
-    earlier = {**before.earlier_terms, **agreed}
-    return replace(
-        table,
-        seats=tuple(replace(seat, agreed=False) for seat in table.seats),
-        earlier_terms={device: terms for device, terms in earlier.items() if device in phones},
-    )
-
-
-def start_game(table: Table, first: int, roll_off: RollOff = ()) -> Table:
-    """The table with its game begun. Raises `IllegalMove` until every phone has agreed."""
-    if waiting_for(table):
-        raise IllegalMove("not_agreed", names=waiting_for(table))
-    computers = [number for number, seat in enumerate(table.seats) if seat.who.computer]
-    game = Game.new(
-        table.rules,
-        len(table.seats),
-        table.mode,
-        first=first,
-        virtual_seats=computers,
-        extra_rolls=table.extra_rolls,
-    )
-    return replace(table, game=game, roll_off=roll_off, started=datetime.now(UTC), earlier_terms={})
-
-
-def roll_for_first(players: int, roller: Roller) -> tuple[int, RollOff]:
-    """Everyone rolls one die and the highest begins; those tied roll again."""
-    seats = list(range(players))
-    rounds = []
-    while len(seats) > 1:
-        rolls = tuple(zip(seats, roller(len(seats)), strict=True))
-        highest = max(face for _, face in rolls)
-        seats = [seat for seat, face in rolls if face == highest]
-        rounds.append(rolls)
-    return seats[0], tuple(rounds)
-
-
-def with_host(table: Table, device: str) -> Table:
-    """Let one more device host the table. The earlier ones stay, up to a handful."""
-    if device in table.hosts:
-        return table
-    seats = (replace(seat, holder=HOST) if seat.holder == device else seat for seat in table.seats)
-    return replace(table, hosts=(*table.hosts, device)[-_HOSTS_KEPT:], seats=tuple(seats))
+    return not is_on_offer(table, number) or number == next(hosts, None)
 
 
 def computer_for(level: Level, names: Iterable[str], words: Words) -> Participant:

@@ -3,19 +3,21 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from sqlite3 import Connection
 
 from cachetools import FIFOCache
 
-from yatzy.engine import Game, Roller, YatzyError, fair_roll
-from yatzy.records.model import MAX_EVENTS_IN_A_GAME
+from yatzy.engine import Roller, YatzyError, fair_roll
+from yatzy.model import Table
+from yatzy.records.model import MAX_EVENTS_IN_A_GAME, new_id
 from yatzy.store import games, saving
-from yatzy.store.database import Database
-from yatzy.store.errors import StorageError, decoding
-from yatzy.store.extras import save_extras
-from yatzy.store.model import Table
-from yatzy.tables.access import Forbidden, is_at_table, require_open
-from yatzy.tables.command import Command, game_at
-from yatzy.tables.requests import Asked, apply_or_ask
+from yatzy.store.errors import StorageError
+from yatzy.store.loading import Loader, whole
+from yatzy.store.looks import with_looks
+from yatzy.tables.access import APP, Sender, is_at_table
+from yatzy.tables.amending import Correct, Swap
+from yatzy.tables.command import Command
+from yatzy.tables.requests import apply_or_ask
 
 MAX_NEW_TABLES_A_DAY = 5000
 _TABLES_IN_MEMORY = 500
@@ -39,20 +41,21 @@ class Tables:
 
     def __init__(
         self,
-        database: Database,
+        loader: Loader,
         roller: Roller = fair_roll,
         new_tables_a_day: int = MAX_NEW_TABLES_A_DAY,
     ) -> None:
-        self.database = database
+        self.database = loader.database
         self.roller = roller
         self.listeners: list[Listener] = []
+        self._loader = loader
         self._new_tables_a_day = new_tables_a_day
         # The table that has been unchanged the longest is dropped first. Reading a FIFO cache
         # does not reorder it, so `peek` needs no lock.
         self._recent: FIFOCache[str, Table] = FIFOCache(_TABLES_IN_MEMORY)
         # What a device may still have on its screen, by table and version.
         self._versions: FIFOCache[tuple[str, int], Table] = FIFOCache(_EVENTS_IN_MEMORY, _size)
-        database.on_rewrite.append(self._forget_all)
+        self.database.on_rewrite.append(self._forget_all)
 
     def peek(self, table_id: str) -> Table | None:
         """The table, if it is in memory."""
@@ -62,13 +65,12 @@ class Tables:
             return None
 
     def get(self, table_id: str) -> Table:
-        """The table as it stands. Raises `NotFound`."""
+        """The table as it stands. Raises `NotFound`, and as `whole`."""
         with self.database.lock:
             if table := self.peek(table_id):
                 return table
-            with self.database.reading() as db, decoding(self.database.path):
-                table = games.load_table(db, table_id)
-            return self._publish(table)
+            game_id = self.database.read(games.at_table, table_id)
+            return self._publish(whole(self._loader.load(game_id, as_typed=True)))
 
     def add(self, table: Table) -> Table:
         """Store a new table. Raises `LimitReached` if there have been too many today."""
@@ -77,92 +79,73 @@ class Tables:
                 yesterday = datetime.now(UTC) - timedelta(days=1)
                 if games.tables_opened_since(db, yesterday) >= self._new_tables_a_day:
                     raise LimitReached("too_many_tables", limit=self._new_tables_a_day)
+                table = _with_company(db, None, table)
                 saving.save_table(db, None, table)
-                table = save_extras(db, None, table)
             return self._publish(table)
 
-    def execute(
-        self,
-        table_id: str,
-        device: str,
-        command: Command,
-        *,
-        is_household: bool = False,
-        is_tap: bool = False,
-    ) -> Table:
+    def execute(self, table_id: str, sender: Sender, command: Command) -> Table:
         """Apply a command once, however often it is sent.
 
-        A tap on a page may be late while it still means the same, and may have to wait for the
-        host's yes. Raises `Forbidden`, `StaleVersion`, and whatever the command does.
+        Raises `StaleVersion`, and whatever the command does.
         """
-        # A device that gives up its last seat may still have to repeat that command, so it is
-        # also stored under an id that only this device can produce.
+        device = sender.device
+        # A device without a seat, or one that gives up its last, may have to repeat a command. It
+        # is then also stored under an id that only this device can produce.
         id_without_seat = f"{device} {command.id}"
         with self.database.lock:
             table = self.get(table_id)
-            is_seated = is_at_table(table, device)
+            known_as = command.id if is_at_table(table, device) else id_without_seat
             with self.database.reading() as db:
-                if saving.knows_command(db, table.id, command.id if is_seated else id_without_seat):
+                if saving.knows_command(db, table.id, known_as):
                     return table
-            if not is_seated:
-                raise Forbidden("not_at_table")
-            if not (is_tap and isinstance(command, Asked)):
-                require_open(table, device, is_household=is_household)
-            is_fresh = command.version == table.version
-            if not (is_fresh or (is_tap and self._means_the_same(command, table, device))):
+            command.admit(table, sender)
+            if self._is_stale(command, table, sender):
                 raise StaleVersion("stale_version")
-            if is_tap:
-                after = _next_version(apply_or_ask(table, device, command, self.roller))
+            if sender.is_tap:
+                after = apply_or_ask(table, device, command, self.roller)
             else:
-                after = _next_version(command.apply(table, device, self.roller))
+                after = command.apply(table, device, self.roller)
+            if after is table and command.suits_any_version:
+                # A repeat could do no harm, so there is nothing to remember.
+                return table
+            if command.makes_new_version:
+                after = _next_version(after)
             ids = [command.id] if is_at_table(after, device) else [command.id, id_without_seat]
             return self._commit(table, after, ids)
 
-    def change(self, table_id: str, step: Callable[[Table], Table]) -> Table:
-        """Apply a step to the table as it stands; returning it unchanged stores nothing."""
+    def amend(self, game_id: str, command: Correct | Swap) -> None:
+        """Apply a command to a game in the history, which a rematch may have left without a table.
+
+        Raises `NotFound`, and whatever the command does.
+        """
         with self.database.lock:
-            table = self.get(table_id)
-            changed = step(table)
-            return table if changed is table else self._commit(table, _next_version(changed))
-
-    def amend(self, game_id: str, step: Callable[[Game], Game]) -> None:
-        """Change a game by its own id, even after a rematch. Raises `NotFound`, or as `step`."""
-
-        def amended(table: Table) -> Table:
-            return replace(table, game=step(game_at(table)))
-
-        with self.database.lock:
-            with self.database.reading() as db, decoding(self.database.path):
-                stored = games.load_game(db, game_id)
+            stored = whole(self._loader.load(game_id, as_typed=True))
             if stored.id:
-                self.change(stored.id, amended)
+                fresh = command.model_copy(update={"id": new_id(), "version": stored.version})
+                self.execute(stored.id, Sender(APP), fresh)
             else:
+                after = _next_version(command.apply(stored, APP, self.roller))
                 with self.database.writing() as db:
-                    saving.save_game(db, stored, _next_version(amended(stored)))
+                    saving.save_game(db, stored, after)
                 self._forget_evenings_with(game_id)
 
-    def count_hint(self, table_id: str, number: int) -> None:
-        """Note a hint without a new version, since it makes nobody's view stale."""
-        with self.database.lock:
-            table = self.get(table_id)
-            seat = table.seat(number)
-            who = replace(seat.who, hints_used=seat.who.hints_used + 1)
-            self._commit(table, table.with_seat(number, replace(seat, who=who)))
-
-    def _means_the_same(self, command: Command, table: Table, device: str) -> bool:
+    def _is_stale(self, command: Command, table: Table, sender: Sender) -> bool:
+        """A program must have seen the latest version. A tap need only mean the same."""
+        if command.version == table.version or command.suits_any_version:
+            return False
         seen = self._versions.get((table.id, command.version))
-        if seen is None or seen.game_id != table.game_id:
-            return False
+        if not sender.is_tap or seen is None or seen.game_id != table.game_id:
+            return True
         try:
-            return command.basis(seen, device) == command.basis(table, device)
+            return command.basis(seen, sender.device) != command.basis(table, sender.device)
         except YatzyError:
-            return False
+            return True
 
-    def _commit(self, before: Table, after: Table, command_ids: Sequence[str] = ()) -> Table:
+    def _commit(self, before: Table, after: Table, command_ids: Sequence[str]) -> Table:
         try:
             with self.database.writing() as db:
+                after = _with_company(db, before, after)
                 saving.save_table(db, before, after)
-                after = save_extras(db, before, after)
                 for command_id in command_ids:
                     saving.remember_command(db, after.id, command_id)
         except StorageError:
@@ -181,7 +164,7 @@ class Tables:
     def _forget_evenings_with(self, game_id: str) -> None:
         """A finished game has changed, and later tables show it in their evening's score."""
         for table in list(self._recent.values()):
-            if any(result.game_id == game_id for result in table.earlier_results):
+            if any(game.id == game_id for game in table.latest_games):
                 self._forget(table.id)
 
     def _forget_all(self) -> None:
@@ -195,6 +178,23 @@ class Tables:
     def _tell(self, table_id: str, table: Table | None) -> None:
         for listener in self.listeners:
             listener(table_id, table)
+
+
+def _with_company(db: Connection, before: Table | None, table: Table) -> Table:
+    """The table with what the history knows of its people: their looks and their latest games."""
+    if before is None or before.seats is not table.seats:
+        table = replace(table, seats=with_looks(db, table.seats, before.seats if before else ()))
+    if before and _evening_of(before) == _evening_of(table):
+        return table
+    latest = {game.id: game for game in games.played_lately(db, table)}
+    # What a rename has just changed in them is not stored yet.
+    had = before.latest_games if before else ()
+    latest |= {game.id: game for game in table.latest_games if game not in had}
+    return replace(table, latest_games=tuple(sorted(latest.values(), key=lambda g: g.finished)))
+
+
+def _evening_of(table: Table) -> tuple[object, ...]:
+    return table.names, table.started, table.finished
 
 
 def _size(table: Table) -> int:

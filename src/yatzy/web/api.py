@@ -2,37 +2,33 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import Depends, Query, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
-from starlette.concurrency import run_in_threadpool
 
 from yatzy.engine import Rules
+from yatzy.model import Table
 from yatzy.records.model import Participant
-from yatzy.store.model import Table
-from yatzy.tables.access import Forbidden, device_of, new_token, require_open
+from yatzy.store import games
+from yatzy.tables.access import Forbidden, Sender, device_of, new_token
+from yatzy.tables.command import Command
 from yatzy.tables.hints import check_hint
-from yatzy.tables.seating import new_table, sit_down, start_game, with_host
+from yatzy.tables.lobby import new_table, start_game
+from yatzy.tables.players import BecomeHost, SitDown
+from yatzy.tables.protocol import ApiCommand
 from yatzy.tables.service import StaleVersion
 from yatzy.web.errors import refusal
 from yatzy.web.hint_schemas import HintAnswer, HintRequest
 from yatzy.web.replay_schemas import Replay, TableList, TableSummary
-from yatzy.web.schemas import (
-    AnyCommand,
-    NewTable,
-    Refusal,
-    SeatRequest,
-    State,
-    StateWithToken,
-    state_of,
-)
-from yatzy.web.site import ATable, AVisit
+from yatzy.web.routing import ATable, AVisit, Router
+from yatzy.web.schemas import NewTable, Refusal, SeatRequest, State, StateWithToken, state_of
+from yatzy.web.site import Visit
 
 REFUSALS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Refusal, "description": "Refused; nothing has changed."},
     503: {"model": Refusal, "description": "The disk would not take it; nothing has changed."},
 }
 
-router = APIRouter(prefix="/api/tables", responses=REFUSALS, tags=["tables"])
+router = Router(prefix="/api/tables", responses=REFUSALS, tags=["tables"])
 
 ABearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
@@ -74,7 +70,7 @@ def list_unfinished(
 ) -> TableList:
     """The unfinished tables, newest first. From another device this needs the household's key."""
     visit.require_household()
-    found = visit.site.history.unfinished(limit, offset)
+    found = visit.site.loader.find(games.unfinished, limit, offset)
     return TableList(tables=[TableSummary.of(table) for table in found])
 
 
@@ -106,7 +102,7 @@ async def ask_for_hint(
 @router.post("/{table_id}/commands", response_model=Replay | State)
 async def send_command(
     table_id: str,
-    command: AnyCommand,
+    command: ApiCommand,
     device: ADevice,
     visit: AVisit,
     events_from: EventsFrom = None,
@@ -114,34 +110,31 @@ async def send_command(
     """Apply a command once. A repeated id changes nothing; a stale version gets 409."""
     tables = visit.site.tables
     try:
-        table = await run_in_threadpool(
-            tables.execute, table_id, device, command, is_household=visit.is_household
+        table = await visit.blocking(
+            tables.execute, table_id, Sender(device, visit.is_household), command
         )
     except StaleVersion as error:
-        fresh = state_of(await run_in_threadpool(tables.get, table_id))
+        fresh = state_of(await visit.blocking(tables.get, table_id))
         return refusal(visit, error, state=fresh.model_dump(mode="json"))
     return state_of(table) if events_from is None else Replay.of(table, events_from)
 
 
 @router.post("/{table_id}/seats", status_code=201)
-def take_seat(table_id: str, wish: SeatRequest, visit: AVisit) -> StateWithToken:
+def take_seat(table: ATable, wish: SeatRequest, visit: AVisit) -> StateWithToken:
     """Take a seat, and get a token for it."""
-    token = new_token()
-
-    def seated(table: Table) -> Table:
-        require_open(table, device_of(token), is_household=visit.is_household)
-        return sit_down(table, device_of(token), wish.name)
-
-    return _with_token(visit.site.tables.change(table_id, seated), token)
+    return _from_new_device(SitDown.at(table, name=wish.name), table, visit)
 
 
 @router.post("/{table_id}/hosts", status_code=201)
-def become_host(table_id: str, visit: AVisit) -> StateWithToken:
+def become_host(table: ATable, visit: AVisit) -> StateWithToken:
     """Get a host's token for a table. From another device this needs the household's key."""
+    return _from_new_device(BecomeHost.at(table), table, visit)
+
+
+def _from_new_device(command: Command, table: Table, visit: Visit) -> StateWithToken:
     token = new_token()
-    visit.require_household()
-    table = visit.site.tables.change(table_id, lambda table: with_host(table, device_of(token)))
-    return _with_token(table, token)
+    sender = Sender(device_of(token), visit.is_household)
+    return _with_token(visit.site.tables.execute(table.id, sender, command), token)
 
 
 @router.get(

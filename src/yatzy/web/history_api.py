@@ -1,21 +1,23 @@
 """The JSON API for the history. From another device it needs the household's key."""
 
-from fastapi import APIRouter, Request, Response
+from itertools import zip_longest
+
+from fastapi import Request, Response
 from pydantic import BaseModel, Field
 
 from yatzy.history.contents import Contents
+from yatzy.history.queries import find_packed
 from yatzy.i18n import printable
 from yatzy.records.dates import DateOrder, parse_day
+from yatzy.records.json_record import MAX_RECORD_BYTES
 from yatzy.records.model import local
 from yatzy.records.pad_import import Blanks, PadOptions
-from yatzy.records.reading import MAX_RECORD_BYTES
 from yatzy.records.text import MEGABYTE
 from yatzy.web.api import REFUSALS
-from yatzy.web.site import AVisit
+from yatzy.web.routing import AVisit, ChosenRules, Router
 from yatzy.web.views.downloads import history_download, record_download
-from yatzy.web.views.history import AHistory, ChosenRules
 
-router = APIRouter(prefix="/api/history", responses=REFUSALS, tags=["history"])
+router = Router(pack="sheets", prefix="/api/history", responses=REFUSALS, tags=["history"])
 
 # A form wraps its file in a little more.
 UPLOADS = {"/api/history/import": MAX_RECORD_BYTES, "/history/import": MAX_RECORD_BYTES + MEGABYTE}
@@ -58,9 +60,11 @@ class ImportProgress(BaseModel):
 
 
 @router.get("/export")
-def export(history: AHistory, game: str | None = None) -> Response:
+def export(visit: AVisit, game: str | None = None) -> Response:
     """A game record of everything, or of one game, by its id or its table's."""
-    return history_download(history) if game is None else record_download(history.find_packed(game))
+    if game is None:
+        return history_download(visit)
+    return record_download(find_packed(visit.site.loader, game))
 
 
 @router.post(
@@ -104,8 +108,10 @@ def _games_read(contents: Contents) -> list[GameRead]:
     games = []
     for imported in contents.games:
         game = imported.game
-        seats = zip(game.players, imported.results, strict=True)
-        players = [PlayerRead(name=who.name, total=result.total) for who, result in seats]
+        seats = zip_longest(game.players, imported.results)
+        players = [
+            PlayerRead(name=who.name, total=result and result.total) for who, result in seats
+        ]
         day = None if game.id in contents.undated else local(game.started).date().isoformat()
         games.append(GameRead(id=game.id, date=day, rules=str(game.rules), players=players))
     return games

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from fastapi import Response
 from starlette.types import Receive, Scope, Send
 
-from yatzy.store.model import Table
+from yatzy.model import Table
 from yatzy.tables.service import LimitReached, Tables
 
 # A named event, because EventSource hides comments from the page.

@@ -2,16 +2,15 @@
 
 from typing import Literal
 
-from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from yatzy.tables.access import device_of
 from yatzy.tables.command import Message
 from yatzy.web.api import REFUSALS, ABearer
 from yatzy.web.pages.referee import ask_at
-from yatzy.web.site import ATable, AVisit
+from yatzy.web.routing import ATable, AVisit, Router
 
-router = APIRouter(prefix="/api/tables", responses=REFUSALS, tags=["tables"])
+router = Router(pack="referee", prefix="/api/tables", responses=REFUSALS, tags=["tables"])
 
 
 class Question(Message):

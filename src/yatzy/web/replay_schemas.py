@@ -6,9 +6,9 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from yatzy.engine import Game, Rules
+from yatzy.model import Seat, Table
 from yatzy.records.codec import decode_event, encode_event
 from yatzy.records.model import Participant
-from yatzy.store.model import Seat, Table
 from yatzy.web.schemas import State, state_of
 
 

@@ -1,41 +1,12 @@
 """The JSON that the API takes and gives."""
 
-from typing import Annotated
-
 from pydantic import BaseModel, Field
 
 from yatzy.engine import Mode, Pad, Turn
+from yatzy.model import Status, Table
 from yatzy.records.model import Level
-from yatzy.store.model import Status, Table
-from yatzy.tables import amending, lobby, moves, players
 from yatzy.tables.command import Message, NewPlayer, Text
 from yatzy.tables.seating import is_on_offer
-
-AnyCommand = Annotated[
-    moves.Hold
-    | moves.Roll
-    | moves.Score
-    | moves.Strike
-    | amending.Undo
-    | amending.UndoLast
-    | amending.Correct
-    | amending.Swap
-    | players.Join
-    | players.Leave
-    | players.Return
-    | players.Remove
-    | players.Rename
-    | players.MoveSeat
-    | players.Hand
-    | lobby.SetRules
-    | lobby.SetHints
-    | lobby.SetExtraRoll
-    | lobby.Agree
-    | lobby.Start
-    | lobby.Rematch
-    | lobby.Abandon,
-    Field(discriminator="type"),
-]
 
 
 class NewTable(Message):

@@ -1,25 +1,25 @@
-"""What every route needs: the app's parts, and who is visiting."""
+"""What a host builds for the app: its parts, and for each request who is visiting."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
-from typing import Annotated, Protocol
+from typing import Protocol
 
-from fastapi import Depends, Request
-from starlette.concurrency import run_in_threadpool
+from fastapi import Request
 
 from yatzy.coach.coaching import Coaching
 from yatzy.engine import Roller, fair_roll
 from yatzy.history.drafts import Drafts
 from yatzy.history.importing import Importer
-from yatzy.history.queries import History
 from yatzy.history.safekeeping import Safekeeping
 from yatzy.i18n import Words
-from yatzy.runner import Runner
+from yatzy.model import Table
+from yatzy.runner import Given, Result, Runner
 from yatzy.store.database import Database
-from yatzy.store.model import Table
-from yatzy.tables.access import Forbidden
+from yatzy.store.loading import Loader
+from yatzy.tables.access import Forbidden, Sender
 from yatzy.tables.computers import ComputerPlayers
 from yatzy.tables.hints import Hints
 from yatzy.tables.service import MAX_NEW_TABLES_A_DAY, Tables
@@ -48,11 +48,11 @@ class Site:
 
     def __init__(self, database: Database, runner: Runner, settings: SiteSettings) -> None:
         self.database = database
-        self.tables = Tables(database, settings.roller, settings.new_tables_a_day)
-        self.history = History(database)
-        self.importer = Importer(database, runner, self.history)
-        self.safekeeping = Safekeeping(database, runner, self.history.damaged)
         self.runner = runner
+        self.loader = Loader(database)
+        self.tables = Tables(self.loader, settings.roller, settings.new_tables_a_day)
+        self.importer = Importer(self.loader, runner)
+        self.safekeeping = Safekeeping(self.loader, runner)
         self.drafts = Drafts(self.importer)
         self.coach = Coaching(runner)
         self.hints = Hints(self.tables, self.coach, runner)
@@ -132,21 +132,18 @@ class Visit:
     is_household: bool
     phones: PhoneSwitch | None = None
 
+    @property
+    def tap(self) -> Sender:
+        """This device, as the sender of a command from a page."""
+        return Sender(self.device, self.is_household, is_tap=True)
+
+    async def blocking(
+        self, work: Callable[Given, Result], /, *args: Given.args, **kwargs: Given.kwargs
+    ) -> Result:
+        """Have the host run work that may wait for the disk."""
+        return await self.site.runner.blocking(work, *args, **kwargs)
+
     def require_household(self) -> None:
         """Raises `Forbidden` for anyone else."""
         if not self.is_household:
             raise Forbidden("key_needed")
-
-
-async def _visit(request: Request) -> Visit:
-    visit: Visit = request.state.visit
-    return visit
-
-
-async def _table(table_id: str, request: Request) -> Table:
-    tables = (await _visit(request)).site.tables
-    return tables.peek(table_id) or await run_in_threadpool(tables.get, table_id)
-
-
-AVisit = Annotated[Visit, Depends(_visit)]
-ATable = Annotated[Table, Depends(_table)]

@@ -12,8 +12,8 @@ import psutil
 
 from phone_build.release import write_release
 from tests.browser.steps import move, open_lobby
+from tests.stored import Stored
 from yatzy import Rules
-from yatzy.history.queries import History
 from yatzy.store.database import FILE_NAME, Database
 
 SCREEN = {"viewport": {"width": 390, "height": 664}, "locale": "da-DK", "reduced_motion": "reduce"}
@@ -159,7 +159,7 @@ class Phone:
 
     @property
     def history(self):
-        return History(self.database)
+        return Stored(self.database)
 
     def client(self):
         """For the API, as `client` is on a computer."""

@@ -114,7 +114,7 @@ def test_a_backup_that_meets_closed_handles_in_the_background_finds_no_damage(ph
     assert pad_row(page, "I alt") == ["9"]
     phone.python("await bridge.app.site.safekeeping.back_up()")
     assert phone.python("bridge.app.site.safekeeping.problem") is None
-    assert phone.python("len(bridge.app.site.history.damaged)") == 0
+    assert phone.python("len(bridge.app.site.loader.damaged())") == 0
 
 
 def test_the_coach_opens_its_storage_again(phone):

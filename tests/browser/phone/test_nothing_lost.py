@@ -182,7 +182,7 @@ def test_an_update_comes_whole_waits_for_the_game_and_keeps_a_backup(device, hos
     with page.expect_event("load"):
         page.click("text=Opdater nu")
     phone.awake()
-    assert phone.python("bridge.app.site.history.finished()[0].scores[0].total") == 3
+    assert phone.history.finished()[0].results[0].total == 3
     assert b"CREATE TABLE next_release" in phone.file("yatzy.db")
     backup = phone.file(f"yatzy.v{old}.backup.db")
     assert backup.startswith(b"SQLite")

@@ -71,7 +71,7 @@ def test_it_updates_and_opens_its_games_offline(chromium, host, built, released)
     phone = chromium.start(host.url, offline=True).open().ready_for_offline()
     page = phone.page
     expect(page.locator("#backup-notice")).to_contain_text("One game is on this device only")
-    assert [game.scores[0].total for game in phone.history.finished()] == [3]
+    assert [game.results[0].total for game in phone.history.finished()] == [3]
     phone.open(table)
     write(page, "threes", 9)
     assert pad_row(page, "Total") == ["15"]

@@ -19,9 +19,8 @@ def _for_both_hosts():
 globals().update(_for_both_hosts())
 
 _EMPTY_THE_DATABASE = """
-with bridge.app.site.database.rewriting() as db:
-    db.execute("DELETE FROM games")
-    db.execute("DELETE FROM people")
+for name in ("games", "people"):
+    bridge.app.site.database.rewrite(lambda db: db.execute(f"DELETE FROM {name}").rowcount)
 """
 
 

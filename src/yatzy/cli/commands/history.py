@@ -39,16 +39,21 @@ def history(
 ) -> None:
     """List finished games and the standings."""
     from yatzy.cli import history_text
-    from yatzy.history.periods import Period
+    from yatzy.history.queries import finished_games
+    from yatzy.store.people import person_named
+    from yatzy.store.periods import Period
 
     rules, words = None if ruleset is None else Rules.parse(ruleset), words_for(lang)
     shown, period = limit or _GAMES_SHOWN, Period.parse(first, last)
     with open_history() as past:
-        who = None if player is None else past.named(player)
+        database = past.database
+        who = None if player is None else database.read(person_named, player)
         if player is not None and who is None:
             raise InvalidInput("no_person_named", name=player)
-        games = past.finished(limit if as_json else shown + 1, rules=rules, who=who, period=period)
-        standings = history_text.all_standings(past, rules, who, period)
+        games = finished_games(
+            database, limit if as_json else shown + 1, rules=rules, who=who, period=period
+        )
+        standings = history_text.all_standings(database, rules, who, period)
     if as_json:
         return print_json(history_text.history_json(games, standings))
     if not games:
@@ -70,14 +75,13 @@ def event(
 ) -> None:
     """Show the standings of every named event, or of one."""
     from yatzy.cli import history_text
-    from yatzy.history import occasions
-    from yatzy.store.occasions import occasion_id
+    from yatzy.store import occasions
 
     words = words_for(lang)
     with open_history() as past:
-        keys = [each.id for each in past.occasions(-1)]
-        wanted = keys if name is None else [occasion_id(name)]
-        found = [occasions.standings(past.database, key, by) for key in wanted]
+        keys = [each.id for each in past.database.read(occasions.listed, -1)]
+        wanted = keys if name is None else [occasions.occasion_id(name)]
+        found = [past.database.read(occasions.standings, key, by) for key in wanted]
     if as_json:
         return print_json({"events": list(map(history_text.occasion_json, found))})
     if not found:
@@ -114,11 +118,13 @@ def review(
 def _game_to_review(typed: str | None) -> "GameRecord":
     """Of several games in a file, the one that was finished last."""
     from yatzy.cli.files import read_file
-    from yatzy.records.reading import MAX_RECORD_BYTES, read_games
+    from yatzy.history.queries import find_record
+    from yatzy.records.json_record import MAX_RECORD_BYTES
+    from yatzy.records.reading import read_games
 
     if typed is None or not _is_a_path(typed):
         with open_history() as past:
-            return past.find(typed)
+            return find_record(past, typed)
     records = read_games(read_file(Path(typed), MAX_RECORD_BYTES)).records
     finished = {record.finished: record for record in records if record.finished}
     if not finished:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
@@ -12,9 +12,6 @@ from yatzy.cli.common import HELP, JsonOption, LangOption, open_history, print_j
 from yatzy.engine import InvalidInput, Rules
 from yatzy.home import data_home, former_homes
 from yatzy.i18n import printable
-
-if TYPE_CHECKING:
-    from yatzy.store.summaries import Summary
 
 app = typer.Typer()
 
@@ -36,10 +33,12 @@ def export(
     """Write games to a file or to standard output."""
     from yatzy.cli.files import STANDARD_STREAM, write_file
     from yatzy.history import exporting
+    from yatzy.history.queries import find_packed, find_record, finished_games
     from yatzy.history.results_sheet import results_csv, results_xlsx
     from yatzy.records.json_record import record_pieces
     from yatzy.records.model import local
     from yatzy.records.pad_export import write_pad_csv, write_pad_xlsx
+    from yatzy.store.games import begun
 
     words = words_for(lang)
     _check_output(output)
@@ -47,29 +46,33 @@ def export(
     def say(key: str, **details: object) -> None:
         print(printable(words(f"cli.export.{key}", **details)), file=sys.stderr)
 
-    def warn(lost: "Summary") -> None:
-        if lost.players and lost.started:
-            say("left_out", id=lost.id, names=lost.players, day=local(lost.started))
-        else:
-            say("left_out_nameless", id=lost.id)
-
     with open_history() as past:
         pieces: Iterable[bytes]
         if results:
             if game is not None or as_json:
                 raise InvalidInput("results_alone")
             is_book = output.suffix.lower() == ".xlsx" and not as_csv
-            pieces = [(results_xlsx if is_book else results_csv)(past.finished()[::-1], words)]
+            pieces = [
+                (results_xlsx if is_book else results_csv)(
+                    finished_games(past.database)[::-1], words
+                )
+            ]
         elif as_csv or (output.suffix.lower() == ".csv" and not as_json):
-            pieces = [write_pad_csv(past.find(game), words.language)]
+            pieces = [write_pad_csv(find_record(past, game), words.language)]
         elif output.suffix.lower() == ".xlsx" and not as_json:
-            pieces = [write_pad_xlsx(past.find(game), words.language)]
+            pieces = [write_pad_xlsx(find_record(past, game), words.language)]
         elif game is None:
-            pieces = exporting.export(past, warn)
+            pieces = exporting.export(past)
         else:
-            pieces = record_pieces([past.find_packed(game)])
-        kept, is_empty = write_file(output, pieces), not past.begun()
-    if past.damaged:
+            pieces = record_pieces([find_packed(past, game)])
+        kept, is_empty = write_file(output, pieces), not past.database.read(begun)
+        damaged = past.damaged()
+    for lost in damaged:
+        if lost.players and lost.started:
+            say("left_out", id=lost.id, names=lost.players, day=local(lost.started))
+        else:
+            say("left_out_nameless", id=lost.id)
+    if damaged:
         say("try_rescue")
     if output != STANDARD_STREAM:
         say("saved_empty" if is_empty else "saved", path=output, home=data_home())
@@ -119,7 +122,7 @@ def import_(
     from yatzy.cli.files import read_file
     from yatzy.cli.importing import print_report, send_file
     from yatzy.records.dates import parse_day
-    from yatzy.records.reading import MAX_RECORD_BYTES
+    from yatzy.records.json_record import MAX_RECORD_BYTES
 
     words = words_for(lang)
     query = {

@@ -8,14 +8,13 @@ from typing import Any
 from rich.padding import Padding
 from rich.table import Table
 
-from yatzy import referee
+from yatzy import model, referee
 from yatzy.cli.terminal.pad import draw_pad, pace_legend
 from yatzy.cli.terminal.screen import Screen, styled
 from yatzy.cli.terminal.sitting import Sitting
 from yatzy.cli.terminal.typed import Typed, read_keep
 from yatzy.engine import Dice, IllegalMove, InvalidInput, Rules, check_dice, parse_dice
 from yatzy.engine.dice import places_of
-from yatzy.store import model
 from yatzy.web.hint_schemas import HintAnswer
 
 COACH_PATIENCE_SECONDS = 15.0

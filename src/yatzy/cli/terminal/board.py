@@ -6,10 +6,10 @@ from math import ceil
 from rich.table import Table
 from rich.text import Text
 
+from yatzy import model
 from yatzy.cli.terminal.screen import styled
 from yatzy.engine import Dice, Pad
 from yatzy.i18n import Words
-from yatzy.store import model
 from yatzy.web.views.boxes import Cell, cells
 
 _STYLES = {"filled": "dim", "barred": "dim", "open": "", "zero": "", "offer": "bold green"}

@@ -19,8 +19,7 @@ from yatzy.engine.events import (
     Undone,
 )
 from yatzy.i18n import Words
-from yatzy.store.model import Table
-from yatzy.tables.command import game_at
+from yatzy.model import Table, game_at
 from yatzy.tables.news import announcement, correction, last_entry
 
 

@@ -8,11 +8,11 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from yatzy import model
 from yatzy.cli.terminal.screen import styled
 from yatzy.engine import Box, Game, Pad, house_rule_behind
 from yatzy.i18n import Words
-from yatzy.store import model
-from yatzy.tables.command import game_at
+from yatzy.model import game_at
 from yatzy.web.views.boxes import cells
 
 # By seat. They can all be read on a light background and on a dark one.

@@ -7,8 +7,7 @@ from yatzy.cli.terminal.screen import Screen
 from yatzy.engine import Dice, Game, Player
 from yatzy.engine.events import Rolled
 from yatzy.i18n import Words
-from yatzy.store.model import Table
-from yatzy.tables.command import game_at
+from yatzy.model import Table, game_at
 
 
 @dataclass

@@ -3,9 +3,6 @@
 import { inSite } from "./files.js";
 import { fetchPack, startPython, unpack } from "./python.js";
 
-// What only some addresses need is left out of the start.
-const LATE_PACKS = { referee: /referee|\/ask\b/, sheets: /import|export/ };
-
 // One job at a time, which Python sees to. Stopping a job takes its worker with it.
 function jobRunner(name, device) {
   let worker;
@@ -37,20 +34,10 @@ async function start(device) {
   // The bridge switches the collector on again when it has started.
   python.pyimport("gc").disable();
   const bridge = python.pyimport("yatzy.phone.bridge");
-  const fault = bridge.start((name) => jobRunner(name, device), (message) => postMessage(message));
+  const addPack = (name) => fetchPack(name).then((pack) => unpack(python, pack));
+  const fault = bridge.start((name) => jobRunner(name, device), addPack, (message) => postMessage(message));
   if (fault) throw new Error(fault === "disk_full" ? "storage_full" : fault);
-  return { python, storage, bridge };
-}
-
-const unpacked = new Set();
-async function addLatePacks(python, url) {
-  for (const [name, needs] of Object.entries(LATE_PACKS)) {
-    if (unpacked.has(name) || !needs.test(url.split("?")[0])) continue;
-    const pack = await fetchPack(name);
-    if (!unpacked.has(name)) unpack(python, pack);
-    unpacked.add(name);
-    python.pyimport("importlib").invalidate_caches();
-  }
+  return { storage, bridge };
 }
 
 let started;
@@ -66,13 +53,12 @@ onmessage = ({ data: { device } }) => {
 };
 
 async function answer({ data: { id, request } }) {
-  const { python, storage, bridge } = await started;
+  const { storage, bridge } = await started;
   if (!request) return bridge.hang_up(id);
-  const isComplete = await addLatePacks(python, request.url).then(() => true, () => false);
   if (!storage.checkOpen()) return;
   begunUpTo = Math.max(begunUpTo, id);
   try {
-    bridge.answer(id, request, isComplete);
+    bridge.answer(id, request);
   } catch (error) {
     postMessage({ failure: error.message });
   }

@@ -1,22 +1,19 @@
-"""The coach: a page for any position, and the review of a game."""
+"""The coach away from a game: any position, the odds, practice, and what past games show."""
 
 from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
-from starlette.concurrency import run_in_threadpool
+from fastapi import Query, Response
 
 from yatzy.coach import jobs
-from yatzy.engine import IllegalMove, Rules, YatzyError
-from yatzy.history.progress import best_before, people_in
-from yatzy.store.model import Table
+from yatzy.engine import Rules, YatzyError
+from yatzy.model import Table
 from yatzy.tables.access import Forbidden
-from yatzy.web.rendering import page, redirect
-from yatzy.web.site import ATable, AVisit, Visit
-from yatzy.web.views.position import PositionForm, position_query
-from yatzy.web.views.review import verdict, win_chart
+from yatzy.web.rendering import page
+from yatzy.web.routing import ATable, AVisit, Router
+from yatzy.web.views.position import PositionForm
 
-router = APIRouter()
+router = Router()
 
 
 @router.get("/coach")
@@ -51,45 +48,11 @@ async def position_at_table(
     table: ATable, visit: AVisit, asked: Annotated[PositionForm, Query()]
 ) -> Response:
     """The same for a guest who reads the review. Raises `Forbidden` where it would be a hint."""
-    if not _answers_guests(table, Rules.parse(asked.rules)):
+    if not answers_guests(table, Rules.parse(asked.rules)):
         raise Forbidden("coach_between_games")
     return await any_position(visit, asked)
 
 
-def _answers_guests(table: Table, rules: Rules) -> bool:
+def answers_guests(table: Table, rules: Rules) -> bool:
+    """Whether a table's guests may ask the coach under these rules."""
     return table.status != "playing" and rules in table.rules.of_pads
-
-
-async def review_page(visit: Visit, table: Table, read_at: Table | None = None) -> Response:
-    """A finished game's review, perhaps read at a table that has gone on to another game.
-
-    Raises `IllegalMove` for a game that is not finished.
-    """
-    record = table.record
-    if record is None or not record.game.is_over:
-        raise IllegalMove("not_finished")
-    status = visit.site.coach.prepare(record.game.rules)
-    review = await visit.site.coach.review(record.game) if status.state == "ready" else None
-    return page(
-        visit,
-        "coach/review.html",
-        record=record,
-        looks=[seat.look for seat in table.seats],
-        review=review,
-        chart=review and win_chart(review),
-        best_before=await run_in_threadpool(best_before, visit.site.database, record.id),
-        people=await run_in_threadpool(people_in, visit.site.database, record.id),
-        position_query=position_query,
-        has_coach=visit.is_household
-        or all(_answers_guests(read_at or table, rules) for rules in table.rules.of_pads),
-        verdict=review and verdict(review, record, visit.words),
-        coach=status,
-    )
-
-
-@router.get("/t/{table_id}/review")
-async def review_at_table(table: ATable, visit: AVisit) -> Response:
-    """The review of the table's own game."""
-    if not table.finished and table.earlier_games:
-        return redirect(f"/t/{table.id}/games/{table.earlier_games[-1]}/review")
-    return await review_page(visit, table)

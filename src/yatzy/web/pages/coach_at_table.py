@@ -2,18 +2,18 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import Query, Request, Response
 
 from yatzy.coach.results import Hint, Status
-from yatzy.store.model import Table
-from yatzy.tables.command import game_at
+from yatzy.model import Table, game_at
 from yatzy.tables.hints import RealRoll, check_hint, may_hint
 from yatzy.web.rendering import page
-from yatzy.web.site import ATable, AVisit, Visit
+from yatzy.web.routing import ATable, AVisit, Router
+from yatzy.web.site import Visit
 from yatzy.web.views.boxes import cells
 from yatzy.web.views.position import RollForm
 
-router = APIRouter(prefix="/t/{table_id}")
+router = Router(prefix="/t/{table_id}")
 
 
 class _TappedIn(RollForm):

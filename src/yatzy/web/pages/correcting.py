@@ -2,21 +2,22 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Form, Response
+from fastapi import Form, Response
 from pydantic import TypeAdapter, ValidationError
 
 from yatzy.engine import YATZY, IllegalMove, InvalidInput
-from yatzy.store.model import Table
+from yatzy.model import Table, game_at
 from yatzy.tables.access import require_mover
 from yatzy.tables.amending import Correct, Swap
-from yatzy.tables.command import Text, game_at
+from yatzy.tables.command import Text
 from yatzy.tables.news import swap_result
 from yatzy.tables.swapping import Place, last_swap, likely_swaps
 from yatzy.web.rendering import page, redirect
-from yatzy.web.site import ATable, AVisit, Visit
+from yatzy.web.routing import AGame, ATable, AVisit, Router
+from yatzy.web.site import Visit
 from yatzy.web.views.table import TableView, Viewer, correctable
 
-router = APIRouter()
+router = Router()
 
 _AMENDMENT: TypeAdapter[Correct | Swap] = TypeAdapter(Correct | Swap)
 
@@ -54,9 +55,8 @@ def at_table(table: ATable, visit: AVisit, seat: int | None = None, box: str = "
 
 
 @router.get("/history/games/{game_id}/correct")
-def in_history(game_id: str, visit: AVisit, seat: int | None = None, box: str = "") -> Response:
+def in_history(table: AGame, visit: AVisit, seat: int | None = None, box: str = "") -> Response:
     """The same for a game in the history."""
-    table = visit.site.history.game(game_id)
     return _correction_page(visit, table, correctable(table), seat, box)
 
 
@@ -67,5 +67,5 @@ def correct_in_history(game_id: str, command: Annotated[Text, Form()], visit: AV
         amendment = _AMENDMENT.validate_json(command)
     except ValidationError:
         raise InvalidInput("unreadable_request") from None
-    visit.site.tables.amend(game_id, amendment.made_in)
+    visit.site.tables.amend(game_id, amendment)
     return redirect(f"/history/games/{game_id}")

@@ -3,33 +3,28 @@
 from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
-from starlette.concurrency import run_in_threadpool
+from fastapi import Form, Query, Response
 
-from yatzy.engine import InvalidInput, Rules
-from yatzy.history import tidying
-from yatzy.history.periods import Period
+from yatzy.engine import IllegalMove, InvalidInput, Rules
+from yatzy.history.queries import find_packed, finished_games
+from yatzy.history.steps import in_slices
+from yatzy.model import Table
+from yatzy.records.dates import parse_day, today
+from yatzy.records.model import local
+from yatzy.store import games, occasions, people, statistics
 from yatzy.store.backup_files import dated_backups
-from yatzy.store.errors import StorageError, if_readable
-from yatzy.store.occasions import occasion_id
+from yatzy.store.loading import Unreadable, summary, whole
+from yatzy.store.periods import Period
 from yatzy.tables.news import amendments
-from yatzy.web.pages.coach import review_page
 from yatzy.web.rendering import page, redirect
-from yatzy.web.site import AVisit
-from yatzy.web.views.downloads import csv_download, record_download
-from yatzy.web.views.history import (
-    AHistory,
-    ChosenRules,
-    PageNumber,
-    paged,
-    period_query,
-    ruleset_choices,
-    usual_periods,
-)
+from yatzy.web.routing import ADatabase, AGame, AVisit, ChosenRules, PageNumber, Router
+from yatzy.web.site import Visit
+from yatzy.web.views.downloads import csv_download, history_download, record_download
+from yatzy.web.views.history import Paged, paged, period_query, ruleset_choices, usual_periods
 from yatzy.web.views.pad import pad_html
 from yatzy.web.views.table import correctable
 
-router = APIRouter(prefix="/history")
+router = Router(prefix="/history")
 
 RECENT_GAMES = 5
 _GAMES_ON_A_PAGE = 25
@@ -37,12 +32,13 @@ _UNFINISHED_ON_A_PAGE = 10
 _PEOPLE_ON_A_PAGE = 100
 _RECENT_OCCASIONS = 2
 _BEST_SCORES = 3
+_DAMAGED_SHOWN = 10
 
 
 @router.get("")
 def overview(
     visit: AVisit,
-    history: AHistory,
+    database: ADatabase,
     chosen: ChosenRules,
     first: Annotated[str, Query(alias="from")] = "",
     last: Annotated[str, Query(alias="to")] = "",
@@ -51,68 +47,77 @@ def overview(
     gone: bool = False,
 ) -> Response:
     """The standings and records for one ruleset and period, and the latest events and games."""
-    counts = history.rulesets()
+    counts = database.read(statistics.rulesets)
     rules = chosen or Rules.parse(next(iter(counts), ""))
     try:
         period, error = Period.parse(first, last), None
     except InvalidInput as refused:
         period, error = Period(), refused
-    everyone, periods = history.standings(rules, period), usual_periods(visit.words)
+    everyone, periods = (
+        database.read(statistics.standings, rules, period),
+        usual_periods(visit.words),
+    )
     return page(
         visit,
         "history/overview.html",
         error=error,
         chosen=rules,
         choices=ruleset_choices(counts, rules),
-        count=history.count_finished(),
+        count=database.read(statistics.count_finished),
         period=period,
         period_query=period_query(period),
         periods={name: period_query(each) for name, each in periods.items()},
         named=next((name for name, each in periods.items() if each == period), None),
         typed={"from": first, "to": last} if error else period_query(period),
         standings=paged(lambda size, start: everyone[start:][:size], number, _PEOPLE_ON_A_PAGE),
-        best=history.best_scores(rules, _BEST_SCORES, period),
-        occasions=history.occasions(_RECENT_OCCASIONS),
-        games=history.finished(RECENT_GAMES),
-        has_unfinished=history.has_unfinished(),
+        best=database.read(statistics.best_scores, rules, _BEST_SCORES, period),
+        occasions=database.read(occasions.listed, _RECENT_OCCASIONS),
+        games=finished_games(database, RECENT_GAMES),
+        has_unfinished=bool(database.read(games.unfinished, 1)),
         deleted=deleted,
         gone=gone,
-        damaged=history.count_damaged(),
+        damaged=len(visit.site.loader.damaged()),
         problem=visit.site.safekeeping.problem,
-        backups=dated_backups(visit.site.database.path.parent),
+        backups=dated_backups(database.path.parent),
     )
 
 
 @router.get("/games")
 def all_games(
-    visit: AVisit, history: AHistory, chosen: ChosenRules, person: str = "", number: PageNumber = 1
+    visit: AVisit,
+    database: ADatabase,
+    chosen: ChosenRules,
+    person: str = "",
+    number: PageNumber = 1,
 ) -> Response:
     """Finished games, a page at a time."""
-    who = history.person(person) if person else None
-    games = paged(partial(history.finished, rules=chosen, who=who), number, _GAMES_ON_A_PAGE)
+    who = database.read(people.person, person) if person else None
+    found = paged(
+        partial(finished_games, database, rules=chosen, who=who), number, _GAMES_ON_A_PAGE
+    )
     query = {name: value for name, value in (("rules", chosen), ("person", person)) if value}
-    return page(visit, "history/games.html", games=games, chosen=chosen, who=who, query=query)
+    return page(visit, "history/games.html", games=found, chosen=chosen, who=who, query=query)
 
 
 @router.get("/unfinished")
 def unfinished(
-    visit: AVisit, history: AHistory, number: PageNumber = 1, deleted: bool = False
+    visit: AVisit, database: ADatabase, number: PageNumber = 1, deleted: bool = False
 ) -> Response:
-    """The games that can be played on."""
-    tables = paged(partial(history.unfinished, brief=True), number, _UNFINISHED_ON_A_PAGE)
-    newer = history.count_newer(_UNFINISHED_ON_A_PAGE, (number - 1) * _UNFINISHED_ON_A_PAGE)
+    """The games that can be played on, and how many need a newer release."""
+    ids = paged(lambda *part: database.read(games.unfinished, *part), number, _UNFINISHED_ON_A_PAGE)
+    found = list(visit.site.loader.load_all(ids.items))
+    tables = Paged([each for each in found if isinstance(each, Table)], number, ids.has_more)
+    newer = sum(isinstance(each, Unreadable) and not each.is_damaged for each in found)
     return page(visit, "history/unfinished.html", tables=tables, newer=newer, deleted=deleted)
 
 
 @router.get("/games/{game_id}")
-def one_game(game_id: str, visit: AVisit, history: AHistory) -> Response:
+def one_game(game_id: str, visit: AVisit) -> Response:
     """A game's result and pad."""
-    try:
-        table = history.game(game_id)
-    except StorageError as error:
-        if error.code != "data_damaged" or not history.is_damaged(game_id):
-            raise
-        return page(visit, "history/damaged.html", summary=history.summary(game_id))
+    found = visit.site.loader.load(game_id)
+    if isinstance(found, Unreadable) and found.is_damaged:
+        return page(visit, "history/damaged.html", summary=found.summary)
+    table = whole(found)
     if table.game is None:
         return redirect(f"/t/{table.id}")
     pad = pad_html(visit.words, table)
@@ -122,41 +127,73 @@ def one_game(game_id: str, visit: AVisit, history: AHistory) -> Response:
         table=table,
         game=table.game,
         pad=pad,
-        occasion_id=occasion_id(table.occasion or ""),
+        occasion_id=occasions.occasion_id(table.occasion or ""),
         amendments=amendments(table.game, table.names, visit.words),
         correctable=correctable(table),
     )
 
 
-@router.get("/games/{game_id}/review")
-async def review(game_id: str, visit: AVisit, history: AHistory) -> Response:
-    """Luck and choices in a past game."""
-    table = await run_in_threadpool(history.game, game_id)
-    return await review_page(visit, table)
-
-
 @router.get("/games/{game_id}/pad.csv")
-def pad_as_csv(game_id: str, visit: AVisit, history: AHistory) -> Response:
+def pad_as_csv(table: AGame, visit: AVisit) -> Response:
     """The game's pad as a CSV file."""
-    return csv_download(history.game(game_id), visit.words)
+    return csv_download(table, visit.words)
 
 
 @router.get("/games/{game_id}/record.json")
-def game_as_record(game_id: str, history: AHistory) -> Response:
+def game_as_record(game_id: str, visit: AVisit) -> Response:
     """The game as a record file."""
-    return record_download(history.find_packed(game_id))
+    return record_download(find_packed(visit.site.loader, game_id))
 
 
 @router.get("/games/{game_id}/delete")
-def confirm_delete(game_id: str, visit: AVisit, history: AHistory) -> Response:
+def confirm_delete(game_id: str, visit: AVisit, database: ADatabase) -> Response:
     """Ask before a game is deleted."""
-    summary, table = history.summary(game_id), if_readable(history.game, game_id)
-    return page(visit, "history/delete.html", summary=summary, table=table)
+    found = visit.site.loader.load(game_id)
+    table = found if isinstance(found, Table) else None
+    return page(visit, "history/delete.html", summary=database.read(summary, game_id), table=table)
 
 
 @router.post("/games/{game_id}/delete")
-def delete(game_id: str, visit: AVisit, history: AHistory) -> Response:
+def delete(game_id: str, database: ADatabase) -> Response:
     """Delete a game for good."""
-    was_finished = history.summary(game_id).is_finished
-    tidying.delete_game(visit.site.database, game_id)
+    was_finished = database.read(summary, game_id).is_finished
+    database.rewrite(games.delete, game_id)
     return redirect(f"/history{'' if was_finished else '/unfinished'}?deleted=1")
+
+
+@router.get("/games/{game_id}/date")
+def date_form(table: AGame, visit: AVisit) -> Response:
+    """Ask for a finished game's date."""
+    return _date_page(visit, table)
+
+
+@router.post("/games/{game_id}/date")
+def set_date(
+    table: AGame, visit: AVisit, database: ADatabase, day: Annotated[str, Form()] = ""
+) -> Response:
+    """Move the game to that day, or ask again."""
+    try:
+        database.rewrite(games.set_day, table.game_id, parse_day(day, visit.words.language))
+    except InvalidInput as error:
+        return _date_page(visit, table, error)
+    return redirect(f"/history/games/{table.game_id}")
+
+
+def _date_page(visit: Visit, table: Table, error: InvalidInput | None = None) -> Response:
+    if table.finished is None:
+        raise IllegalMove("not_finished")
+    day = local(table.finished).date()
+    return page(visit, "history/date.html", table=table, day=day, today=today(), error=error)
+
+
+@router.get("/export")
+async def export(visit: AVisit, anyway: bool = False) -> Response:
+    """Every game, as a file. If some are damaged, a page first says which the file will lack."""
+    loader = visit.site.loader
+    if not anyway:
+        ids = await visit.blocking(loader.database.read, games.begun)
+        await in_slices(visit.site.runner, map(loader.check, ids))
+        if damaged := await visit.blocking(loader.damaged):
+            shown = damaged[:_DAMAGED_SHOWN]
+            return page(visit, "history/left_out.html", games=shown, count=len(damaged))
+    return await visit.blocking(history_download, visit, is_checked=not anyway)

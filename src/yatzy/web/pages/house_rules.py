@@ -3,18 +3,18 @@
 from collections.abc import Mapping
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Request, Response
-from starlette.concurrency import run_in_threadpool
+from fastapi import Request, Response
 
 from yatzy.coach import wording
 from yatzy.engine import InvalidInput, Mode, Rules
 from yatzy.tables.access import require_host
-from yatzy.tables.lobby import with_rules
+from yatzy.tables.lobby import SetRules
 from yatzy.web.rendering import page, redirect
-from yatzy.web.site import ATable, AVisit, Visit
+from yatzy.web.routing import ATable, AVisit, Router
+from yatzy.web.site import Visit
 from yatzy.web.views.house_rules import RulesForm, rules_from_form
 
-router = APIRouter()
+router = Router()
 
 # The start page's fields, carried along so that nothing typed there is lost.
 _CARRIED = ("name", "computer")
@@ -79,13 +79,10 @@ async def choose_for_table(table: ATable, visit: AVisit) -> Response:
 
 
 @router.post("/t/{table_id}/house-rules/done")
-async def chosen_for_table(table_id: str, request: Request, visit: AVisit) -> Response:
+async def chosen_for_table(table: ATable, request: Request, visit: AVisit) -> Response:
     """Give the table the chosen rules."""
     async with request.form() as form:
         rules = rules_from_form({name: str(value) for name, value in form.items()})
-    await run_in_threadpool(
-        visit.site.tables.change,
-        table_id,
-        lambda table: with_rules(table, visit.device, rules, table.mode),
-    )
-    return redirect(f"/t/{table_id}")
+    command = SetRules.at(table, rules=str(rules))
+    await visit.blocking(visit.site.tables.execute, table.id, visit.tap, command)
+    return redirect(f"/t/{table.id}")

@@ -4,22 +4,22 @@ import secrets
 from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
 from pydantic import BaseModel, Field
-from starlette.concurrency import run_in_threadpool
 
 from yatzy.coach import jobs
 from yatzy.coach.moves import Move
 from yatzy.coach.results import UNSEEN, Alternative, Hint, Mistake
 from yatzy.engine import IllegalMove, InvalidInput, Rules
 from yatzy.engine.dice import places_of
-from yatzy.history.progress import latest_games
+from yatzy.history.queries import latest_of_person
+from yatzy.store import people
 from yatzy.web.rendering import page
-from yatzy.web.site import AVisit
+from yatzy.web.routing import AVisit, Router
 from yatzy.web.views.cost_chart import cost_chart
 from yatzy.web.views.position import position_query
 
-router = APIRouter()
+router = Router()
 
 # Every game is played through and weighed, so only the latest are.
 GAMES_STUDIED = 30
@@ -55,14 +55,15 @@ class _Practice(BaseModel):
 async def practice(visit: AVisit, asked: Annotated[_Practice, Query()]) -> Response:
     """A position to choose in, or the verdict on that choice. The address holds all state."""
     site, rules = visit.site, Rules.parse(asked.rules)
-    who = await run_in_threadpool(site.history.person, asked.person) if asked.person else None
-    people = [
-        person for person, _ in await run_in_threadpool(site.history.everyone, _PEOPLE_OFFERED)
-    ]
+    read = site.database.read
+    who = await visit.blocking(read, people.person, asked.person) if asked.person else None
+    offered = [one for one, _ in await visit.blocking(read, people.everyone, _PEOPLE_OFFERED)]
     status, exercise, answer, error = site.coach.preview(rules), None, None, None
     if status.state == "ready":
-        read = partial(latest_games, site.database, asked.person, rules, _GAMES_PRACTISED)
-        job = partial(jobs.exercise, rules, await run_in_threadpool(read), asked.seed, asked.number)
+        games = await visit.blocking(
+            latest_of_person, site.loader, asked.person, rules, _GAMES_PRACTISED
+        )
+        job = partial(jobs.exercise, rules, games, asked.seed, asked.number)
         exercise = await site.coach.ask(rules, job, is_slow=True)
     if exercise and exercise.choice.why and (asked.box or asked.roll):
         try:
@@ -75,7 +76,7 @@ async def practice(visit: AVisit, asked: Annotated[_Practice, Query()]) -> Respo
         rules=rules,
         asked=asked,
         who=who,
-        people=people if who is None or who in people else [who, *people],
+        people=offered if who is None or who in offered else [who, *offered],
         coach=status,
         exercise=exercise,
         locked=places_of(exercise.choice.locked, exercise.choice.dice) if exercise else (),
@@ -90,10 +91,10 @@ async def practice(visit: AVisit, asked: Annotated[_Practice, Query()]) -> Respo
 async def track_record(person_id: str, visit: AVisit, rules: str = "") -> Response:
     """The coach's part of a person's page, which fetches it so as not to wait for it."""
     site, chosen = visit.site, Rules.parse(rules)
-    who = await run_in_threadpool(site.history.person, person_id)
+    who = await visit.blocking(site.database.read, people.person, person_id)
     status, record = site.coach.preview(chosen), None
     if status.state == "ready":
-        games = await run_in_threadpool(latest_games, site.database, who.id, chosen, GAMES_STUDIED)
+        games = await visit.blocking(latest_of_person, site.loader, who.id, chosen, GAMES_STUDIED)
         record = await site.coach.ask(
             chosen, partial(jobs.track_record, chosen, games), is_slow=True
         )

@@ -1,24 +1,27 @@
 """Named events: choosing one for a game, and its standings on a page, a TV and paper."""
 
-from dataclasses import replace
 from functools import partial
 from math import ceil
 from time import time
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Response
+from fastapi import Form, Response
 
-from yatzy.engine import IllegalMove, InvalidInput
-from yatzy.history import occasions
-from yatzy.history.occasions import RankedBy
-from yatzy.store.model import Table
-from yatzy.store.occasions import occasion_id
+from yatzy.engine import InvalidInput
+from yatzy.history.queries import finished_games
+from yatzy.model import Seat, Table
+from yatzy.records.model import Participant
+from yatzy.store import occasions
+from yatzy.store.looks import with_looks
+from yatzy.store.occasions import RankedBy, occasion_id
 from yatzy.tables.access import require_host
+from yatzy.tables.lobby import SetOccasion
 from yatzy.web.rendering import page, redirect
-from yatzy.web.site import ATable, AVisit, Visit
-from yatzy.web.views.history import AHistory, PageNumber, paged
+from yatzy.web.routing import ADatabase, AGame, ATable, AVisit, PageNumber, Router
+from yatzy.web.site import Visit
+from yatzy.web.views.history import paged
 
-router = APIRouter()
+router = Router()
 
 _OFFERED = 5
 _ON_A_PAGE = 25
@@ -29,27 +32,27 @@ Typed = Annotated[str, Form()]
 
 
 @router.get("/history/events")
-def all_occasions(visit: AVisit, number: PageNumber = 1) -> Response:
+def all_occasions(visit: AVisit, database: ADatabase, number: PageNumber = 1) -> Response:
     """The list of events."""
-    found = paged(visit.site.history.occasions, number, _ON_A_PAGE)
+    found = paged(lambda *part: database.read(occasions.listed, *part), number, _ON_A_PAGE)
     return page(visit, "history/occasions.html", occasions=found)
 
 
 @router.get("/history/events/{key}")
 def one_occasion(
-    key: str, visit: AVisit, history: AHistory, by: RankedBy = "wins", number: PageNumber = 1
+    key: str, visit: AVisit, database: ADatabase, by: RankedBy = "wins", number: PageNumber = 1
 ) -> Response:
     """An event's standings and games."""
-    standings = occasions.standings(visit.site.database, key, by)
-    games = paged(partial(history.finished, occasion=key), number, _ON_A_PAGE)
+    standings = database.read(occasions.standings, key, by)
+    games = paged(partial(finished_games, database, occasion=key), number, _ON_A_PAGE)
     return page(visit, "history/occasion.html", standings=standings, games=games)
 
 
 @router.get("/history/events/{key}/print")
-def on_paper(key: str, visit: AVisit, history: AHistory, by: RankedBy = "wins") -> Response:
+def on_paper(key: str, visit: AVisit, database: ADatabase, by: RankedBy = "wins") -> Response:
     """The standings and every game, to print."""
-    standings = occasions.standings(visit.site.database, key, by)
-    games = history.finished(occasion=key)[::-1]
+    standings = database.read(occasions.standings, key, by)
+    games = finished_games(database, occasion=key)[::-1]
     return page(visit, "history/occasion_print.html", standings=standings, games=games)
 
 
@@ -74,28 +77,30 @@ def name_form(key: str, visit: AVisit) -> Response:
 
 
 @router.post("/history/events/{key}/name")
-def rename(key: str, visit: AVisit, name: Typed = "") -> Response:
+def rename(key: str, visit: AVisit, database: ADatabase, name: Typed = "") -> Response:
     """Rename the event, or ask again."""
     try:
-        return redirect(f"/history/events/{occasions.rename(visit.site.database, key, name)}")
+        return redirect(f"/history/events/{database.rewrite(occasions.rename, key, name)}")
     except InvalidInput as error:
         return _name_page(visit, key, error, name)
 
 
 @router.get("/history/games/{game_id}/event")
-def past_games_form(game_id: str, visit: AVisit, history: AHistory) -> Response:
+def past_games_form(table: AGame, visit: AVisit) -> Response:
     """Ask which event a game belongs to."""
-    return _choice_page(visit, history.game(game_id), f"/history/games/{game_id}")
+    return _choice_page(visit, table, f"/history/games/{table.game_id}")
 
 
 @router.post("/history/games/{game_id}/event")
-def set_for_past_game(game_id: str, visit: AVisit, history: AHistory, name: Typed = "") -> Response:
+def set_for_past_game(
+    table: AGame, visit: AVisit, database: ADatabase, name: Typed = ""
+) -> Response:
     """Put the game in that event, or with no name in none."""
-    back = f"/history/games/{game_id}"
+    back = f"/history/games/{table.game_id}"
     try:
-        occasions.assign(visit.site.database, game_id, name)
+        database.rewrite(occasions.assign, table.game_id, database.read(occasions.spelled, name))
     except InvalidInput as error:
-        return _choice_page(visit, history.game(game_id), back, error, name)
+        return _choice_page(visit, table, back, error, name)
     return redirect(back)
 
 
@@ -107,26 +112,21 @@ def tables_form(table: ATable, visit: AVisit) -> Response:
 
 
 @router.post("/t/{table_id}/event")
-def set_for_table(table: ATable, visit: AVisit, name: Typed = "") -> Response:
+def set_for_table(table: ATable, visit: AVisit, database: ADatabase, name: Typed = "") -> Response:
     """Put the table's game in that event. A rematch stays in it."""
-
-    def step(now: Table) -> Table:
-        require_host(now, visit.device)
-        if now.abandoned:
-            raise IllegalMove("abandoned")
-        return replace(now, occasion=occasions.spelled(visit.site.database, name))
-
+    require_host(table, visit.device)
     try:
-        visit.site.tables.change(table.id, step)
+        command = SetOccasion.at(table, name=database.read(occasions.spelled, name))
     except InvalidInput as error:
         return _choice_page(visit, table, f"/t/{table.id}", error, name)
+    visit.site.tables.execute(table.id, visit.tap, command)
     return redirect(f"/t/{table.id}")
 
 
 def _choice_page(
     visit: Visit, table: Table, back: str, error: InvalidInput | None = None, typed: str = ""
 ) -> Response:
-    offered = visit.site.history.occasions(_OFFERED) if visit.is_household else []
+    offered = visit.site.database.read(occasions.listed, _OFFERED) if visit.is_household else []
     template = "history/occasion_choose.html"
     return page(visit, template, table=table, offered=offered, back=back, typed=typed, error=error)
 
@@ -134,24 +134,27 @@ def _choice_page(
 def _name_page(
     visit: Visit, key: str, error: InvalidInput | None = None, typed: str = ""
 ) -> Response:
-    occasion = occasions.standings(visit.site.database, key, "wins").occasion
+    occasion = visit.site.database.read(occasions.occasion, key)
     typed = typed or occasion.name
     return page(visit, "history/occasion_name.html", occasion=occasion, typed=typed, error=error)
 
 
 def _tv_page(visit: Visit, key: str, by: RankedBy, back: str) -> Response:
     """More people than fit take turns by the clock, since the page keeps asking for itself."""
-    standings = occasions.standings(visit.site.database, key, by)
+    database = visit.site.database
+    standings = database.read(occasions.standings, key, by)
     screens = ceil(len(standings.rows) / _PEOPLE_ON_A_SCREEN) or 1
     screen = int(time() / _SECONDS_A_SCREEN) % screens
     size = ceil(len(standings.rows) / screens)
     rows = standings.rows[screen * size : (screen + 1) * size]
+    # Their animals, as if they all sat at one table.
+    seats = database.read(with_looks, [Seat(Participant(tally.who.name)) for _, tally in rows])
     return page(
         visit,
         "history/occasion_tv.html",
         standings=standings,
         rows=rows,
-        looks=occasions.looks(visit.site.database, rows),
+        looks=[seat.look for seat in seats],
         screen=screen + 1,
         screens=screens,
         back=back,

@@ -3,16 +3,16 @@
 from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
 
 from yatzy.coach import jobs
 from yatzy.engine import Rules
 from yatzy.solver import odds_text
 from yatzy.web.rendering import page
-from yatzy.web.site import AVisit
+from yatzy.web.routing import AVisit, Router
 from yatzy.web.views.position import RollForm
 
-router = APIRouter()
+router = Router()
 
 
 class _OddsForm(RollForm):

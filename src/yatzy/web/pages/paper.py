@@ -1,17 +1,16 @@
 """Pads to print: a blank one for tonight's rules, and a game's own."""
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 
 from yatzy import referee
 from yatzy.engine import MAX_PLAYERS, Rules
-from yatzy.store.model import Table
-from yatzy.web.pages.reference import RulesInForce
+from yatzy.model import Table
 from yatzy.web.rendering import page, redirect
-from yatzy.web.site import ATable, AVisit, Visit
+from yatzy.web.routing import AGame, ATable, AVisit, Router, RulesInForce
+from yatzy.web.site import Visit
 from yatzy.web.views.downloads import csv_download
-from yatzy.web.views.history import AHistory
 
-router = APIRouter()
+router = Router()
 
 
 @router.get("/blank-pad")
@@ -34,9 +33,8 @@ def print_at_table(table: ATable, visit: AVisit) -> Response:
 
 
 @router.get("/history/games/{game_id}/print")
-def print_past_game(game_id: str, visit: AVisit, history: AHistory) -> Response:
+def print_past_game(table: AGame, visit: AVisit) -> Response:
     """The pad of a game in the history."""
-    table = history.game(game_id)
     return _filled(visit, table, f"/history/games/{table.game_id}")
 
 

@@ -1,18 +1,17 @@
 """The referee's page: on its own, or within a table."""
 
-from fastapi import APIRouter, BackgroundTasks, Response
+from fastapi import BackgroundTasks, Response
 
 from yatzy import referee
 from yatzy.engine import InvalidInput
 from yatzy.i18n import Words
+from yatzy.model import Table
 from yatzy.referee.topics import point
-from yatzy.store.model import Table
 from yatzy.tables.access import seats_of
-from yatzy.web.pages.reference import RulesInForce, TableIfAny
 from yatzy.web.rendering import page
-from yatzy.web.site import AVisit
+from yatzy.web.routing import AVisit, Router, RulesInForce, TableIfAny
 
-router = APIRouter()
+router = Router(pack="referee")
 
 
 def ask_at(table: Table, device: str, question: str, words: Words) -> referee.Ruling:
@@ -40,7 +39,7 @@ def ask_referee(
 ) -> Response:
     """The form, with the ruling on a typed question or a tapped topic."""
     # The referee gets ready while the first question is being typed.
-    afterwards.add_task(referee.warm_up)
+    afterwards.add_task(visit.blocking, referee.warm_up)
     language, ruling, error = visit.words.language, None, None
     try:
         if topic:

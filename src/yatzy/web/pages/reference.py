@@ -1,33 +1,15 @@
 """Tonight's sheet and the rule book: on their own, or within a table."""
 
-from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import Response
 
 from yatzy import referee
-from yatzy.engine import Rules
-from yatzy.store.model import Table
 from yatzy.tables.evening import is_untouched
 from yatzy.web.rendering import page
-from yatzy.web.site import AVisit
+from yatzy.web.routing import AVisit, Router, RulesInForce, TableIfAny
 
-router = APIRouter()
-
-
-def _table_if_any(visit: AVisit) -> Table | None:
-    table_id = visit.request.path_params.get("table_id")
-    return visit.site.tables.get(table_id) if table_id else None
-
-
-TableIfAny = Annotated[Table | None, Depends(_table_if_any)]
-
-
-def _rules_in_force(table: TableIfAny, rules: str = "") -> Rules:
-    return table.rules if table else Rules.parse(rules)
-
-
-RulesInForce = Annotated[Rules, Depends(_rules_in_force)]
+router = Router()
 
 
 @router.get("/sheet")

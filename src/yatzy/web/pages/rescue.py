@@ -3,14 +3,14 @@
 import asyncio
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Response
+from fastapi import Form, Response
 
 from yatzy.i18n import printable
 from yatzy.web.rendering import redirect
-from yatzy.web.site import AVisit
+from yatzy.web.routing import AVisit, Router
 from yatzy.web.views.rescue import rescue_page
 
-router = APIRouter()
+router = Router()
 
 _PATIENCE_SECONDS = 1.5
 

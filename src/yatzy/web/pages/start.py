@@ -1,24 +1,36 @@
 """The start page: names, dice, go."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Form, Query, Response
+from fastapi import Form, Query, Response
 from pydantic import BaseModel, Field
 
 from yatzy.engine import MAX_PLAYERS, InvalidInput, Mode, Rules, YatzyError
+from yatzy.history.queries import last_played
+from yatzy.model import Table
 from yatzy.records.model import LEVELS, Level, Participant
 from yatzy.records.names import name_key
-from yatzy.store.model import Table
+from yatzy.store import games
+from yatzy.tables.access import APP, Sender
 from yatzy.tables.evening import as_last_time
-from yatzy.tables.lobby import next_players, real_dice_rules, rules_with_real_dice
-from yatzy.tables.seating import computer_for, new_table
+from yatzy.tables.lobby import (
+    Abandon,
+    new_table,
+    next_players,
+    real_dice_rules,
+    rules_with_real_dice,
+)
+from yatzy.tables.seating import computer_for
+from yatzy.tables.service import StaleVersion
 from yatzy.web.errors import status_of
 from yatzy.web.rendering import page, redirect
-from yatzy.web.site import AVisit, Visit
+from yatzy.web.routing import ATable, AVisit, Router
+from yatzy.web.site import Visit
 
-router = APIRouter()
+router = Router()
 
 _GAMES_OFFERED = 2
 
@@ -34,7 +46,8 @@ class Lineup(BaseModel):
 
 def _last_table(visit: Visit) -> Table | None:
     """The last game, or a lobby that has been opened since."""
-    tables = filter(None, [visit.site.history.latest(), visit.site.history.waiting_lobby()])
+    loader = visit.site.loader
+    tables = filter(None, [last_played(loader), *loader.find(games.waiting_lobby)])
     return max(tables, key=lambda table: table.finished or table.started, default=None)
 
 
@@ -58,8 +71,8 @@ def _start_page(
         rules = Rules.parse(lineup.rules or "")
     except InvalidInput as bad_rules:
         rules, error = Rules(), bad_rules
-    unfinished = visit.site.history.unfinished(_GAMES_OFFERED + 1, brief=True)
-    if lobby := visit.site.history.waiting_lobby():
+    unfinished = visit.site.loader.find(games.unfinished, _GAMES_OFFERED + 1)
+    for lobby in visit.site.loader.find(games.waiting_lobby):
         unfinished = [lobby, *(table for table in unfinished if table.id != lobby.id)]
     return page(
         visit,
@@ -81,7 +94,7 @@ def _guest_page(visit: Visit) -> Response:
     """Links to a guest's own tables. No others are shown, since a link lets anyone in."""
     if "text/html" not in visit.request.headers.get("accept", ""):
         visit.require_household()
-    tables = visit.site.history.tables_of(visit.device, _GAMES_OFFERED)
+    tables = visit.site.loader.find(games.of_guest, visit.device, _GAMES_OFFERED)
     return page(visit, "guest.html", status=403, tables=tables)
 
 
@@ -104,7 +117,7 @@ def start_page(visit: AVisit, lineup: Annotated[Lineup, Query()]) -> Response:
 def open_table(visit: AVisit, lineup: Annotated[Lineup, Form()]) -> Response:
     """Open a table, or show the form again with what is wrong."""
     visit.require_household()
-    names, last = [name for name in lineup.name if name.strip()], visit.site.history.latest()
+    names, last = [name for name in lineup.name if name.strip()], last_played(visit.site.loader)
     try:
         rules = Rules.parse(lineup.rules or "")
         usual = _last_table(visit) if rules.extra_roll else None
@@ -119,3 +132,19 @@ def open_table(visit: AVisit, lineup: Annotated[Lineup, Form()]) -> Response:
     except YatzyError as error:
         return _start_page(visit, lineup, Lineup.model_fields, error)
     return redirect(f"/t/{table.id}")
+
+
+@router.post("/t/{table_id}/abandon")
+def abandon(
+    table: ATable,
+    visit: AVisit,
+    game: Annotated[str, Form()],
+    sure: Annotated[bool, Form()] = False,
+) -> Response:
+    """Drop a game at once, unless it has entries and nobody has confirmed."""
+    visit.require_household()
+    # The start page may be out of date: the game may have entries by now, or be a new one.
+    if table.game_id == game and (sure or not table.has_entries):
+        with suppress(StaleVersion):
+            table = visit.site.tables.execute(table.id, Sender(APP, is_tap=True), Abandon.at(table))
+    return redirect("/?abandoned=1" if table.abandoned else f"/t/{table.id}/abandon")

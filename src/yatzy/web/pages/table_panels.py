@@ -1,18 +1,20 @@
 """What opens on top of a table: the menu, the players, and the questions that it asks first."""
 
 from dataclasses import replace
+from typing import Any
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 
 from yatzy.engine import IllegalMove
-from yatzy.tables.access import require_seat
-from yatzy.tables.command import game_at
+from yatzy.model import ANIMALS, COLOURS, game_at
+from yatzy.tables.access import require_mover, require_seat
+from yatzy.tables.players import looks_taken
 from yatzy.web.rendering import page
-from yatzy.web.site import ATable, AVisit
+from yatzy.web.routing import ATable, AVisit, Router
 from yatzy.web.views.boxes import cells
 from yatzy.web.views.table import TableView, Viewer
 
-router = APIRouter(prefix="/t/{table_id}")
+router = Router(prefix="/t/{table_id}")
 
 
 @router.get("/menu")
@@ -64,3 +66,25 @@ def confirm_leave(table: ATable, visit: AVisit, seat: int) -> Response:
     after = replace(table, game=game.leave(seat))
     count = len(game.players[seat].pad.open)
     return page(visit, "table/leave.html", table=table, after=after, number=seat, count=count)
+
+
+@router.get("/look")
+def looks(table: ATable, visit: AVisit, seat: int) -> Response:
+    """The animals and colours to choose from. Raises as `require_mover`."""
+    require_mover(table, visit.device, seat)
+    choices: dict[str, Any] = {
+        "animals": ANIMALS,
+        "colours": COLOURS,
+        "taken": looks_taken(table, seat),
+    }
+    return page(visit, "table/look.html", table=table, number=seat, **choices)
+
+
+@router.get("/abandon")
+def confirm_abandon(table: ATable, visit: AVisit) -> Response:
+    """Ask before an unfinished game is dropped."""
+    if table.finished:
+        raise IllegalMove("game_over")
+    if table.abandoned:
+        raise IllegalMove("abandoned")
+    return page(visit, "table/abandon.html", table=table)

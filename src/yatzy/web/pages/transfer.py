@@ -1,58 +1,45 @@
-"""Saving copies of games, and importing a record or old pads by way of a preview."""
+"""Saving games as workbooks, and importing a record or a spreadsheet by way of a preview."""
 
 from datetime import date
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Query, Response, UploadFile
-from starlette.concurrency import run_in_threadpool
+from fastapi import Form, Query, Response
+from starlette.datastructures import UploadFile
+from starlette.formparsers import MultiPartException, MultiPartParser
 
 from yatzy.engine import PRESETS, InvalidInput, Rules, YatzyError
 from yatzy.history.drafts import Draft
-from yatzy.history.exporting import check_all, summary_of_damaged
 from yatzy.history.importing import READING_SHARE
-from yatzy.history.steps import in_slices
 from yatzy.records.dates import today
 from yatzy.records.spreadsheet import shortened
+from yatzy.store import statistics
 from yatzy.store.errors import NotFound
-from yatzy.store.history import known_rules
+from yatzy.store.games import known_rules
 from yatzy.web.errors import status_of
 from yatzy.web.rendering import page, redirect
-from yatzy.web.site import ATable, AVisit, Visit
-from yatzy.web.views.downloads import history_download, results_download, xlsx_download
-from yatzy.web.views.history import AHistory, ruleset_choices
+from yatzy.web.routing import ADatabase, AGame, ATable, AVisit, Router
+from yatzy.web.site import Visit
+from yatzy.web.views.downloads import results_download, xlsx_download
+from yatzy.web.views.history import ruleset_choices
 from yatzy.web.views.import_preview import Choices, PageWords, games_shown, suggested_rules
 
-router = APIRouter()
+router = Router(pack="sheets")
 
 # Work that takes longer gets a page that shows how far it has come.
 _PATIENCE_SECONDS = 1.5
 _LONGEST_FILE_NAME = 80
-_DAMAGED_SHOWN = 10
 
 
-@router.get("/history/export")
-async def export(visit: AVisit, history: AHistory, anyway: bool = False) -> Response:
-    """Every game, as a file. If some are damaged, a page first says which the file will lack."""
-    if not anyway:
-        await in_slices(visit.site.runner, check_all(history))
-        if count := await run_in_threadpool(history.count_damaged):
-            ids = sorted(history.damaged)[:_DAMAGED_SHOWN]
-            games = [await run_in_threadpool(summary_of_damaged, history, one) for one in ids]
-            return page(visit, "history/left_out.html", games=games, count=count)
-    return await run_in_threadpool(history_download, history, is_checked=not anyway)
-
-
-# On a phone, the word "export" in a path is what loads the library that writes workbooks.
 @router.get("/history/games/{game_id}/export.xlsx")
-def past_pad_as_xlsx(game_id: str, visit: AVisit, history: AHistory) -> Response:
+def past_pad_as_xlsx(table: AGame, visit: AVisit) -> Response:
     """A game's pad, as a workbook."""
-    return xlsx_download(history.game(game_id), visit.words)
+    return xlsx_download(table, visit.words)
 
 
 @router.get("/history/export.xlsx")
-def all_results(visit: AVisit, history: AHistory) -> Response:
+def all_results(visit: AVisit, database: ADatabase) -> Response:
     """Every result, as a workbook."""
-    return results_download(history, visit.words)
+    return results_download(database, visit.words)
 
 
 @router.get("/t/{table_id}/export.xlsx")
@@ -67,11 +54,23 @@ def import_form(visit: AVisit) -> Response:
     return _upload_page(visit)
 
 
+class _InMemory(MultiPartParser):
+    """Starlette would move a large file to the disk, on a thread of its own."""
+
+    spool_max_size = 0
+
+
 @router.post("/history/import")
-async def upload(visit: AVisit, file: UploadFile | None = None) -> Response:
+async def upload(visit: AVisit) -> Response:
     """Hold the file, and go to its preview."""
+    request, file = visit.request, None
+    if request.headers.get("content-type", "").startswith("multipart/form-data"):
+        try:
+            file = (await _InMemory(request.headers, request.stream()).parse()).get("file")
+        except MultiPartException:
+            raise InvalidInput("unreadable_request") from None
     try:
-        if file is None or not file.filename:
+        if not (isinstance(file, UploadFile) and file.filename):
             raise InvalidInput("no_file")
         draft = visit.site.drafts.add(await file.read(), file.filename[-_LONGEST_FILE_NAME:])
     except YatzyError as error:
@@ -126,7 +125,9 @@ async def _draft_page(visit: Visit, draft_id: str, choices: Choices, *, save: bo
 async def _preview_page(
     visit: Visit, draft: Draft, choices: Choices, days: dict[int, date], error: YatzyError | None
 ) -> Response:
-    played = ruleset_choices(await run_in_threadpool(visit.site.history.rulesets), Rules())
+    played = ruleset_choices(
+        await visit.blocking(visit.site.database.read, statistics.rulesets), Rules()
+    )
     contents, found, suggested = draft.contents, draft.comparison, suggested_rules(error)
     offered = {str(rules): rules for rules in (*map(Rules.parse, PRESETS), *played)}
     for rules in filter(None, (suggested, known_rules(choices.rules) if choices.rules else None)):

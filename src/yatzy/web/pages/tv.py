@@ -1,15 +1,15 @@
 """The short address for a TV, and giving it a table."""
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from pydantic import BaseModel
 
-from yatzy.tables.access import Forbidden, is_at_table
+from yatzy.tables.access import is_at_table, require_at_table
 from yatzy.tables.command import Text
 from yatzy.web.pages.table import update
 from yatzy.web.rendering import page, redirect
-from yatzy.web.site import ATable, AVisit
+from yatzy.web.routing import ATable, AVisit, Router
 
-router = APIRouter()
+router = Router()
 
 
 class _Code(BaseModel):
@@ -38,7 +38,6 @@ def how_to(table: ATable, visit: AVisit) -> Response:
 @router.post("/t/{table_id}/screen")
 async def show_on_screen(table: ATable, typed: _Code, visit: AVisit) -> Response:
     """Raises `Forbidden` to a device that is not at the table, and as `Screens.show`."""
-    if not is_at_table(table, visit.device):
-        raise Forbidden("not_at_table")
+    require_at_table(table, visit.device)
     visit.site.screens.show(typed.code, table.id)
     return update(table, visit)

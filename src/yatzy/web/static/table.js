@@ -96,7 +96,7 @@ const outbox = new Outbox(url, {
     if (answer.error) say(answer.error.message);
     if (!answer.error && command.name) all("form[data-command]").forEach((form) => form.reset());
     // A name that is refused stays in its panel, to be put right.
-    if (!answer.error && ["rename", "sit", "screen"].includes(command.type)) closeDialogs();
+    if (!answer.error && ["rename", "take_seat", "screen"].includes(command.type)) closeDialogs();
     receive(answer, false, true);
   },
 });

@@ -1,6 +1,6 @@
 """Games as files for the browser to save."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from datetime import datetime
 from itertools import islice
 
@@ -8,14 +8,16 @@ from fastapi import Response
 from fastapi.responses import StreamingResponse
 
 from yatzy.history.exporting import export
-from yatzy.history.queries import History, record_of
+from yatzy.history.queries import finished_games
 from yatzy.history.results_sheet import results_xlsx
 from yatzy.i18n import Words
+from yatzy.model import Table, record_of
 from yatzy.records.json_record import record_pieces
 from yatzy.records.model import local
 from yatzy.records.packed import PackedGame
 from yatzy.records.pad_export import write_pad_csv, write_pad_xlsx
-from yatzy.store.model import Table
+from yatzy.store.database import Database
+from yatzy.web.site import Visit
 
 _GAMES_IN_CHUNK = 20
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -28,10 +30,10 @@ def xlsx_download(table: Table, words: Words) -> Response:
     return Response(book, headers=headers, media_type=_XLSX)
 
 
-def results_download(history: History, words: Words) -> Response:
+def results_download(database: Database, words: Words) -> Response:
     """Every result as a workbook, the oldest first."""
     headers = _attachment(datetime.now().astimezone(), ".xlsx")
-    book = results_xlsx(reversed(history.finished()), words)
+    book = results_xlsx(reversed(finished_games(database)), words)
     return Response(book, headers=headers, media_type=_XLSX)
 
 
@@ -50,11 +52,11 @@ def record_download(record: PackedGame) -> Response:
     )
 
 
-def history_download(history: History, *, is_checked: bool = False) -> Response:
+def history_download(visit: Visit, *, is_checked: bool = False) -> Response:
     """Every game as a game record, sent as it is read. `is_checked` is as for `export`."""
     headers = _attachment(datetime.now().astimezone(), ".json")
-    pieces = export(history, is_checked=is_checked)
-    return StreamingResponse(_chunks(pieces), 200, headers, "application/json")
+    pieces = export(visit.site.loader, is_checked=is_checked)
+    return StreamingResponse(_chunks(visit, pieces), 200, headers, "application/json")
 
 
 def _attachment(when: datetime, ending: str) -> dict[str, str]:
@@ -62,7 +64,6 @@ def _attachment(when: datetime, ending: str) -> dict[str, str]:
     return {"content-disposition": f'attachment; filename="{name}"'}
 
 
-def _chunks(pieces: Iterable[bytes]) -> Iterator[bytes]:
-    remaining = iter(pieces)
-    while chunk := b"".join(islice(remaining, _GAMES_IN_CHUNK)):
+async def _chunks(visit: Visit, pieces: Iterator[bytes]) -> AsyncIterator[bytes]:
+    while chunk := await visit.blocking(b"".join, islice(pieces, _GAMES_IN_CHUNK)):
         yield chunk

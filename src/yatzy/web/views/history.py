@@ -1,34 +1,17 @@
-"""What the history's pages share: the history itself, the chosen rules, and paging."""
+"""What the history's pages share: paging, and the rules and periods to choose from."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from itertools import islice
-from typing import Annotated, Generic, TypeVar
-
-from fastapi import Depends, Query
+from typing import Generic, TypeVar
 
 from yatzy.engine import Rules
-from yatzy.history.periods import Period
-from yatzy.history.queries import History
 from yatzy.i18n import Words
 from yatzy.records.dates import today
-from yatzy.web.site import AVisit
+from yatzy.store.periods import Period
 
 Item = TypeVar("Item")
-
-
-async def _history(visit: AVisit) -> History:
-    return visit.site.history
-
-
-async def _chosen_rules(rules: str = "") -> Rules | None:
-    return Rules.parse(rules) if rules.strip() else None
-
-
-AHistory = Annotated[History, Depends(_history)]
-ChosenRules = Annotated[Rules | None, Depends(_chosen_rules)]
-PageNumber = Annotated[int, Query(alias="page", ge=1, le=1_000_000)]
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from yatzy.i18n import Language, Note, Words
 from yatzy.records.dates import DateOrder, parse_day
 from yatzy.records.model import GameRecord, local
 from yatzy.records.pad_import import Blanks, PadOptions
-from yatzy.store.imports import ImportedGame
+from yatzy.store.saving import ImportedGame
 
 GAMES_SHOWN = 20
 Standing = Literal["new", "known", "conflict"]

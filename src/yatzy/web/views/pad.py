@@ -13,8 +13,7 @@ from markupsafe import Markup
 
 from yatzy.engine import Dice, Pad, house_rule_behind
 from yatzy.i18n import Words
-from yatzy.store.model import Look, Table
-from yatzy.tables.command import game_at
+from yatzy.model import Look, Table, game_at
 from yatzy.web.rendering import render
 from yatzy.web.views.boxes import cells
 from yatzy.web.views.turn import saved_rolls

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from yatzy.i18n import Words
-from yatzy.store.model import Request, Table
+from yatzy.model import Request, Table, game_at
 from yatzy.tables.amending import Correct, Swap, Undo, UndoLast
-from yatzy.tables.command import game_at
 from yatzy.tables.news import swap_result
-from yatzy.tables.players import Return
-from yatzy.tables.requests import TakeSeat, command_of, if_granted
+from yatzy.tables.players import Return, TakeSeat
+from yatzy.tables.requests import command_of, if_granted
 from yatzy.tables.seating import seat_named
 from yatzy.tables.swapping import last_swap
 

@@ -20,7 +20,7 @@ def rescue_page(visit: Visit, *, shows_report: bool = False, met_damage: bool = 
         is_damaged=met_damage or is_damage or site.database.is_damaged,
         is_closed=site.database.is_damaged,
         is_rescuing=keeper.is_rescuing,
-        damaged=site.history.count_damaged(),
+        damaged=0 if site.database.is_damaged else len(site.loader.damaged()),
         report=keeper.report if shows_report or keeper.is_rescuing else None,
         problem=None if is_damage else problem,
         backups=dated_backups(home),

@@ -3,11 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from math import ceil
 from statistics import fmean
 
 from yatzy.records.model import local
-from yatzy.store.statistics import Outcome
 
 WIDTH, HEIGHT = 300, 140
 _MOST_DOTS = 60
@@ -27,12 +27,12 @@ class ScoreChart:
     height: int = HEIGHT
 
 
-def score_chart(outcomes: Sequence[Outcome]) -> ScoreChart | None:
-    """The chart, or None for fewer than two games."""
-    if len(outcomes) < 2:
+def score_chart(games: Sequence[tuple[datetime, int]]) -> ScoreChart | None:
+    """`games` has each one's time and total. None for fewer than two."""
+    if len(games) < 2:
         return None
-    size = ceil(len(outcomes) / _MOST_DOTS)
-    totals = [outcome.total for outcome in outcomes]
+    size = ceil(len(games) / _MOST_DOTS)
+    totals = [total for _, total in games]
     # Counted from the latest, so that the last dot is not the one with the fewest games.
     means = [fmean(totals[max(0, end - size) : end]) for end in range(len(totals), 0, -size)][::-1]
     levels = _levels(min(means), max(means))
@@ -56,17 +56,17 @@ def _levels(low: float, high: float) -> range:
     return range(int(low // step) * step, int(high // step + 1) * step + 1, step)
 
 
-def by_year(outcomes: Sequence[Outcome]) -> list[tuple[int, int, float, int]]:
-    """Year, games, mean and best; the latest year first. `outcomes` has the oldest first."""
-    years, end = [], len(outcomes)
+def by_year(games: Sequence[tuple[datetime, int]]) -> list[tuple[int, int, float, int]]:
+    """Year, games, mean and best; the latest year first. `games` has the oldest first."""
+    years, end = [], len(games)
     while end:
-        year = _year(outcomes[end - 1])
-        start = bisect_left(outcomes, year, hi=end - 1, key=_year)
-        totals = [outcome.total for outcome in outcomes[start:end]]
+        year = _year(games[end - 1])
+        start = bisect_left(games, year, hi=end - 1, key=_year)
+        totals = [total for _, total in games[start:end]]
         years.append((year, len(totals), fmean(totals), max(totals)))
         end = start
     return years
 
 
-def _year(outcome: Outcome) -> int:
-    return local(outcome.finished).year
+def _year(game: tuple[datetime, int]) -> int:
+    return local(game[0]).year

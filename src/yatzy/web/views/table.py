@@ -9,24 +9,23 @@ from markupsafe import Markup
 from yatzy.engine import MAX_PLAYERS, Game, IllegalMove, Player, Rules
 from yatzy.engine.events import Rolled, Scored
 from yatzy.i18n import Words
+from yatzy.model import HOST, Table, game_at
 from yatzy.records.model import LEVELS, Participant
 from yatzy.records.names import name_key
 from yatzy.referee import Sheet, sheet
-from yatzy.store.model import HOST, Table
 from yatzy.tables.access import Forbidden, is_closed_to, seats_of
 from yatzy.tables.amending import last_to_change, taken_back
-from yatzy.tables.command import game_at
 from yatzy.tables.evening import (
-    Tally,
+    EveningScore,
     awaits_roll_off,
     evening_score,
     is_untouched,
     rolls_off_by_hand,
 )
-from yatzy.tables.lobby import rules_with_real_dice
+from yatzy.tables.lobby import rules_with_real_dice, waiting_for
 from yatzy.tables.news import announcement, last_entry, reminders, rule_note
-from yatzy.tables.requests import take_seat
-from yatzy.tables.seating import computer_for, waiting_for
+from yatzy.tables.players import TakeSeat
+from yatzy.tables.seating import computer_for
 from yatzy.tables.swapping import last_swap
 from yatzy.web.rendering import render
 from yatzy.web.site import PhoneSwitch, Visit
@@ -150,7 +149,7 @@ class TableView:
         return [seat.who.name for n, seat in seats if not (seat.who.computer or n in self.mine)]
 
     def _must_ask_for(self, name: str) -> bool:
-        return take_seat(name).needs_permission(self.table, self.viewer.device)
+        return TakeSeat.at(self.table, name=name).needs_permission(self.table, self.viewer.device)
 
     @property
     def has_room(self) -> bool:
@@ -209,7 +208,7 @@ class TableView:
         return pad_html(self.words, self.table)
 
     @property
-    def evening(self) -> list[Tally]:
+    def evening(self) -> list[EveningScore]:
         """Tonight's wins and points, from the second game on."""
         return evening_score(self.table)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from yatzy.engine import Rules
 from yatzy.i18n import Words
-from yatzy.store.model import Table, Terms
+from yatzy.model import Table, Terms
 
 
 class Changes(NamedTuple):

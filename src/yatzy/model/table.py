@@ -1,11 +1,12 @@
-"""A table as it is stored: who sits at it, and the game that is on."""
+"""A table: who sits at it, and the game that is on."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from yatzy.engine import Game, InvalidInput, Mode, Pad, Rules
+from yatzy.engine import Game, IllegalMove, InvalidInput, Mode, Pad, Rules
+from yatzy.model.results import PastGame
 from yatzy.records.model import GameRecord, Participant, extra_rolls
 
 Status = Literal["lobby", "playing", "finished", "abandoned"]
@@ -14,29 +15,18 @@ RollOff = tuple[tuple[tuple[int, int], ...], ...]
 
 HOST = "host"
 
+ANIMALS = (
+    "fox", "frog", "rabbit", "owl", "pig", "panda",
+    "lion", "elephant", "cat", "penguin", "dog", "mouse",
+)  # fmt: skip
+COLOURS = ("blue", "pink", "green", "orange", "purple", "teal", "red", "yellow")
+
 
 class Look(NamedTuple):
     """The animal and the colour that a player is known by."""
 
     animal: str
     colour: str
-
-
-class Standing(NamedTuple):
-    """How one player did in a finished game. `name` is their latest, in any letter case."""
-
-    name: str
-    total: int
-    has_won: bool
-
-
-class EarlierResult(NamedTuple):
-    """A game that some of a table's people played before this one."""
-
-    game_id: str
-    started: datetime
-    finished: datetime
-    standings: tuple[Standing, ...]
 
 
 @dataclass(frozen=True)
@@ -48,8 +38,8 @@ class Seat:
     agreed: bool = False
     # A guest typed this name in the lobby, so nobody is left to play it if they say "not me".
     added_by_guest: bool = False
-    # Filled in when the table is stored or read.
-    look: Look | None = field(default=None, compare=False)
+    # None until `Tables` has chosen one, which it does before anyone is shown the seat.
+    look: Look | None = None
 
     @property
     def on_a_phone(self) -> bool:
@@ -111,8 +101,9 @@ class Table:
     earlier_games: tuple[str, ...] = ()
     # The named event that the game belongs to.
     occasion: str | None = None
-    # The latest games of the people here, oldest first. Filled in when the table is stored or read.
-    earlier_results: tuple[EarlierResult, ...] = field(default=(), compare=False)
+    # What the people here have played lately, at any table and by their present names. The oldest
+    # comes first.
+    latest_games: tuple[PastGame, ...] = ()
     hides_totals: bool = False
 
     def __post_init__(self) -> None:
@@ -188,3 +179,17 @@ class Table:
     def with_seat(self, number: int, seat: Seat) -> "Table":
         """The table with that seat replaced."""
         return replace(self, seats=(*self.seats[:number], seat, *self.seats[number + 1 :]))
+
+
+def game_at(table: Table) -> Game:
+    """The table's game. Raises `IllegalMove` if it has none."""
+    if table.game is None:
+        raise IllegalMove("abandoned" if table.abandoned else "not_started")
+    return table.game
+
+
+def record_of(table: Table) -> GameRecord:
+    """The table's game. Raises `IllegalMove` in the lobby."""
+    if table.record is None:
+        raise IllegalMove("not_started")
+    return table.record

@@ -1,28 +1,53 @@
-"""Long jobs go to a worker of their own, pickled. Both ends are here."""
+"""Slow work on a phone. Long jobs go to a worker of their own, pickled, and both ends are here."""
 
 import asyncio
 import logging
 import pickle
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from importlib import invalidate_caches
 from traceback import format_exc
 from typing import Any
 
-from pyodide.ffi import create_proxy, to_js
+from pyodide.ffi import JsException, create_proxy, to_js
 
 from yatzy.engine import IllegalMove, YatzyError
-from yatzy.runner import Progress, Queue, Result
+from yatzy.runner import Given, Pack, Progress, Queue, Result
 
 
-class JobWorkers:
-    """One worker for the coach and one for imports. More would not fit in a phone's memory."""
+class WorkerRunner:
+    """A `Runner` with a worker for the coach and one for imports. More would not fit in memory.
 
-    def __init__(self, new_runner: Callable[[str], Any]) -> None:
+    `new_runner` and `add_pack` are the functions in `scripts/app_worker.js`.
+    """
+
+    def __init__(
+        self, new_runner: Callable[[str], Any], add_pack: Callable[[Pack], Awaitable[None]]
+    ) -> None:
         self._runners = {name: (new_runner(name), asyncio.Lock()) for name in ("coach", "imports")}
+        self._add_pack = add_pack
+        self._loaded: set[Pack] = set()
 
-    async def __call__(
-        self, queue: Queue, work: Callable[..., Result], progress: Progress | None
+    async def blocking(
+        self, work: Callable[Given, Result], /, *args: Given.args, **kwargs: Given.kwargs
     ) -> Result:
-        """Run a job in its worker, and raise whatever it raises."""
+        """As `Runner.blocking`, on the spot."""
+        return work(*args, **kwargs)
+
+    async def load(self, pack: Pack) -> None:
+        """As `Runner.load`."""
+        if pack in self._loaded:
+            return
+        try:
+            await self._add_pack(pack)
+        except JsException:
+            raise IllegalMove("not_downloaded") from None
+        invalidate_caches()
+        self._loaded.add(pack)
+
+    async def job(
+        self, queue: Queue, work: Callable[..., Result], progress: Progress | None = None
+    ) -> Result:
+        """As `Runner.job`."""
         reply = await self._reply(queue, work, progress)
         if getattr(reply, "failure", None) == "storage_closed":
             # A new worker opens it again.

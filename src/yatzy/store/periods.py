@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 
 from yatzy.engine import InvalidInput
-from yatzy.store.statistics import Span
 
 # Every game lies between these, and any system can place them in its time zone.
 _EARLIEST, _LATEST = date(1900, 1, 1), date(2999, 12, 30)
@@ -30,13 +29,14 @@ class Period:
         return cls(_day(first, "01-01"), _day(last, "12-31"))
 
     @property
-    def span(self) -> Span:
-        """The same in stored times."""
+    def span(self) -> tuple[str, str]:
+        """The stored times from which, and up to which, it lasts."""
         after_last = self.last and min(self.last, _LATEST) + timedelta(days=1)
-        return Span(
-            _midnight(self.first) if self.first else Span().start,
-            _midnight(after_last) if after_last else Span().end,
-        )
+        start = _midnight(self.first) if self.first else ""
+        return start, _midnight(after_last) if after_last else "~"
+
+
+ALL_TIME = Period()
 
 
 def _day(typed: str | None, in_year: str) -> date | None:

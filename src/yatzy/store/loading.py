@@ -1,0 +1,262 @@
+"""Reading games back. This is the one place that finds a stored game damaged or too new."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from sqlite3 import Connection, Row
+
+from yatzy.engine import Game, Rules, YatzyError
+from yatzy.model import Notice, Request, Seat, Table, Terms
+from yatzy.records.codec import NeedsNewer, decode_event, decode_rules
+from yatzy.records.json_record import is_importable
+from yatzy.records.model import Participant
+from yatzy.records.packed import PackedGame
+from yatzy.store import games, occasions
+from yatzy.store.database import Database, Found, Given, Query
+from yatzy.store.errors import NotFound, StorageError
+from yatzy.store.games import known_rules
+from yatzy.store.looks import with_looks
+
+# SQLite checks the shape of its pages, not the text in them. Garbled text raises any of these.
+GARBLED = (YatzyError, ValueError, LookupError, TypeError, AttributeError)
+
+
+@dataclass(frozen=True)
+class Summary:
+    """`players` and `totals` are by seat. What is unreadable or not yet known is None."""
+
+    id: str
+    players: tuple[str, ...] = ()
+    totals: tuple[int | None, ...] = ()
+    started: datetime | None = None
+    finished: datetime | None = None
+    is_finished: bool = False
+    rules: Rules | None = None
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """A game that is there but cannot be opened, and what can still be told of it."""
+
+    summary: Summary
+    error: NeedsNewer | StorageError
+
+    @property
+    def is_damaged(self) -> bool:
+        """If not, it needs a newer release."""
+        return isinstance(self.error, StorageError)
+
+
+def whole(found: Found | Unreadable) -> Found:
+    """What was loaded. Raises the reason if it was unreadable."""
+    if isinstance(found, Unreadable):
+        raise found.error
+    return found
+
+
+class Loader:
+    """Takes the database for one game at a time, so that moves get in between.
+
+    It keeps nothing in memory but which games it has found damaged. Every method raises
+    `StorageError` if the database as a whole cannot be read.
+    """
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self._damaged: set[str] = set()
+
+    def load(self, game_id: str, *, as_typed: bool = False) -> Table | Unreadable:
+        """A game at its table, whose id is empty once a rematch has followed. Raises `NotFound`.
+
+        People have their usual names, unless they are wanted `as_typed` that night.
+        """
+        return self._read(game_id, _table, as_typed)
+
+    def load_all(self, ids: Iterable[str]) -> Iterator[Table | Unreadable]:
+        """The games as they were typed, less any that have gone meanwhile."""
+        for game_id in ids:
+            with suppress(NotFound):
+                yield self.load(game_id, as_typed=True)
+
+    def find(
+        self, query: Query[Given, list[str]], *args: Given.args, **kwargs: Given.kwargs
+    ) -> list[Table]:
+        """Those of the games that a query finds that can be read."""
+        found = self.load_all(self.database.read(query, *args, **kwargs))
+        return [table for table in found if isinstance(table, Table)]
+
+    def load_packed(self, game_id: str) -> PackedGame | Unreadable | None:
+        """A game as it is stored, so also a newer release's. None unless it has begun.
+
+        It is not played through, unless it has been found damaged before.
+        """
+        return self.check(game_id) if game_id in self._damaged else self._read(game_id, packed_game)
+
+    def check(self, game_id: str) -> PackedGame | Unreadable | None:
+        """As `load_packed`, but a game that an import would refuse counts as damaged."""
+        self._damaged.discard(game_id)
+        return self._read(game_id, importable_game)
+
+    def damaged(self) -> list[Summary]:
+        """The games that have been found damaged, and still are."""
+        found = map(self.check, sorted(self._damaged))
+        return [game.summary for game in found if isinstance(game, Unreadable)]
+
+    def _read(
+        self, game_id: str, reader: Callable[..., Found], *args: object
+    ) -> Found | Unreadable:
+        error: NeedsNewer | StorageError
+        try:
+            return self.database.read(reader, game_id, *args)
+        except NotFound:
+            raise
+        except NeedsNewer as newer:
+            error = newer
+        except StorageError as fault:
+            if fault.code != "data_damaged" or self.database.is_damaged:
+                raise
+            error = fault
+        except GARBLED:
+            error = StorageError("data_damaged", path=str(self.database.path))
+        if isinstance(error, StorageError):
+            self._damaged.add(game_id)
+        with suppress(StorageError, NotFound):
+            return Unreadable(self.database.read(summary, game_id), error)
+        return Unreadable(Summary(game_id), error)
+
+
+def _table(db: Connection, game_id: str, as_typed: bool) -> Table:
+    row = db.execute(
+        """SELECT games.*, tables.id AS table_id, version, hosts,
+               requests, set_aside, notices, earlier_terms
+           FROM games LEFT JOIN tables ON tables.game_id = games.id
+           LEFT JOIN table_details ON table_details.table_id = tables.id
+           WHERE games.id = ? AND status != 'arriving'""",
+        (game_id,),
+    ).fetchone()
+    if row is None:
+        raise NotFound("no_such_game")
+    seats = _seat_rows(db, game_id)
+    rounds, terms = json.loads(row["roll_off"]), json.loads(row["earlier_terms"] or "{}")
+    table = Table(
+        id=row["table_id"] or "",
+        game_id=game_id,
+        hosts=tuple(json.loads(row["hosts"] or "[]")),
+        rules=decode_rules(json.loads(row["rules"])),
+        mode=row["mode"],
+        seats=with_looks(db, [_seat(seat, as_typed) for seat in seats]),
+        started=datetime.fromisoformat(row["started"]),
+        finished=datetime.fromisoformat(row["finished"]) if row["finished"] else None,
+        roll_off=tuple(tuple((seat, face) for seat, face in rolls) for rolls in rounds),
+        version=row["version"] or 0,
+        abandoned=row["status"] == "abandoned",
+        requests=tuple(Request(**fields) for fields in json.loads(row["requests"] or "[]")),
+        notices=tuple(map(Notice._make, json.loads(row["notices"] or "[]"))),
+        earlier_terms={device: Terms(*fields) for device, fields in terms.items()},
+        set_aside=row["set_aside"] or "",
+        earlier_games=_earlier_games(db, row["table_id"]),
+        occasion=occasions.name_of(db, game_id),
+        hides_totals=_hides_totals(db, row["table_id"], game_id),
+    )
+    table = replace(table, latest_games=games.played_lately(db, table))
+    if row["status"] in ("lobby", "abandoned"):
+        return table
+    events = [decode_event(json.loads(event)) for event in _event_texts(db, game_id)]
+    if {getattr(event, "box", None) for event in events} - {None, *table.rules.box_ids}:
+        raise LookupError("an entry in a box that the game does not have")
+    first, virtual = row["first_seat"], [bool(seat["virtual"]) for seat in seats]
+    opening = Game.before(events, table.rules, table.mode, first, virtual, table.extra_rolls)
+    return replace(table, game=opening.replay(events))
+
+
+def _earlier_games(db: Connection, table_id: str | None) -> tuple[str, ...]:
+    query = "SELECT game_id FROM earlier_games WHERE table_id = ? ORDER BY rowid"
+    return tuple(game_id for (game_id,) in db.execute(query, (table_id,)).fetchall())
+
+
+def _hides_totals(db: Connection, table_id: str | None, game_id: str) -> bool:
+    query = """SELECT 1 FROM hidden_totals WHERE table_id IN (
+                   ?, (SELECT table_id FROM earlier_games WHERE game_id = ?))"""
+    return db.execute(query, (table_id, game_id)).fetchone() is not None
+
+
+def packed_game(db: Connection, game_id: str) -> PackedGame | None:
+    """A game that has begun, read without replaying it."""
+    row = db.execute(f"SELECT * FROM games WHERE id = ? AND {games.BEGUN}", (game_id,)).fetchone()
+    if row is None:
+        return None
+    seats = _seat_rows(db, game_id)
+    return PackedGame(
+        id=game_id,
+        started=datetime.fromisoformat(row["started"]),
+        finished=row["finished"] and datetime.fromisoformat(row["finished"]),
+        mode=row["mode"],
+        settings=json.loads(row["rules"]),
+        players=tuple(_seat(seat, as_typed=True).who for seat in seats),
+        virtual=tuple(bool(seat["virtual"]) for seat in seats),
+        first=row["first_seat"],
+        events=f"[{','.join(_event_texts(db, game_id))}]",
+        occasion=occasions.name_of(db, game_id),
+    )
+
+
+def importable_game(db: Connection, game_id: str) -> PackedGame | None:
+    """As `packed_game`. Raises one of `GARBLED` for a game that an import would refuse."""
+    game = packed_game(db, game_id)
+    if game and not is_importable(game):
+        raise ValueError("a game that would not import")
+    return game
+
+
+# Rows are fetched at once, since a cursor that an error leaves half read keeps the file locked.
+def _seat_rows(db: Connection, game_id: str) -> list[Row]:
+    query = """SELECT seats.*, coalesce(people.name, seats.name) AS usual_name
+               FROM seats LEFT JOIN people ON people.id = person_id
+               WHERE game_id = ? ORDER BY seat"""
+    return db.execute(query, (game_id,)).fetchall()
+
+
+def _event_texts(db: Connection, game_id: str) -> list[str]:
+    query = "SELECT event FROM events WHERE game_id = ? ORDER BY number"
+    return [event for (event,) in db.execute(query, (game_id,)).fetchall()]
+
+
+def _seat(row: Row, as_typed: bool) -> Seat:
+    who = Participant(
+        row["name" if as_typed else "usual_name"],
+        row["person_id"],
+        row["computer"],
+        bool(row["hints_allowed"]),
+        row["hints_used"],
+        bool(row["extra_roll"]),
+    )
+    return Seat(who, row["holder"], bool(row["agreed"]), bool(row["added_by_guest"]))
+
+
+def summary(db: Connection, game_id: str) -> Summary:
+    """Who played and when, even if the game cannot be opened. Raises `NotFound`."""
+    game = db.execute(
+        """SELECT CAST(started AS BLOB), CAST(finished AS BLOB), CAST(ruleset AS BLOB)
+           FROM games WHERE id = ? AND status != 'arriving'""",
+        (game_id,),
+    ).fetchone()
+    if game is None:
+        raise NotFound("no_such_game")
+    started, finished, ruleset = map(_text, game)
+    query = "SELECT CAST(name AS BLOB), total FROM seats WHERE game_id = ? ORDER BY seat"
+    seats = db.execute(query, (game_id,)).fetchall()
+    names, totals = tuple(_text(name) for name, _ in seats), tuple(total for _, total in seats)
+    times = _time(started), _time(finished)
+    return Summary(game_id, names, totals, *times, bool(finished), known_rules(ruleset))
+
+
+def _text(stored: bytes | None) -> str:
+    return (stored or b"").decode(errors="replace")
+
+
+def _time(stored: str) -> datetime | None:
+    with suppress(ValueError):
+        return datetime.fromisoformat(stored)
+    return None

@@ -1,0 +1,89 @@
+"""Looking back at a finished game: its review, and the games before a rematch."""
+
+from fastapi import Response
+
+from yatzy.engine import IllegalMove
+from yatzy.model import Table, game_at
+from yatzy.store import people, statistics
+from yatzy.store.errors import NotFound
+from yatzy.store.loading import whole
+from yatzy.tables.news import amendments
+from yatzy.web.pages.coach import answers_guests
+from yatzy.web.rendering import page, redirect
+from yatzy.web.routing import AGame, ATable, AVisit, Router
+from yatzy.web.site import Visit
+from yatzy.web.views.pad import pad_html
+from yatzy.web.views.position import position_query
+from yatzy.web.views.review import verdict, win_chart
+
+router = Router()
+
+
+@router.get("/t/{table_id}/review")
+async def review_at_table(table: ATable, visit: AVisit) -> Response:
+    """The review of the table's own game."""
+    if not table.finished and table.earlier_games:
+        return redirect(f"/t/{table.id}/games/{table.earlier_games[-1]}/review")
+    return await _review_page(visit, table)
+
+
+@router.get("/history/games/{game_id}/review")
+async def review_in_history(table: AGame, visit: AVisit) -> Response:
+    """Luck and choices in a past game."""
+    return await _review_page(visit, table)
+
+
+@router.get("/t/{table_id}/games/{game_id}")
+def earlier_game(game_id: str, table: ATable, visit: AVisit) -> Response:
+    """The result of a game that a rematch has followed."""
+    earlier = _earlier(table, game_id, visit)
+    game, names = game_at(earlier), earlier.names
+    return page(
+        visit,
+        "table/earlier.html",
+        table=earlier,
+        pad=pad_html(visit.words, earlier),
+        amendments=amendments(game, names, visit.words),
+        before=table.earlier_games[: table.earlier_games.index(game_id)],
+    )
+
+
+@router.get("/t/{table_id}/games/{game_id}/review")
+async def earlier_review(game_id: str, table: ATable, visit: AVisit) -> Response:
+    """The review of a game that a rematch has followed."""
+    earlier = await visit.blocking(_earlier, table, game_id, visit)
+    return await _review_page(visit, earlier, read_at=table)
+
+
+def _earlier(table: Table, game_id: str, visit: Visit) -> Table:
+    if game_id not in table.earlier_games:
+        raise NotFound("no_such_game")
+    return whole(visit.site.loader.load(game_id))
+
+
+async def _review_page(visit: Visit, table: Table, read_at: Table | None = None) -> Response:
+    """A finished game's review, perhaps read at a table that has gone on to another game.
+
+    Raises `IllegalMove` for a game that is not finished.
+    """
+    record = table.record
+    if record is None or not record.game.is_over:
+        raise IllegalMove("not_finished")
+    status = visit.site.coach.prepare(record.game.rules)
+    review = await visit.site.coach.review(record.game) if status.state == "ready" else None
+    read = visit.site.database.read
+    return page(
+        visit,
+        "coach/review.html",
+        record=record,
+        looks=[seat.look for seat in table.seats],
+        review=review,
+        chart=review and win_chart(review),
+        best_before=await visit.blocking(read, statistics.best_before, record.id),
+        people=await visit.blocking(read, people.in_game, record.id),
+        position_query=position_query,
+        has_coach=visit.is_household
+        or all(answers_guests(read_at or table, rules) for rules in table.rules.of_pads),
+        verdict=review and verdict(review, record, visit.words),
+        coach=status,
+    )
