@@ -40,11 +40,13 @@ await esbuild.build({
   minify: true,
   charset: "utf8",
   logLevel: "warning",
-  plugins: [{
-    name: "built",
-    setup(build) {
-      build.onResolve({ filter: /^built:/ }, ({ path }) => ({ path, namespace: "built" }));
-      build.onLoad({ filter: /./, namespace: "built" }, ({ path }) => built[path]);
+  plugins: [
+    {
+      name: "built",
+      setup(build) {
+        build.onResolve({ filter: /^built:/ }, ({ path }) => ({ path, namespace: "built" }));
+        build.onLoad({ filter: /./, namespace: "built" }, ({ path }) => built[path]);
+      },
     },
-  }],
+  ],
 });

@@ -7,7 +7,11 @@ import { completeCurrent, fetchNext, hasNext } from "./releases.js";
 const FIRST_RETRY_MS = 3000;
 const CHECK_FOR_UPDATE_MS = 3600_000;
 
-const faultOf = (promise) => promise.then(() => null, (error) => error);
+const faultOf = (promise) =>
+  promise.then(
+    () => null,
+    (error) => error,
+  );
 
 // Gives whether all went well.
 async function fetchWhatIsMissing(update) {

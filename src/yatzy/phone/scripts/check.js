@@ -18,8 +18,16 @@
   function isNewEnough() {
     var simd = [65, 0, 253, 15, 26, 11];
     var exceptions = [6, 64, 25, 11, 11];
-    return window.WebAssembly && validates(simd) && validates(exceptions) && window.DecompressionStream &&
-      document.adoptedStyleSheets && window.HTMLDialogElement && CSS.supports("selector(:has(a))") && knowsSubmitter();
+    return (
+      window.WebAssembly &&
+      validates(simd) &&
+      validates(exceptions) &&
+      window.DecompressionStream &&
+      document.adoptedStyleSheets &&
+      window.HTMLDialogElement &&
+      CSS.supports("selector(:has(a))") &&
+      knowsSubmitter()
+    );
   }
 
   // On an iPhone, only real browsers have service workers. The view inside Messenger and its like has none.
@@ -28,13 +36,22 @@
   }
 
   function canStore() {
-    return navigator.serviceWorker && window.caches && navigator.locks && navigator.storage && navigator.storage.getDirectory;
+    return (
+      navigator.serviceWorker && window.caches && navigator.locks && navigator.storage && navigator.storage.getDirectory
+    );
   }
 
   var cause;
   try {
-    cause = !isNewEnough() ? "too_old" : !window.isSecureContext ? "not_https" :
-      isInsideAnApp() ? "inside_app" : !canStore() ? "storage_forbidden" : "";
+    cause = !isNewEnough()
+      ? "too_old"
+      : !window.isSecureContext
+        ? "not_https"
+        : isInsideAnApp()
+          ? "inside_app"
+          : !canStore()
+            ? "storage_forbidden"
+            : "";
   } catch (error) {
     cause = error.name === "SecurityError" ? "storage_forbidden" : "too_old";
   }

@@ -39,7 +39,8 @@ const launch = (isRestart) =>
     worker.onerror = (event) => onFailure(event.message);
     worker.onmessage = ({ data }) => {
       // This tab has just had the storage, so it is neither forbidden nor another tab's.
-      const isClosed = data.failure === "storage_closed" || (isRestart && ["storage_forbidden", "other_tab"].includes(data.failure));
+      const isClosed =
+        data.failure === "storage_closed" || (isRestart && ["storage_forbidden", "other_tab"].includes(data.failure));
       if (data.ready) resolve();
       else if (isClosed && ++restarts <= MOST_RESTARTS) resolve(restart(data.savedUpTo));
       else if (data.failure) onFailure(isClosed ? "storage_closed" : data.failure);
@@ -48,7 +49,9 @@ const launch = (isRestart) =>
   });
 
 const untilInView = () =>
-  new Promise((resolve) => (document.hidden ? document.addEventListener("visibilitychange", resolve, { once: true }) : resolve()));
+  new Promise((resolve) =>
+    document.hidden ? document.addEventListener("visibilitychange", resolve, { once: true }) : resolve(),
+  );
 
 // To the games, closed storage is the same as a killed browser: a new worker finds every commit
 // whole, and SQLite takes back the one that was under way. What the old one made of it is not heard.
@@ -89,7 +92,9 @@ export async function fetchFromApp(url, options = {}) {
       else if (mayBeSaved && request.method !== "GET") reject(new CutOff());
       else resolve(fetchFromApp(url, options));
     });
-    worker.postMessage({ id, request: { method: request.method, url: pathname + search, headers, body } }, [body.buffer]);
+    worker.postMessage({ id, request: { method: request.method, url: pathname + search, headers, body } }, [
+      body.buffer,
+    ]);
   });
 }
 
@@ -101,7 +106,9 @@ export class AppEventSource extends EventTarget {
 
   constructor(url) {
     super();
-    this.#read(url).catch(() => {}).then(() => this.#closing.signal.aborted || this.#tell(new Event("error")));
+    this.#read(url)
+      .catch(() => {})
+      .then(() => this.#closing.signal.aborted || this.#tell(new Event("error")));
   }
 
   close() {

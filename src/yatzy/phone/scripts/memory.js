@@ -22,19 +22,22 @@ export const remember = (name, value) => lasting((facts) => set(name, value, fac
 
 // A browser that forbids storage throws; nothing is then remembered.
 const factsIn = (storage) =>
-  new Proxy({}, {
-    get(_, name) {
-      try {
-        return JSON.parse(self[storage].getItem(SITE.pathname + name)) ?? undefined;
-      } catch {}
+  new Proxy(
+    {},
+    {
+      get(_, name) {
+        try {
+          return JSON.parse(self[storage].getItem(SITE.pathname + name)) ?? undefined;
+        } catch {}
+      },
+      set(_, name, value) {
+        try {
+          self[storage].setItem(SITE.pathname + name, JSON.stringify(value ?? null));
+        } catch {}
+        return true;
+      },
     },
-    set(_, name, value) {
-      try {
-        self[storage].setItem(SITE.pathname + name, JSON.stringify(value ?? null));
-      } catch {}
-      return true;
-    },
-  });
+  );
 
 // Small facts, such as the language, and those that last as long as the tab's history.
 export const memory = factsIn("localStorage");

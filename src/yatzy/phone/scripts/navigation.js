@@ -28,11 +28,14 @@ function notePlace() {
 
 // What the pages' scripts take for the browser's own.
 const surroundings = {
-  location: new Proxy({
-    reload: () => go(address, { returns: true }),
-    assign: (url) => go(url),
-    replace: (url) => go(url, { replaces: true }),
-  }, { get: (methods, name) => methods[name] ?? here()[name] }),
+  location: new Proxy(
+    {
+      reload: () => go(address, { returns: true }),
+      assign: (url) => go(url),
+      replace: (url) => go(url, { replaces: true }),
+    },
+    { get: (methods, name) => methods[name] ?? here()[name] },
+  ),
   history: {
     get state() {
       return history.state;

@@ -53,7 +53,13 @@ export function noteFinishedGame(id) {
 
 function card(name, parts, ...buttons) {
   const actions = element("div", { className: "actions" }, ...buttons);
-  return element("section", { id: `${name}-notice`, className: "card" }, element("h2", {}, text(`${name}.title`)), ...parts, actions);
+  return element(
+    "section",
+    { id: `${name}-notice`, className: "card" },
+    element("h2", {}, text(`${name}.title`)),
+    ...parts,
+    actions,
+  );
 }
 
 const paragraph = (key, values) => element("p", {}, text(key, values));
@@ -69,12 +75,20 @@ function installCard() {
   if (isInstalled() || isPutOff("install")) return;
   if (isSafari) {
     const device = navigator.maxTouchPoints ? "iphone" : "mac";
-    const steps = element("ol", { className: "steps" }, ...[1, 2, 3].map((step) => element("li", {}, text(`install.${device}_${step}`))));
+    const steps = element(
+      "ol",
+      { className: "steps" },
+      ...[1, 2, 3].map((step) => element("li", {}, text(`install.${device}_${step}`))),
+    );
     const moving = memory.unsavedGames && paragraph("install.moving");
     // Asked again before the seven days are up.
     return card("install", [paragraph("install.seven_days"), steps, moving], putOff("install", 3));
   }
-  const install = button("install.now", () => facts.installPrompt.prompt().finally(() => tell({ installPrompt: null })), "primary");
+  const install = button(
+    "install.now",
+    () => facts.installPrompt.prompt().finally(() => tell({ installPrompt: null })),
+    "primary",
+  );
   const how = [paragraph("install.why"), !facts.installPrompt && paragraph("install.by_menu")];
   return card("install", how, facts.installPrompt && install, putOff("install", 30));
 }
@@ -85,17 +99,28 @@ function backupCard() {
   const isAtRisk = facts.mayBeCleared || (isSafari && !isInstalled());
   if (!count || isPutOff("backup") || !(count >= GAMES_BEFORE_REMINDER || isLongAgo || isAtRisk)) return;
   const why = [paragraph("backup.why", { count }), isAtRisk && paragraph("backup.at_risk")];
-  return card("backup", why, button("backup.now", () => go(BACKUP), "primary"), putOff("backup", 5));
+  return card(
+    "backup",
+    why,
+    button("backup.now", () => go(BACKUP), "primary"),
+    putOff("backup", 5),
+  );
 }
 
-const updateCard = () => facts.update && card("update", [paragraph("update.about")], button("update.now", facts.update, "primary"));
+const updateCard = () =>
+  facts.update && card("update", [paragraph("update.about")], button("update.now", facts.update, "primary"));
 
 export function showNotices() {
   const main = document.querySelector("body.start main");
   if (!main) return;
   for (const old of main.querySelectorAll("[id$=-notice]")) old.remove();
-  const offline = element("p", { id: "offline-notice", className: facts.offline, role: "status" }, text(`offline.${facts.offline}`));
-  const wrongFiles = facts.hasWrongFiles && element("p", { id: "host-notice", className: "alert" }, text("offline.wrong_files"));
+  const offline = element(
+    "p",
+    { id: "offline-notice", className: facts.offline, role: "status" },
+    text(`offline.${facts.offline}`),
+  );
+  const wrongFiles =
+    facts.hasWrongFiles && element("p", { id: "host-notice", className: "alert" }, text("offline.wrong_files"));
   const install = installCard();
   // On an iPhone, installing must come before the first game, which would stay behind in Safari.
   const first = [isSafari && install, updateCard()].filter(Boolean);

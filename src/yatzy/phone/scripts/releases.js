@@ -1,7 +1,15 @@
 // Getting the app onto the phone, and a newer one when there is one. The release "current" runs,
 // and "next" is all here and waits its turn.
 
-import { currentRelease, downloadAll, fetchBytes, inSite, publishedRelease, removeAllBut, unlessStalled } from "./files.js";
+import {
+  currentRelease,
+  downloadAll,
+  fetchBytes,
+  inSite,
+  publishedRelease,
+  removeAllBut,
+  unlessStalled,
+} from "./files.js";
 import { recall, remember } from "./memory.js";
 
 // The app only runs in a page that the service worker has served, so all of it is one release.
@@ -13,7 +21,10 @@ export async function isInstalled() {
 export async function install(onProgress) {
   if (!(await currentRelease())) {
     const release = await publishedRelease();
-    await downloadAll(release.files.filter((file) => !file.late), onProgress);
+    await downloadAll(
+      release.files.filter((file) => !file.late),
+      onProgress,
+    );
     await remember("current", release);
   }
   const script = inSite("service_worker.js");

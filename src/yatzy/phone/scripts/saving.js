@@ -16,7 +16,9 @@ function download(file) {
 
 // Chromium shares text but refuses JSON. Yatzy knows a record by its content, whatever its name.
 const shareable = (file) =>
-  file.name.endsWith(".json") && navigator.userAgentData ? new File([file], `${file.name}.txt`, { type: "text/plain" }) : file;
+  file.name.endsWith(".json") && navigator.userAgentData
+    ? new File([file], `${file.name}.txt`, { type: "text/plain" })
+    : file;
 
 export async function offerFile(response, path) {
   const [, name] = /filename="(.*)"/.exec(response.headers.get("content-disposition"));
@@ -39,8 +41,13 @@ export async function offerFile(response, path) {
   if (!navigator.canShare?.({ files })) return saveAsDownload();
 
   // The sheet only opens straight after a tap, and making the file may have taken too long.
-  const share = () => navigator.share({ files }).then(saved, (error) => error.name === "AbortError" || saveAsDownload());
-  const choices = [button("share", share, "primary"), button("download", saveAsDownload), button("not_now", () => dialog.close())];
+  const share = () =>
+    navigator.share({ files }).then(saved, (error) => error.name === "AbortError" || saveAsDownload());
+  const choices = [
+    button("share", share, "primary"),
+    button("download", saveAsDownload),
+    button("not_now", () => dialog.close()),
+  ];
   dialog.append(
     element("h2", { id: "save-file-title" }, text("file_ready")),
     about,

@@ -125,7 +125,12 @@ function afterEachPage() {
   showNotices();
   noteScreen();
   watching.disconnect();
-  watching.observe(ID("live") ?? document.body, { subtree: true, childList: true, attributes: true, characterData: true });
+  watching.observe(ID("live") ?? document.body, {
+    subtree: true,
+    childList: true,
+    attributes: true,
+    characterData: true,
+  });
 }
 
 async function update() {

@@ -23,4 +23,5 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
-export const button = (key, onclick, className = "") => element("button", { type: "button", onclick, className }, text(key));
+export const button = (key, onclick, className = "") =>
+  element("button", { type: "button", onclick, className }, text(key));

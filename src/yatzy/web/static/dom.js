@@ -3,7 +3,8 @@
 export const one = (selector, within = document) => within.querySelector(selector);
 export const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 export const isShown = (element) => element.getClientRects().length > 0;
-export const isEdited = (input) => (/radio|checkbox/.test(input.type) ? input.checked !== input.defaultChecked : input.value !== input.defaultValue);
+export const isEdited = (input) =>
+  /radio|checkbox/.test(input.type) ? input.checked !== input.defaultChecked : input.value !== input.defaultValue;
 
 // Listen for an event on whatever matches the selector, now or later.
 export function on(type, selector, handle) {

@@ -41,10 +41,19 @@ function tone(step, after, seconds = 0.35, loudness = 0.16) {
 function noise(frequency, Q, after, seconds, loudness) {
   if (!hiss) {
     hiss = new AudioBuffer({ length: 8000, sampleRate: 44100 });
-    hiss.copyToChannel(Float32Array.from({ length: 8000 }, () => Math.random() * 2 - 1), 0);
+    hiss.copyToChannel(
+      Float32Array.from({ length: 8000 }, () => Math.random() * 2 - 1),
+      0,
+    );
   }
   const source = new AudioBufferSourceNode(audio, { buffer: hiss, loop: true });
-  fade(source, source.connect(new BiquadFilterNode(audio, { type: "bandpass", frequency, Q })), after, seconds, loudness);
+  fade(
+    source,
+    source.connect(new BiquadFilterNode(audio, { type: "bandpass", frequency, Q })),
+    after,
+    seconds,
+    loudness,
+  );
 }
 
 function tune(steps, after, beat, chord) {
@@ -55,7 +64,8 @@ function tune(steps, after, beat, chord) {
 const SOUNDS = {
   // Dice bounce quickly at first, and then settle.
   rattle() {
-    for (let n = 0; n < 9; n++) noise(1500 + Math.random() * 1800, 5, n * (0.025 + n * 0.003) + Math.random() * 0.02, 0.05, 1.5 - n / 8);
+    for (let n = 0; n < 9; n++)
+      noise(1500 + Math.random() * 1800, 5, n * (0.025 + n * 0.003) + Math.random() * 0.02, 0.05, 1.5 - n / 8);
   },
   keep: () => tone(7, 0, 0.09),
   release: () => tone(0, 0, 0.09),
