@@ -6,29 +6,14 @@ import { createRequire } from "node:module";
 const [modules, yatzy, site, wordsFile] = process.argv.slice(2);
 const esbuild = createRequire(`${modules}/`)("esbuild");
 const [pages, shell] = [`${yatzy}/web/static`, `${yatzy}/phone/scripts`];
-const ending = (end) => readdirSync(pages).filter((name) => name.endsWith(end));
 const minified = (file) => esbuild.transformSync(readFileSync(file, "utf8"), { loader: "css", minify: true }).code;
 
-// Inside a function, the modules start afresh for each page, and take its arguments for globals.
-function pageScripts() {
-  const loaders = ending(".js").map((name) => `"/static/${name}": () => import("./${name}")`);
-  const contents = `const all = { ${loaders} }; loaded = (async () => { for (const path of wanted) await all[path](); })();`;
-  const [{ text }] = esbuild.buildSync({
-    stdin: { contents, resolveDir: pages },
-    bundle: true,
-    write: false,
-    define: { "document.addEventListener": "listenOnDocument" },
-  }).outputFiles;
-  const globals = "addEventListener, listenOnDocument, setTimeout, EventSource, fetch, location, history";
-  return `export function loadScripts({ ${globals} }, wanted) { let loaded; ${text}; return loaded; }`;
-}
-
 // index.html loads the fonts once. With each page's styles, they would be loaded again.
-const sheets = ending(".css").filter((name) => name !== "fonts.css");
+const sheets = readdirSync(pages).filter((name) => name.endsWith(".css") && name !== "fonts.css");
 const styles = Object.fromEntries(sheets.map((name) => [`/static/${name}`, minified(`${pages}/${name}`)]));
 styles["shell.css"] = minified(`${shell}/shell.css`);
 const built = {
-  "built:pages": { contents: `${pageScripts()} export const STYLES = ${JSON.stringify(styles)};` },
+  "built:styles": { contents: JSON.stringify(styles), loader: "json" },
   "built:words": { contents: readFileSync(wordsFile, "utf8"), loader: "json" },
 };
 

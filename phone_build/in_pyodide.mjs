@@ -7,7 +7,7 @@ const [modules, script, ...folders] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(`${modules}/pyodide/pyodide.mjs`));
 // The same bytes each time, and no columns for tracebacks, which are a tenth of the size.
 const python = await loadPyodide({ env: { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" } });
-folders.forEach((folder, number) => python.mountNodeFS(`/${number}`, folder));
+for (const [number, folder] of folders.entries()) python.mountNodeFS(`/${number}`, folder);
 try {
   python.runPython(readFileSync(script, "utf8"));
 } catch (error) {

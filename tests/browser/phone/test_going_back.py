@@ -10,11 +10,13 @@ from phone_build.hosting import hosted
 from phone_build.release import write_release
 from tests.browser.phone.driver import SCREEN, Phone
 
-# Run as one more of each page's scripts, with the `history` that they are given.
-PAGE_SCRIPT = """(history, addEventListener) => {
+# Sees what each page's script is about to be mounted with, and acts as a part of that script.
+PAGE_SCRIPT = """(host) => {
+  const { history, signal } = host;
   window.pageHistory = history;
   document.querySelector("main").style.paddingBottom = `${history.state.room ?? 0}px`;
-  addEventListener("pagehide", () => history.replaceState({ hasEnded: true }, ""));
+  signal.addEventListener("abort", () => history.replaceState({ hasEnded: true }, ""));
+  return host;
 }"""
 FOLLOW = """(href) => {
   const link = document.body.appendChild(document.createElement("a"));
@@ -35,10 +37,9 @@ def running(browser, built, tmp_path_factory):
     """One app for these tests, since Python takes seconds to start."""
     folder = shutil.copytree(built, tmp_path_factory.mktemp("back") / "app")
     shell = folder / "shell.js"
-    start = r"listenOnDocument:[^{}]*history:([\w$]+)\},[\w$]+\)\{"
     script, count = re.subn(
-        rf"addEventListener:([\w$]+),{start}",
-        lambda found: f"{found[0]}({PAGE_SCRIPT})({found[2]},{found[1]});",
+        r"\.mount\((\{[^{}]*\})\)",
+        lambda found: f".mount(({PAGE_SCRIPT})({found[1]}))",
         shell.read_text(encoding="utf-8"),
     )
     assert count == 1

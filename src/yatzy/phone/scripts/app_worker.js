@@ -43,8 +43,8 @@ async function start(device) {
 let started;
 
 // The page's first message tells of the device.
-onmessage = ({ data: { device } }) => {
-  onmessage = answer;
+self.onmessage = ({ data: { device } }) => {
+  self.onmessage = answer;
   started = start(device);
   started.then(
     () => postMessage({ ready: true }),

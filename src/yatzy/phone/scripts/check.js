@@ -10,7 +10,7 @@
   function knowsSubmitter() {
     try {
       new FormData(document.createElement("form"), 0);
-    } catch (error) {
+    } catch (_error) {
       return true;
     }
   }
@@ -41,17 +41,16 @@
     );
   }
 
+  function findCause() {
+    if (!isNewEnough()) return "too_old";
+    if (!window.isSecureContext) return "not_https";
+    if (isInsideAnApp()) return "inside_app";
+    return canStore() ? "" : "storage_forbidden";
+  }
+
   var cause;
   try {
-    cause = !isNewEnough()
-      ? "too_old"
-      : !window.isSecureContext
-        ? "not_https"
-        : isInsideAnApp()
-          ? "inside_app"
-          : !canStore()
-            ? "storage_forbidden"
-            : "";
+    cause = findCause();
   } catch (error) {
     cause = error.name === "SecurityError" ? "storage_forbidden" : "too_old";
   }

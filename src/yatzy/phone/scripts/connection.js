@@ -1,4 +1,4 @@
-// The page's line to the app in its worker, in the shape of `fetch` and `EventSource`.
+// The page's line to the app in its worker, in the shape of `fetch`.
 
 import { language } from "./words.js";
 
@@ -17,7 +17,8 @@ export class CutOff extends Error {}
 export function startApp(listener) {
   onFailure = listener;
   document.addEventListener("visibilitychange", () => (restarts = 0));
-  return (running = launch());
+  running = launch();
+  return running;
 }
 
 export function stopApp() {
@@ -75,7 +76,7 @@ export async function fetchFromApp(url, options = {}) {
   return new Promise((resolve, reject) => {
     let stream, isAnswered;
     const hangUp = () => open.delete(id) && worker.postMessage({ id });
-    const chunks = new ReadableStream({ start: (controller) => void (stream = controller), cancel: hangUp });
+    const chunks = new ReadableStream({ start: (controller) => (stream = controller), cancel: hangUp });
     function abort() {
       if (hangUp()) stream.error(signal.reason);
       reject(signal.reason);
@@ -96,39 +97,4 @@ export async function fetchFromApp(url, options = {}) {
       body.buffer,
     ]);
   });
-}
-
-// As much of the real one as the pages use. It does not reconnect by itself, for they see to that.
-export class AppEventSource extends EventTarget {
-  static CLOSED = 2;
-  readyState = 0;
-  #closing = new AbortController();
-
-  constructor(url) {
-    super();
-    this.#read(url)
-      .catch(() => {})
-      .then(() => this.#closing.signal.aborted || this.#tell(new Event("error")));
-  }
-
-  close() {
-    this.readyState = AppEventSource.CLOSED;
-    this.#closing.abort();
-  }
-
-  #tell(event) {
-    this[`on${event.type}`]?.(event);
-    this.dispatchEvent(event);
-  }
-
-  async #read(url) {
-    const response = await fetchFromApp(url, { signal: this.#closing.signal });
-    this.readyState = response.ok ? 1 : AppEventSource.CLOSED;
-    const reader = response.body.getReader();
-    // The app sends each event as one chunk.
-    for (let chunk; response.ok && (chunk = (await reader.read()).value); ) {
-      const [, type = "message", data] = /^(?:event: (\w+)\n)?data: (.*)\n\n$/s.exec(new TextDecoder().decode(chunk));
-      this.#tell(new MessageEvent(type, { data }));
-    }
-  }
 }

@@ -37,8 +37,12 @@ export async function fetchBytes(url, onBytes = () => {}) {
   if (!response.ok) throw MISSING.includes(response.status) ? wrongFile(url) : new Error("interrupted");
   const reader = response.body.getReader();
   const chunks = [];
-  for (let chunk; (chunk = (await fromNetwork(reader.read())).value); onBytes(chunk.length)) chunks.push(chunk);
-  return new Blob(chunks).arrayBuffer();
+  for (;;) {
+    const { done, value } = await fromNetwork(reader.read());
+    if (done) return new Blob(chunks).arrayBuffer();
+    chunks.push(value);
+    onBytes(value.length);
+  }
 }
 
 export async function publishedRelease() {
@@ -83,7 +87,10 @@ export async function listedFile(url) {
 export async function downloadAll(files, onProgress = () => {}) {
   const total = files.reduce((sum, file) => sum + file.size, 0);
   let done = 0;
-  const count = (bytes) => onProgress((done += bytes) / total);
+  function count(bytes) {
+    done += bytes;
+    onProgress(done / total);
+  }
   for (const file of files) {
     if (await storedFile(file)) count(file.size);
     else await download(file, count);

@@ -9,7 +9,7 @@ const start = (device) =>
     : startPython(["base", "yatzy", "web", "sheets"], { device });
 let started;
 
-onmessage = async ({ data: { job, device } }) => {
+self.onmessage = async ({ data: { job, device } }) => {
   started ??= start(device);
   try {
     const { python, storage } = await started;

@@ -26,16 +26,11 @@ function notePlace() {
   if (entry) tabMemory[`place ${entry}`] = scrollY;
 }
 
-// What the pages' scripts take for the browser's own.
-const surroundings = {
-  location: new Proxy(
-    {
-      reload: () => go(address, { returns: true }),
-      assign: (url) => go(url),
-      replace: (url) => go(url, { replaces: true }),
-    },
-    { get: (methods, name) => methods[name] ?? here()[name] },
-  ),
+// What a page's script is mounted with. The pages' page.js says what each part does.
+const host = {
+  fetch: fetchFromApp,
+  navigate: (url) => (url ? go(url) : go(address, { returns: true })),
+  address: here,
   history: {
     get state() {
       return history.state;
@@ -54,7 +49,8 @@ function record(method, state, url) {
 // Shows the page at `url`, or offers the file there. `method` and `body` are a form's.
 // `returns`: it is the page of the present history entry, and opens where it was left.
 export async function go(url, { returns = false, replaces = returns, method, body } = {}) {
-  const attempt = (latest = {});
+  const attempt = {};
+  latest = attempt;
   let target = new URL(url, here());
   let isSendingForm = method === "POST";
   document.documentElement.dataset.loading = "";
@@ -62,7 +58,8 @@ export async function go(url, { returns = false, replaces = returns, method, bod
     let response = await request(target, { method, body });
     while (response.headers.has("location")) {
       isSendingForm = false;
-      response = await request((target = new URL(response.headers.get("location"), target)));
+      target = new URL(response.headers.get("location"), target);
+      response = await request(target);
     }
     if (response.headers.has("content-disposition")) return await offerFile(response, target.pathname);
     const html = await response.text();
@@ -73,7 +70,7 @@ export async function go(url, { returns = false, replaces = returns, method, bod
     enter(method === "POST" && !response.ok ? address : withinApp(target), replaces);
     const place = returns ? tabMemory[`place ${entry}`] : undefined;
     // The page's scripts and the shell's notices both change its height.
-    await showPage(html, surroundings);
+    showPage(html, host);
     onShown(address);
     scrollTo(0, place ?? 0);
     if (place === undefined) document.getElementById(target.hash.slice(1))?.scrollIntoView();

@@ -28,8 +28,10 @@ export function unpack({ FS }, pack) {
   let lastFolder;
   for (const [path, size] of JSON.parse(new TextDecoder().decode(pack.subarray(0, position)))) {
     const folder = `${PACKAGES}/${path}`.replace(/\/[^/]*$/, "");
-    if (folder !== lastFolder) FS.mkdirTree((lastFolder = folder));
-    FS.writeFile(`${PACKAGES}/${path}`, pack.subarray(position, (position += size)), { canOwn: true });
+    if (folder !== lastFolder) FS.mkdirTree(folder);
+    lastFolder = folder;
+    FS.writeFile(`${PACKAGES}/${path}`, pack.subarray(position, position + size), { canOwn: true });
+    position += size;
   }
 }
 

@@ -1,7 +1,12 @@
 // Showing one of the app's pages in the shell, which must outlive them all because its worker does.
 
-import { loadScripts, STYLES } from "built:pages";
-import { AppEventSource, fetchFromApp } from "./connection.js";
+import STYLES from "built:styles";
+import * as anyPage from "../../web/static/page.js";
+import * as table from "../../web/static/table.js";
+import * as tv from "../../web/static/tv.js";
+
+// The scripts that a page may name with `data-mount`.
+const SCRIPTS = { "/static/table.js": table, "/static/tv.js": tv };
 
 const sheets = new Map();
 let leaving = new AbortController();
@@ -13,7 +18,6 @@ function sheet(path) {
 }
 
 export function leavePage() {
-  dispatchEvent(new PageTransitionEvent("pagehide"));
   leaving.abort();
   leaving = new AbortController();
 }
@@ -31,27 +35,12 @@ export function draw({ title, lang, styles, body }) {
 // The page as it looks now, for `draw`.
 export const picture = () => ({ ...shown, body: document.body.outerHTML });
 
-// `surroundings` are the `location` and `history` that the page's scripts should see.
-export function showPage(html, surroundings) {
+// `host` is what the page's script is mounted with, all but its signal.
+export function showPage(html, host) {
   const page = new DOMParser().parseFromString(html, "text/html");
-  const paths = (selector, name) => [...page.querySelectorAll(selector)].map((each) => each.getAttribute(name));
-  const [styles, scripts] = [paths("link[rel=stylesheet]", "href"), paths("script[type=module]", "src")];
+  const styles = [...page.querySelectorAll("link[rel=stylesheet]")].map((link) => link.getAttribute("href"));
+  const tag = page.querySelector("script[data-mount]");
+  const script = tag ? SCRIPTS[tag.getAttribute("src")] : anyPage;
   draw({ title: page.title, lang: page.documentElement.lang, styles, body: page.body });
-  return loadScripts({ ...surroundings, ...untilLeft(leaving.signal) }, scripts);
-}
-
-// The scripts are written for pages that end. These stand in for the browser's own functions,
-// and end what they have begun when the page is left.
-function untilLeft(signal) {
-  const listenOn = (target) => (type, listener, options) =>
-    target.addEventListener(type, listener, { ...(options === true ? { capture: true } : options), signal });
-  const unlessLeft = (start) => (work, ms) => start(() => signal.aborted || work(), ms);
-  const never = new Promise(() => {});
-  return {
-    addEventListener: listenOn(window),
-    listenOnDocument: listenOn(document),
-    setTimeout: unlessLeft(setTimeout),
-    EventSource: AppEventSource,
-    fetch: (url, options) => fetchFromApp(url, options).then((response) => (signal.aborted ? never : response)),
-  };
+  script.mount({ ...host, signal: leaving.signal });
 }

@@ -1,8 +1,7 @@
-// A tap can come before the modules that act on it have loaded. It waits here until they have.
+// On a computer, a tap can come before the page's script is mounted. It waits here until it is.
 // This is a plain script, so that it runs before anything is shown.
 
 (() => {
-  if (document.readyState !== "loading") return;
   let waiting, hasFailed;
 
   function hold(event) {
@@ -17,11 +16,20 @@
     waiting.setAttribute("aria-busy", "true");
   }
 
-  addEventListener("click", hold, true);
-  addEventListener("error", (event) => (hasFailed ||= event.target.type === "module"), true);
-  document.addEventListener("DOMContentLoaded", () => {
-    if (!hasFailed) removeEventListener("click", hold, true);
+  function release() {
+    if (hasFailed) return;
+    removeEventListener("click", hold, true);
     waiting?.removeAttribute("aria-busy");
     waiting?.click();
-  });
+  }
+
+  function noteFailure(event) {
+    if (hasFailed || event.target.type !== "module") return;
+    hasFailed = true;
+    if (waiting) location.reload();
+  }
+
+  addEventListener("click", hold, true);
+  addEventListener("error", noteFailure, true);
+  document.addEventListener("mounted", release);
 })();

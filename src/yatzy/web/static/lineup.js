@@ -1,8 +1,7 @@
 // The names and rules for the next game. They are kept on the device until its table is opened,
 // whichever way the players leave the page.
 
-import { all, isEdited, on, one } from "./dom.js";
-import { refreshQuietly } from "./refresh.js";
+import { all, isEdited, one } from "./dom.js";
 
 const KEY = "yatzy-lineup";
 const SHORT_NAME = 10;
@@ -41,63 +40,65 @@ function fitNames(list) {
   }
 }
 
-function restore(form) {
-  const { name, computer, rules } = readDraft();
-  const list = one("[data-grows]", form);
-  const names = name && name.filter(Boolean);
-  for (let place = 0; names && place < list.children.length; place++) {
-    one("input", list.children[place]).value = names[place] || "";
+export function mountLineup({ address, history, listen, on, refreshQuietly }) {
+  function restore(form) {
+    const { name, computer, rules } = readDraft();
+    const list = one("[data-grows]", form);
+    const names = name && name.filter(Boolean);
+    for (let place = 0; names && place < list.children.length; place++) {
+      one("input", list.children[place]).value = names[place] || "";
+      fitNames(list);
+    }
     fitNames(list);
+    if (computer) form.elements.computer.value = computer[0];
+    if (!rules || form.elements.rules.value === rules[0]) return;
+    form.elements.rules.value = rules[0];
+    const label = one("#chosen-rules");
+    label.dataset.source = `/?${new URLSearchParams({ rules: rules[0] })}`;
+    refreshQuietly(label);
   }
-  fitNames(list);
-  if (computer) form.elements.computer.value = computer[0];
-  if (!rules || form.elements.rules.value === rules[0]) return;
-  form.elements.rules.value = rules[0];
-  const label = one("#chosen-rules");
-  label.dataset.source = `/?${new URLSearchParams({ rules: rules[0] })}`;
-  refreshQuietly(label);
+
+  const lineup = one("#lineup");
+  if (lineup) {
+    keep(lineup, lineup.dataset.given.split(" ").filter(Boolean));
+    if (all("[name=name]", lineup).some(isEdited)) keep(lineup, ["name"]);
+    restore(lineup);
+    // Going back to an address with names or rules in it would undo what was chosen since.
+    if (address().search) history.replaceState(history.state, "", "/");
+    listen(window, "pageshow", (event) => event.persisted && restore(lineup));
+  }
+
+  // A page with no rules of its own, such as the history, passes on those that were chosen.
+  const [chosenRules] = readDraft().rules || [];
+  for (const tab of chosenRules ? all("#bar > :is([href='/rules'], [href='/referee'], [href='/coach'])") : []) {
+    tab.setAttribute("href", `${tab.getAttribute("href")}?${new URLSearchParams({ rules: chosenRules })}`);
+  }
+
+  on("input", "[data-grows]", fitNames);
+  on("input", "#lineup", (form, event) => keep(form, [event.target.name]));
+  on("submit", "#lineup", (_, event) => event.submitter && event.submitter.name === "mode" && writeDraft({}));
+
+  on("keydown", "[data-grows]", (list, event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    const next = event.target.value && event.target.parentElement.nextElementSibling;
+    (next ? one("input", next) : one(".primary", list.closest("form"))).focus();
+  });
+
+  // The form's choices come into the address as they are drawn.
+  const hasChoices = (form) => form.matches(".outdated") || address().searchParams.has("base");
+
+  // The server says what the choices come to, each time that it draws them.
+  listen(document, "drawn", () => {
+    const form = one("#rules-form[method=get]");
+    if (form && hasChoices(form) && !one(".alert")) writeDraft({ ...readDraft(), rules: [form.dataset.rules] });
+  });
+
+  // The way back from the house rules takes them along, even before they have been drawn.
+  on("click", "#bar > a:first-child", (_, event) => {
+    const form = one("#rules-form");
+    if (!form || !hasChoices(form) || !form.checkValidity() || one(".alert")) return;
+    event.preventDefault();
+    one(".primary", form).click();
+  });
 }
-
-const lineup = one("#lineup");
-if (lineup) {
-  keep(lineup, lineup.dataset.given.split(" ").filter(Boolean));
-  if (all("[name=name]", lineup).some(isEdited)) keep(lineup, ["name"]);
-  restore(lineup);
-  // Going back to an address with names or rules in it would undo what was chosen since.
-  if (location.search) history.replaceState(history.state, "", "/");
-  addEventListener("pageshow", (event) => event.persisted && restore(lineup));
-}
-
-// A page with no rules of its own, such as the history, passes on those that were chosen.
-const [chosenRules] = readDraft().rules || [];
-for (const tab of chosenRules ? all("#bar > :is([href='/rules'], [href='/referee'], [href='/coach'])") : []) {
-  tab.setAttribute("href", `${tab.getAttribute("href")}?${new URLSearchParams({ rules: chosenRules })}`);
-}
-
-on("input", "[data-grows]", fitNames);
-on("input", "#lineup", (form, event) => keep(form, [event.target.name]));
-on("submit", "#lineup", (_, event) => event.submitter && event.submitter.name === "mode" && writeDraft({}));
-
-on("keydown", "[data-grows]", (list, event) => {
-  if (event.key !== "Enter") return;
-  event.preventDefault();
-  const next = event.target.value && event.target.parentElement.nextElementSibling;
-  (next ? one("input", next) : one(".primary", list.closest("form"))).focus();
-});
-
-// The form's choices come into the address as they are drawn.
-const hasChoices = (form) => form.matches(".outdated") || new URLSearchParams(location.search).has("base");
-
-// The server says what the choices come to, each time that it draws them.
-document.addEventListener("drawn", () => {
-  const form = one("#rules-form[method=get]");
-  if (form && hasChoices(form) && !one(".alert")) writeDraft({ ...readDraft(), rules: [form.dataset.rules] });
-});
-
-// The way back from the house rules takes them along, even before they have been drawn.
-on("click", "#bar > a:first-child", (_, event) => {
-  const form = one("#rules-form");
-  if (!form || !hasChoices(form) || !form.checkValidity() || one(".alert")) return;
-  event.preventDefault();
-  one(".primary", form).click();
-});

@@ -2,7 +2,6 @@
 // Any tap or key ends it at once and then does what it would have done, so nobody is slowed.
 
 import { all, one } from "./dom.js";
-import { play } from "./sound.js";
 
 const LANDING_MS = 450;
 const LINGER_MS = 1100;
@@ -10,71 +9,76 @@ const CHEER_MS = 1900;
 const HANDOVER_MS = 1400;
 
 const about = (moment) => (moment ? moment.dataset : {});
-let lastMove = about(one("#moment")).move;
-let timers = [];
-let lingering;
 
-const later = (ms, work) => timers.push(setTimeout(work, ms));
-
-function flash(element, after, ms) {
-  if (!element) return;
-  later(after, () => document.body.append(element));
-  later(after + ms, () => element.remove());
-}
-
-function clear() {
-  timers.splice(0).forEach(clearTimeout);
-  all(".flash").forEach((element) => element.remove());
-  document.body.classList.remove("lingering");
-  lingering = undefined;
-}
-
-// A computer does not get to cut a cheer short.
-export const isHeldBack = () => lingering && lingering.waits;
-
-// Takes the moment out of a page that is about to be drawn. If the move is news, it plays it, puts
-// the scorer's parts into the page, and calls `redraw` when their time is up.
-export function playMoment(page, redraw) {
-  const moment = one("#moment", page);
-  if (moment) moment.remove();
-  const { move, cue, waits } = about(moment);
-  if (move === lastMove) {
-    if (lingering && move) standIn(page, moment.content);
-    return;
-  }
-  lastMove = move;
-  clear();
-  if (!moment || document.hidden) return;
-  const isRoll = cue === "rattle";
-  const [cheer, handover] = [one(".cheer", moment.content), one(".handover", moment.content)];
-  play(isRoll ? "rattle" : "pencil");
-  if (cheer) play(cheer.dataset.sound, isRoll ? LANDING_MS / 1000 : 0.2);
-  if (cue === "win") play("win", cheer ? CHEER_MS / 1000 : 0.2);
-  flash(cheer, isRoll ? LANDING_MS : 0, CHEER_MS);
-  if (!handover) return;
-  const stay = cheer ? CHEER_MS : LINGER_MS;
-  standIn(page, moment.content);
-  document.body.classList.add("lingering");
-  lingering = { redraw, waits: waits !== undefined };
-  flash(handover, stay, HANDOVER_MS);
-  later(stay, moveOn);
-}
-
-function standIn(page, parts) {
+function standIn(fresh, parts) {
   for (const part of [...parts.children]) {
-    const usual = page.getElementById(part.id);
+    const usual = fresh.getElementById(part.id);
     if (usual) usual.replaceWith(part);
   }
 }
 
-function moveOn() {
-  const ended = lingering;
-  lingering = undefined;
-  document.body.classList.remove("lingering");
-  if (ended) ended.redraw();
-}
+export function mountMoments({ later }, sound) {
+  let lastMove = about(one("#moment")).move;
+  const timers = [];
+  let lingering;
 
-export function hurry() {
-  moveOn();
-  if (!lingering) clear();
+  const schedule = (ms, work) => timers.push(later(ms, work));
+
+  function flash(element, after, ms) {
+    if (!element) return;
+    schedule(after, () => document.body.append(element));
+    schedule(after + ms, () => element.remove());
+  }
+
+  function clear() {
+    timers.splice(0).forEach(clearTimeout);
+    for (const element of all(".flash")) element.remove();
+    document.body.classList.remove("lingering");
+    lingering = undefined;
+  }
+
+  // A computer does not get to cut a cheer short.
+  const isHeldBack = () => lingering && lingering.waits;
+
+  // Takes the moment out of a page that is about to be drawn. If the move is news, it plays it, puts
+  // the scorer's parts into the page, and calls `redraw` when their time is up.
+  function play(fresh, redraw) {
+    const moment = one("#moment", fresh);
+    if (moment) moment.remove();
+    const { move, cue, waits } = about(moment);
+    if (move === lastMove) {
+      if (lingering && move) standIn(fresh, moment.content);
+      return;
+    }
+    lastMove = move;
+    clear();
+    if (!moment || document.hidden) return;
+    const isRoll = cue === "rattle";
+    const [cheer, handover] = [one(".cheer", moment.content), one(".handover", moment.content)];
+    sound.play(isRoll ? "rattle" : "pencil");
+    if (cheer) sound.play(cheer.dataset.sound, isRoll ? LANDING_MS / 1000 : 0.2);
+    if (cue === "win") sound.play("win", cheer ? CHEER_MS / 1000 : 0.2);
+    flash(cheer, isRoll ? LANDING_MS : 0, CHEER_MS);
+    if (!handover) return;
+    const stay = cheer ? CHEER_MS : LINGER_MS;
+    standIn(fresh, moment.content);
+    document.body.classList.add("lingering");
+    lingering = { redraw, waits: waits !== undefined };
+    flash(handover, stay, HANDOVER_MS);
+    schedule(stay, moveOn);
+  }
+
+  function moveOn() {
+    const ended = lingering;
+    lingering = undefined;
+    document.body.classList.remove("lingering");
+    if (ended) ended.redraw();
+  }
+
+  function hurry() {
+    moveOn();
+    if (!lingering) clear();
+  }
+
+  return { play, hurry, isHeldBack };
 }

@@ -8,8 +8,8 @@ const PATIENCE_MS = 6000;
 const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 export class Outbox {
-  constructor(url, { onAnswer, onDelay }) {
-    Object.assign(this, { url, onAnswer, onDelay });
+  constructor(page, url, { onAnswer, onDelay }) {
+    Object.assign(this, { page, url, onAnswer, onDelay });
     this.waiting = remembered(url);
   }
 
@@ -32,23 +32,25 @@ export class Outbox {
   }
 
   async deliver({ route, body }) {
+    const { fetch, later, pause, unlessLeft } = this.page;
     for (;;) {
       const patience = new AbortController();
-      const timers = [setTimeout(this.onDelay, RETRY_MS), setTimeout(() => patience.abort(), PATIENCE_MS)];
+      const timers = [later(RETRY_MS, this.onDelay), later(PATIENCE_MS, () => patience.abort())];
       try {
-        const response = await fetch(`${this.url}/${route}`, {
+        // Leaving the page does not call the request back, for the tap must still count.
+        const request = fetch(`${this.url}/${route}`, {
           method: "POST",
           headers: { "Content-Type": "application/json" },
           body: JSON.stringify(body),
           signal: patience.signal,
         });
-        return await response.json();
+        return await unlessLeft(request.then((response) => response.json()));
       } catch {
         this.onDelay();
       } finally {
         timers.forEach(clearTimeout);
       }
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      await pause(RETRY_MS);
     }
   }
 }

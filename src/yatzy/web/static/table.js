@@ -1,165 +1,180 @@
 // The table's page: show what the server sends, and send what the players tap.
 
-import { all, keepMessage, on, one, say } from "./dom.js";
-import "./input.js";
-import { hurry, isHeldBack, playMoment } from "./moments.js";
+import { all, one } from "./dom.js";
+import { mountKeys, mountTaps } from "./input.js";
+import { mountMoments } from "./moments.js";
 import { morphChildren, parse } from "./morph.js";
 import { Outbox } from "./outbox.js";
-import { closeDialogs, openDialog, redrawPanel } from "./panels.js";
-import { fetchPart, refreshQuietly, refuseIfOutdated } from "./refresh.js";
-import { showSettings } from "./settings.js";
-import { play, ring } from "./sound.js";
-import { showStars } from "./stars.js";
+import { mount as mountPage } from "./page.js";
+import { closeDialogs, mountPanels } from "./panels.js";
+import { mountSettings } from "./settings.js";
+import { mountSound } from "./sound.js";
+import { mountStars } from "./stars.js";
 import { follow } from "./stream.js";
 
-const live = one("#live");
-const { url } = live.dataset;
-const connection = one("#connection");
 const stage = () => ({ ...one("#top")?.dataset });
-
-let newest = { version: Number(live.dataset.version) };
-let isInTouch = true;
-let isDelayed = false;
-let wasOnPad = false;
-
-const plainTitle = document.title;
-const showCall = (text) => (document.title = text ? `${text} ${plainTitle}` : plainTitle);
-
-// A new stream's first state is the truth even if it is older: a backup may have been restored.
-function receive(state, isFirst, isAnswer) {
-  if (state.html && (isFirst || state.version >= newest.version)) newest = state;
-  // While our own taps are on their way, the page is ahead of the server.
-  if (newest.html && !outbox.waiting.length && !isHeldBack()) draw(newest, isAnswer);
-}
-
-for (const type of ["pointerdown", "click", "keydown"]) addEventListener(type, hurry, true);
-
-function draw({ version, html }, hasJustSent) {
-  const before = stage();
-  const askedBefore = one(".asking")?.id;
-  const hadFocus = live.contains(document.activeElement);
-  const page = parse(html);
-  playMoment(page, () => receive({}));
-  morphChildren(live, page);
-  keepMessage();
-  if (live.dataset.version !== String(version)) live.dataset.version = version;
-  const now = stage();
-  showCall(now.call);
-  if (now.call && (now.turn !== before.turn || !before.call)) ring();
-  // A question or its answer must not hide behind a panel.
-  const asking = one(".asking");
-  if (asking && asking.id !== askedBefore) {
-    if (one("dialog[open]")) say(one("strong", asking).textContent);
-    if (asking.matches(".to_answer") && !hasJustSent) ring();
-  }
-  if (now.game !== before.game && now.status !== "playing" && one("#panel[open] [data-follows]")) closeDialogs();
-  if (now.pickers !== before.pickers) redrawPanel();
-  if (now.status !== before.status) {
-    // Those who keep a game with real dice on the pad want the next game there too.
-    if (before.status === "playing") wasOnPad = document.body.matches(".pad-shown");
-    document.body.classList.remove("pad-shown");
-    if (wasOnPad && now.pickers?.endsWith(" real")) one("#to-pad")?.click();
-    scrollTo(0, 0);
-  }
-  if (hadFocus && !live.contains(document.activeElement)) {
-    one("#write, #roll, #result")?.focus({ preventScroll: true });
-  }
-  if (now.pickers && now.pickers !== one("#pickers").dataset.for) loadPickers(now.pickers);
-  all("dialog[open] [data-follows]").forEach(refreshQuietly);
-  showSettings();
-  showStars();
-}
-
-async function loadPickers(key) {
-  const pickers = one("#pickers");
-  const html = await fetchPart(`${url}/pickers`).catch(() => {});
-  if (!html) return;
-  pickers.replaceChildren(parse(html));
-  pickers.dataset.for = key;
-  keepMessage();
-}
-
-function showConnection() {
-  const { waiting, lost } = connection.dataset;
-  connection.textContent = isDelayed ? waiting : isInTouch ? "" : lost;
-}
-
-const outbox = new Outbox(url, {
-  onDelay() {
-    isDelayed = true;
-    showConnection();
-  },
-  onAnswer(answer, command) {
-    isDelayed = false;
-    showConnection();
-    for (const element of all(".pending")) element.classList.remove("pending");
-    if (answer.error) say(answer.error.message);
-    if (!answer.error && command.name) all("form[data-command]").forEach((form) => form.reset());
-    // A name that is refused stays in its panel, to be put right.
-    if (!answer.error && ["rename", "take_seat", "screen"].includes(command.type)) closeDialogs();
-    receive(answer, false, true);
-  },
-});
-
-// Dice may be tapped while others are on their way; anything else waits for its answer.
-function isBusy() {
-  const isWaiting = outbox.waiting.some(({ body }) => body.type !== "hold");
-  if (isWaiting) say(connection.dataset.busy);
-  return isWaiting;
-}
-
 const heldPlaces = () => all("#rolled button").flatMap((die, place) => (isHeld(die) ? [place] : []));
 const isHeld = (die) => die.getAttribute("aria-pressed") === "true";
 
-// A command goes with the version that its button was drawn for. The server lets it through for
-// as long as it means the same.
-function send(source, command) {
-  if (isBusy() || refuseIfOutdated(source)) return;
-  if (command.type === "roll") command.held = heldPlaces();
-  const version = Number(source.closest("[data-version]").dataset.version);
-  outbox.send(source.dataset.to ?? "commands", command, version);
-  if (source.closest("dialog") && !source.closest("[data-follows], form[data-command]")) closeDialogs();
-  if (command.type === "hold") return;
-  const box = !["correct", "swap"].includes(command.type) && one(`#box-${command.box}`);
-  (box || source).classList.add("pending");
-  if (box && "points" in command) one(".points", box).textContent = command.points;
+export function mount(host) {
+  const page = mountPage(host);
+  const { listen, on, say, keepMessage, fetchPart, refreshQuietly, refuseIfOutdated } = page;
+  const panels = mountPanels(page);
+  // These swallow some taps, so they must listen before the others.
+  mountTaps(page, panels);
+  mountKeys(page);
+  const settings = mountSettings(page);
+  const sound = mountSound(page, settings);
+  const moments = mountMoments(page, sound);
+  const stars = mountStars(page, settings);
+
+  const live = one("#live");
+  const { url } = live.dataset;
+  const connection = one("#connection");
+
+  let newest = { version: Number(live.dataset.version) };
+  let isInTouch = true;
+  let isDelayed = false;
+  let wasOnPad = false;
+
+  const plainTitle = document.title;
+  const showCall = (text) => (document.title = text ? `${text} ${plainTitle}` : plainTitle);
+
+  // A new stream's first state is the truth even if it is older: a backup may have been restored.
+  function receive(state, isFirst, isAnswer) {
+    if (state.html && (isFirst || state.version >= newest.version)) newest = state;
+    // While our own taps are on their way, the page is ahead of the server.
+    if (newest.html && !outbox.waiting.length && !moments.isHeldBack()) draw(newest, isAnswer);
+  }
+
+  for (const type of ["pointerdown", "click", "keydown"]) listen(window, type, moments.hurry, true);
+
+  function draw({ version, html }, hasJustSent) {
+    const before = stage();
+    const askedBefore = one(".asking")?.id;
+    const hadFocus = live.contains(document.activeElement);
+    const fresh = parse(html);
+    moments.play(fresh, () => receive({}));
+    morphChildren(live, fresh);
+    keepMessage();
+    if (live.dataset.version !== String(version)) live.dataset.version = version;
+    const now = stage();
+    showCall(now.call);
+    if (now.call && (now.turn !== before.turn || !before.call)) sound.ring();
+    // A question or its answer must not hide behind a panel.
+    const asking = one(".asking");
+    if (asking && asking.id !== askedBefore) {
+      if (one("dialog[open]")) say(one("strong", asking).textContent);
+      if (asking.matches(".to_answer") && !hasJustSent) sound.ring();
+    }
+    if (now.game !== before.game && now.status !== "playing" && one("#panel[open] [data-follows]")) closeDialogs();
+    if (now.pickers !== before.pickers) panels.redraw();
+    if (now.status !== before.status) {
+      // Those who keep a game with real dice on the pad want the next game there too.
+      if (before.status === "playing") wasOnPad = document.body.matches(".pad-shown");
+      document.body.classList.remove("pad-shown");
+      if (wasOnPad && now.pickers?.endsWith(" real")) one("#to-pad")?.click();
+      scrollTo(0, 0);
+    }
+    if (hadFocus && !live.contains(document.activeElement)) {
+      one("#write, #roll, #result")?.focus({ preventScroll: true });
+    }
+    if (now.pickers && now.pickers !== one("#pickers").dataset.for) loadPickers(now.pickers);
+    all("dialog[open] [data-follows]").forEach(refreshQuietly);
+    settings.show();
+    stars.show();
+  }
+
+  async function loadPickers(key) {
+    const pickers = one("#pickers");
+    const html = await fetchPart(`${url}/pickers`).catch(() => {});
+    if (!html) return;
+    pickers.replaceChildren(parse(html));
+    pickers.dataset.for = key;
+    keepMessage();
+  }
+
+  function showConnection() {
+    const { waiting, lost } = connection.dataset;
+    connection.textContent = isDelayed ? waiting : isInTouch ? "" : lost;
+  }
+
+  const outbox = new Outbox(page, url, {
+    onDelay() {
+      isDelayed = true;
+      showConnection();
+    },
+    onAnswer(answer, command) {
+      isDelayed = false;
+      showConnection();
+      for (const element of all(".pending")) element.classList.remove("pending");
+      if (answer.error) say(answer.error.message);
+      if (!answer.error && command.name) {
+        for (const form of all("form[data-command]")) form.reset();
+      }
+      // A name that is refused stays in its panel, to be put right.
+      if (!answer.error && ["rename", "take_seat", "screen"].includes(command.type)) closeDialogs();
+      receive(answer, false, true);
+    },
+  });
+
+  // Dice may be tapped while others are on their way; anything else waits for its answer.
+  function isBusy() {
+    const isWaiting = outbox.waiting.some(({ body }) => body.type !== "hold");
+    if (isWaiting) say(connection.dataset.busy);
+    return isWaiting;
+  }
+
+  // A command goes with the version that its button was drawn for. The server lets it through for
+  // as long as it means the same.
+  function send(source, command) {
+    if (isBusy() || refuseIfOutdated(source)) return;
+    if (command.type === "roll") command.held = heldPlaces();
+    const version = Number(source.closest("[data-version]").dataset.version);
+    outbox.send(source.dataset.to ?? "commands", command, version);
+    if (source.closest("dialog") && !source.closest("[data-follows], form[data-command]")) closeDialogs();
+    if (command.type === "hold") return;
+    const box = !["correct", "swap"].includes(command.type) && one(`#box-${command.box}`);
+    (box || source).classList.add("pending");
+    if (box && "points" in command) one(".points", box).textContent = command.points;
+  }
+
+  on("click", "button[data-command]", (button, event) => {
+    event.preventDefault();
+    send(button, JSON.parse(button.dataset.command));
+  });
+
+  on("submit", "form[data-command]", (form, event) => {
+    event.preventDefault();
+    send(form, { ...JSON.parse(form.dataset.command), ...Object.fromEntries(new FormData(form)) });
+  });
+
+  on("click", "[data-opens]", (box) => {
+    if (isBusy()) return;
+    const picker = document.getElementById(box.dataset.opens);
+    for (const label of all("[data-whose]", picker)) label.textContent = one("#play").dataset.whose;
+    for (const face of all("[data-face]", picker)) face.setAttribute("aria-pressed", false);
+    panels.openDialog(picker);
+  });
+
+  on("click", "[data-hold]", (die) => {
+    if (isBusy()) return;
+    sound.play(isHeld(die) ? "release" : "keep");
+    die.setAttribute("aria-pressed", !isHeld(die));
+    send(die, { type: "hold", places: heldPlaces() });
+  });
+
+  on("click", "[data-say]", (element) => say(element.dataset.say));
+
+  follow(page, url, {
+    onState: receive,
+    onTouch(state) {
+      isInTouch = state;
+      showConnection();
+    },
+  });
+  showCall(stage().call);
+  settings.show();
+  stars.show();
+  outbox.drain();
 }
-
-on("click", "button[data-command]", (button, event) => {
-  event.preventDefault();
-  send(button, JSON.parse(button.dataset.command));
-});
-
-on("submit", "form[data-command]", (form, event) => {
-  event.preventDefault();
-  send(form, { ...JSON.parse(form.dataset.command), ...Object.fromEntries(new FormData(form)) });
-});
-
-on("click", "[data-opens]", (box) => {
-  if (isBusy()) return;
-  const picker = document.getElementById(box.dataset.opens);
-  for (const label of all("[data-whose]", picker)) label.textContent = one("#play").dataset.whose;
-  for (const face of all("[data-face]", picker)) face.setAttribute("aria-pressed", false);
-  openDialog(picker);
-});
-
-on("click", "[data-hold]", (die) => {
-  if (isBusy()) return;
-  play(isHeld(die) ? "release" : "keep");
-  die.setAttribute("aria-pressed", !isHeld(die));
-  send(die, { type: "hold", places: heldPlaces() });
-});
-
-on("click", "[data-say]", (element) => say(element.dataset.say));
-
-follow(url, {
-  onState: receive,
-  onTouch(state) {
-    isInTouch = state;
-    showConnection();
-  },
-});
-showCall(stage().call);
-showSettings();
-showStars();
-outbox.drain();

@@ -1,0 +1,26 @@
+// Mounts the page's script on a computer. The phone app does the same in its screen.js.
+
+import * as page from "./page.js";
+
+const host = {
+  // Here the browser ends a page's work itself, and may bring the page back from its cache.
+  signal: new AbortController().signal,
+  fetch: (url, options) => fetch(url, options),
+  navigate: (url) => (url ? location.assign(url) : location.reload()),
+  address: () => new URL(location.href),
+  history,
+};
+
+function start(script) {
+  try {
+    script.mount(host);
+  } finally {
+    document.dispatchEvent(new Event("mounted"));
+  }
+}
+
+// The browser has already fetched what the tag names. page.js is imported statically, because it
+// must unfold a page before the browser has restored the reading place.
+const tag = document.querySelector("script[data-mount]");
+if (tag) import(tag.src).then(start);
+else start(page);
