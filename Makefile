@@ -27,6 +27,7 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python -m phone_build.biome check --error-on-warnings
 
 NAME ?= solver
 bench: $(VENV)/.bench

@@ -31,15 +31,7 @@ def cached_folder(
 
 def node_modules() -> Path:
     """Pyodide and esbuild, from npm, as the lock file pins them."""
-    pins = [HERE / "package.json", HERE / "package-lock.json"]
-
-    def install(folder: Path) -> None:
-        for pin in pins:
-            shutil.copy(pin, folder)
-        quietly = ["--ignore-scripts", "--no-audit", "--no-fund", "--silent"]
-        subprocess.run([_program("npm"), "ci", *quietly], cwd=folder, check=True)
-
-    return cached_folder("npm", pins, install) / "node_modules"
+    return _npm_install("npm", "--omit=dev")
 
 
 def run_node(script: str, *arguments: object) -> None:
@@ -48,5 +40,26 @@ def run_node(script: str, *arguments: object) -> None:
     subprocess.run(list(map(str, command)), check=True)
 
 
+def run_biome(*arguments: str) -> int:
+    """Run Biome on the project, and give its exit status."""
+    # It is large, and has a folder of its own so that building the app need not fetch it.
+    biome = _npm_install("biome", "--include=dev") / "@biomejs" / "biome" / "bin" / "biome"
+    command = [_program("node"), str(biome), *arguments]
+    return subprocess.run(command, cwd=HERE.parent, check=False).returncode
+
+
+def _npm_install(name: str, selection: str) -> Path:
+    pins = [HERE / "package.json", HERE / "package-lock.json"]
+
+    def install(folder: Path) -> None:
+        for pin in pins:
+            shutil.copy(pin, folder)
+        quietly = ["--ignore-scripts", "--no-audit", "--no-fund", "--silent"]
+        subprocess.run([_program("npm"), "ci", selection, *quietly], cwd=folder, check=True)
+
+    return cached_folder(name, pins, install) / "node_modules"
+
+
 def _program(name: str) -> str:
-    return shutil.which(name) or sys.exit("Building the phone app needs Node.js 18 or newer.")
+    missing = "Building the phone app and checking the scripts need Node.js 18 or newer."
+    return shutil.which(name) or sys.exit(missing)
