@@ -33,7 +33,6 @@ _UNUSED_IN_LIBRARIES = """
 """.split()  # noqa: SIM905
 _UNUSED_IN_YATZY = """
     */__pycache__/* yatzy/cli/* yatzy/server/* yatzy/web/static/* yatzy/phone/*/*
-    */referee/examples* yatzy/referee/training/*
 """.split()  # noqa: SIM905
 _UNUSED_IN_STDLIB = """
     _pyrepl/* argparse.py configparser.py

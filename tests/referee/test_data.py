@@ -9,21 +9,21 @@ from random import Random
 import pytest
 
 import yatzy
+from referee_training import build, network
+from referee_training.generator import sections
 from tests.referee.rulesets import RULESETS
 from yatzy.engine import PRESETS, Rules
 from yatzy.i18n import LANGUAGES, Words
 from yatzy.referee.classifier import MODEL_FILE, Matrix, Model, model
 from yatzy.referee.reading import read
 from yatzy.referee.topics import claims, load, point_for_box, points
-from yatzy.referee.training import build, network
-from yatzy.referee.training.examples import sections
 from yatzy.referee.wording import wording
 
 TAUGHT = [language for language in LANGUAGES if sections(language)]
 
 
 def test_the_model_is_up_to_date():
-    assert model().fingerprint == build.fingerprint(), "run: python -m yatzy.referee.training"
+    assert model().fingerprint == build.fingerprint(), "run: python -m referee_training"
 
 
 def test_the_model_fits_a_phone():

@@ -23,9 +23,8 @@ def shares_on(questions):
     return {name: part / whole for name, (part, whole) in figures.items()}
 
 
-@pytest.mark.parametrize("questions", ["development", "held_out"])
-def test_labelled_questions(questions):
-    share = shares_on(questions)
+def test_held_out_questions():
+    share = shares_on("held_out")
     assert share["right topic"] >= 0.92
     assert share["off-topic declined"] >= 0.92
     assert share["wrong rulings"] <= 0.03

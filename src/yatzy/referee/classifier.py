@@ -1,7 +1,7 @@
 """The learned model: from a question's words to the chance of each label.
 
 In each of a few networks, words are embedded, pass through a convolution that sees their
-neighbours, and are pooled. `training/network.py` is the same network in NumPy.
+neighbours, and are pooled. `referee_training/network.py` is the same network in NumPy.
 """
 
 import json

@@ -6,9 +6,9 @@ from pathlib import Path
 # The matrices are small, so more threads would only wait for each other.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+from referee_training.build import lessons, train
 from yatzy.i18n import LANGUAGES
 from yatzy.referee.classifier import MODEL_FILE
-from yatzy.referee.training.build import lessons, train
 
 taught = [lesson for language in LANGUAGES for lesson in lessons(language)]
 size = Path(str(MODEL_FILE)).write_bytes(train(taught))

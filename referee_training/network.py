@@ -1,4 +1,4 @@
-"""A network of `classifier.py` in NumPy, with its gradients."""
+"""A network of `yatzy.referee.classifier` in NumPy, with its gradients."""
 
 from collections.abc import Sequence
 from typing import Any

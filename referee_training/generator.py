@@ -1,14 +1,15 @@
-"""Labelled questions, made from each language's `referee/examples-*.txt`."""
+"""Labelled questions, made from the lines in `examples/LANGUAGE/*.txt`."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 from random import Random
 
 from yatzy.i18n import Language
-from yatzy.i18n.catalogue import WORDS
 from yatzy.referee.topics import ANY_BOX, BOX, OFF_TOPIC, claims, points, topic_of
 
+_EXAMPLES = Path(__file__).parent / "examples"
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 _DENIAL = re.compile(r"\(([^()|]*)\|([^()|]*)\)")
 _PART = re.compile(r"<[^<>]+>")
@@ -31,14 +32,13 @@ def label_for(name: str, sign: str) -> str:
 
 def sections(language: Language) -> dict[str, list[str]]:
     """The lines under each heading, in all of a language's files of examples."""
-    folder, found, heading = WORDS / language / "referee", defaultdict(list), ""
-    for source in sorted(folder.iterdir() if folder.is_dir() else (), key=str):
-        if source.name.startswith("examples"):
-            for line in map(str.strip, source.read_text(encoding="utf-8").splitlines()):
-                if line.startswith("["):
-                    heading = line[1:-1]
-                elif line and not line.startswith("#"):
-                    found[heading].append(line)
+    found, heading = defaultdict(list), ""
+    for source in sorted((_EXAMPLES / language).glob("*.txt")):
+        for line in map(str.strip, source.read_text(encoding="utf-8").splitlines()):
+            if line.startswith("["):
+                heading = line[1:-1]
+            elif line and not line.startswith("#"):
+                found[heading].append(line)
     return dict(found)
 
 

@@ -9,12 +9,12 @@ from random import Random
 
 import numpy as np
 
+from referee_training.generator import Writer, sections
+from referee_training.network import SETTINGS, Array, Network
 from yatzy.i18n import LANGUAGES, Language
 from yatzy.referee.classifier import END, START
 from yatzy.referee.reading import Features, read
 from yatzy.referee.topics import topic_of
-from yatzy.referee.training.examples import Writer, sections
-from yatzy.referee.training.network import SETTINGS, Array, Network
 from yatzy.referee.vocabulary import vocabulary
 
 # Rarer features are mostly made-up typing errors.

@@ -1,0 +1,1 @@
+"""Training the referee's model: `python -m referee_training`."""

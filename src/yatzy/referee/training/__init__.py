@@ -1,1 +1,0 @@
-"""Training the referee's model: `python -m yatzy.referee.training`. Not needed to ask it."""
