@@ -5,7 +5,7 @@ from functools import partial
 
 from yatzy.coach import computer
 from yatzy.coach.moves import Move
-from yatzy.coach.results import Exercise, Hint, Mistake, Review, RuleWorth, TrackRecord
+from yatzy.coach.results import Exercise, Hint, Mistake, Review, TrackRecord
 from yatzy.engine import Dice, Game, IllegalMove, Player, Rules, distinct_rolls
 from yatzy.records.packed import PackedGame
 from yatzy.runner import Progress
@@ -120,13 +120,6 @@ def odds(
         for box in rules.boxes
         if box.is_upper or count == 1
     }
-
-
-def rule_worth(rules: Rules) -> RuleWorth:
-    """What house rules do to the mean. It solves whatever it needs."""
-    from yatzy.coach.worth import rule_worth
-
-    return rule_worth(rules)
 
 
 def _require_solved(rules: Rules) -> None:
