@@ -31,8 +31,9 @@ def luck_roll_by_roll(pad):
         outlook = table.outlook(Position.of(pad.before(entry.box)))
         for number, roll in enumerate(entry.turn.rolls):
             keep, rolls = tuple(sorted(roll.dice[at] for at in roll.kept)), pad.rules.rolls - number
-            landed = outlook.roll_values(rolls - 1, keep if pad.rules.locked_dice else ())
-            luck += landed[outlook.keeps.roll_number(roll.dice)]
+            locked = keep if pad.rules.locked_dice else ()
+            options = outlook.box_values(roll.dice) | outlook.options(roll.dice, rolls - 1, locked)
+            luck += max(options.values())
             luck -= outlook.keep_values(rolls)[outlook.keeps.number[keep]]
     return luck
 

@@ -1,15 +1,11 @@
 import json
 
-import numpy as np
 import pytest
 
 from tests.coach.slow import slow_chances
 from yatzy import InvalidInput, Rules
-from yatzy.coach.side_by_side import turn_worths
 from yatzy.coach.target import MAX_TARGET_BOXES, target_chances
-from yatzy.engine import distinct_rolls
 from yatzy.solver import Position
-from yatzy.solver.turn import TurnValues
 
 CLASSIC = Rules()
 
@@ -42,16 +38,6 @@ def test_every_chance_matches_the_slow_endgame(ruleset, position, dice, rolls_le
     assert 0 < max(slow.values()) < 1
     fast = target_chances(rules, position, dice, rolls_left, locked, target)
     assert fast == pytest.approx(slow, abs=1e-12)
-
-
-@pytest.mark.parametrize(
-    "ruleset", ["rolls=2", "rolls=5", "locked-dice+rolls=5", "maxi+locked-dice"]
-)
-def test_turns_side_by_side_are_worth_what_they_are_alone(ruleset):
-    rules = Rules.parse(ruleset)
-    payoffs = np.random.default_rng(1).random((len(distinct_rolls(rules.dice)), 140)) ** 8
-    alone = [TurnValues(rules, payoffs[:, column]).start(rules.rolls) for column in (0, 77, 139)]
-    assert turn_worths(rules, payoffs)[[0, 77, 139]] == pytest.approx(np.array(alone), abs=1e-12)
 
 
 def test_four_sixes_need_one_more_in_two_rolls():

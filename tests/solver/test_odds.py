@@ -41,7 +41,8 @@ def test_the_fractions_agree_with_the_solvers_floats(ruleset):
             dice, left = rolls[number], rng.randrange(rules.rolls)
             locked = dice[: rng.randrange(3)] if rules.locked_dice else ()
             exact = box_odds(rules, box.id, dice, left, locked=locked, at_least=points)
-            assert float(exact) == pytest.approx(turn.roll_values(left, locked)[number])
+            best = max([turn.payoff[number], *turn.options(dice, left, locked).values()])
+            assert float(exact) == pytest.approx(best)
 
 
 @pytest.mark.parametrize(

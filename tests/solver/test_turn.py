@@ -4,7 +4,7 @@ import pytest
 from tests.solver.oracle import SlowTurn
 from yatzy import Rules
 from yatzy.engine import distinct_rolls
-from yatzy.solver.turn import TurnValues
+from yatzy.solver.turn import TurnValues, turn_worths
 
 ROLLS = distinct_rolls(5)
 
@@ -24,6 +24,13 @@ def test_any_payoff_with_any_number_of_rolls(ruleset):
         assert turn.start(rolls_left + 1) == pytest.approx(slow.keep((), rolls_left + 1))
         right = slow.options((2, 2, 3, 5, 6), rolls_left, locked)
         assert turn.options([5, 2, 6, 2, 3], rolls_left, locked) == pytest.approx(right)
-        assert turn.roll_values(rolls_left, locked) == pytest.approx(
-            [slow.roll(r, rolls_left, locked) if set(locked) <= set(r) else -np.inf for r in ROLLS]
-        )
+
+
+@pytest.mark.parametrize(
+    "ruleset", ["rolls=2", "rolls=5", "locked-dice+rolls=5", "maxi+locked-dice"]
+)
+def test_many_payoffs_at_once_are_worth_what_they_are_alone(ruleset):
+    rules = Rules.parse(ruleset)
+    payoffs = np.random.default_rng(1).random((len(distinct_rolls(rules.dice)), 140)) ** 8
+    alone = [TurnValues(rules, payoffs[:, column]).start(rules.rolls) for column in (0, 77, 139)]
+    assert turn_worths(rules, payoffs)[[0, 77, 139]] == pytest.approx(np.array(alone), abs=1e-12)

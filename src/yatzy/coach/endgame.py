@@ -14,12 +14,11 @@ import numpy as np
 
 from yatzy.coach.endings import BARRED, Ending, endings_of, most_to_come
 from yatzy.coach.moves import Choice
-from yatzy.coach.side_by_side import turn_worths
 from yatzy.engine import YATZY, Dice, Rules
 from yatzy.solver import Position
 from yatzy.solver.keeps import Floats, Indices
 from yatzy.solver.table import Outlook
-from yatzy.solver.turn import TurnValues
+from yatzy.solver.turn import TurnValues, turn_worths
 
 Stage = tuple[frozenset[str], bool]
 # The dice, the rolls left and the locked faces.

@@ -35,6 +35,12 @@ class Keeps:
         """The number of the keep that has both sets of dice."""
         return self.number[tuple(sorted(keep + more))]
 
+    def allowed(self, dice: Iterable[int], locked: Dice) -> list[int]:
+        """The keeps that hold the locked dice and leave some to roll, largest first."""
+        parts = self.within[self.number[tuple(sorted(dice))]][1:]
+        fixed = self.number[tuple(sorted(locked))]
+        return [part for part in parts if self.holds[part, fixed]] if fixed else parts
+
     @cached_property
     def larger(self) -> Indices:
         """By keep and face: the keep with one such die more. Whole rolls have no row."""

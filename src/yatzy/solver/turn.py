@@ -1,129 +1,137 @@
-"""One turn played as well as it can be, whatever the final dice are worth. NumPy only."""
+"""One turn played as well as it can be, whatever the final dice are worth. NumPy only.
+
+The keeps are walked one die at a time, as in the kernel. For many payoffs at once that is much
+quicker than a product with `Keeps.chances`, whose threads are also very slow on a busy computer.
+"""
 
 from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
 
-from yatzy.engine import Dice, Rules
-from yatzy.solver.keeps import Floats, Indices, Keeps, keeps_of, padded
+from yatzy.engine import FACES, Dice, Rules, distinct_rolls
+from yatzy.solver.keeps import Floats, Indices, keeps_of, padded
+
+# The worth of every keep: an array for each size, from no dice to whole rolls.
+_BySize = list[Floats]
+
+# Payoffs at a time; more would not fit in the processor's cache.
+_BATCH = 128
+_BATCH_WITH_LOCKS = 16
 
 
 class TurnValues:
     """`payoff[i]` is what ending the turn on `distinct_rolls(rules.dice)[i]` is worth.
 
-    It may be points, a chance or anything else to be made as large as possible.
+    It may be points, a chance or anything else to be made as large as possible. With a column for
+    each of several payoffs, `start` and `keep_values` answer for them all.
     """
 
     def __init__(self, rules: Rules, payoff: Floats) -> None:
         self.keeps = keeps_of(rules.dice)
-        self.payoff = np.asarray(payoff, np.float64)
+        self.payoff = np.ascontiguousarray(payoff, np.float64)
         self._locked_dice = rules.locked_dice
-        self._keep_values: list[Floats] = []
+        self._by_rolls_left: list[_BySize] = []
 
     def start(self, rolls: int) -> Floats:
         """The worth of a turn of so many rolls, before the first."""
-        return np.asarray(self.keeps.chances[0] @ self.roll_values(rolls - 1))
-
-    def roll_values(self, rolls_left: int, locked: Iterable[int] = ()) -> Floats:
-        """The worth of each roll as it lies. Minus infinity if it lacks the `locked` dice."""
-        keeps, fixed = self.keeps, self.keeps.number[tuple(sorted(locked))]
-        if not rolls_left:
-            values = self.payoff.copy()
-            values[~keeps.holds[keeps.first_roll :, fixed]] = -np.inf
-            return values
-        values = self.keep_values(rolls_left)
-        if fixed:
-            values = values.copy()
-            values[~keeps.holds[:, fixed]] = -np.inf
-        return _largest(values, keeps.parts_of_rolls)
+        return _mean_roll(self.keeps.dice, self._landed(rolls - 1))
 
     def keep_values(self, rolls_left: int) -> Floats:
         """The worth of each of `keeps.all`, with that many rolls to come (one or more).
 
         Keeping all the dice ends the turn.
         """
-        while len(self._keep_values) < rolls_left:
-            values = self._before_roll(len(self._keep_values))
-            self._keep_values.append(np.concatenate([values, self.payoff]))
-        return self._keep_values[rolls_left - 1]
+        return np.concatenate(self._by_size(rolls_left))
 
-    def options(
-        self, dice: Iterable[int], rolls_left: int, locked: Iterable[int] = ()
-    ) -> dict[Dice, float]:
+    def options(self, dice: Iterable[int], rolls_left: int, locked: Dice) -> dict[Dice, float]:
         """The worth of every keep that may be rolled on from, largest keep first."""
         if not rolls_left:
             return {}
-        numbers = legal_keeps(self.keeps, dice, locked)
+        numbers = self.keeps.allowed(dice, locked)
         if self._locked_dice and rolls_left > 1:
             values = self.keep_values(rolls_left).take(numbers)
         else:
-            # Only a few keeps are wanted, and the chances of them all would crowd the cache.
+            # Only a few keeps are wanted, so the last walk is not worth its time.
             values = self.keeps.chances.take(numbers, axis=0) @ self._landed(rolls_left - 1)
         return dict(zip(map(self.keeps.all.__getitem__, numbers), values.tolist(), strict=True))
 
-    def _before_roll(self, rolls_after: int) -> Floats:
-        """The worth of each keep that leaves dice to roll."""
-        if self._locked_dice and rolls_after:
-            return _locks(self.keeps).before_roll(self.keep_values(rolls_after))
-        return self.keeps.chances[: self.keeps.first_roll] @ self._landed(rolls_after)
+    def _by_size(self, rolls_left: int) -> _BySize:
+        while (rolls_after := len(self._by_rolls_left)) < rolls_left:
+            if self._locked_dice and rolls_after:
+                rolled_on = _before_locked_roll(self._by_size(rolls_after))
+            else:
+                rolled_on = _before_roll(self.keeps.dice, self._landed(rolls_after))
+            self._by_rolls_left.append([*rolled_on, self.payoff])
+        return self._by_rolls_left[rolls_left - 1]
 
-    def _landed(self, rolls_after: int) -> Floats:
-        return self.roll_values(rolls_after) if rolls_after else self.payoff
-
-
-def legal_keeps(keeps: Keeps, dice: Iterable[int], locked: Iterable[int] = ()) -> list[int]:
-    """The numbers of the keeps that hold the locked dice and leave some to roll, largest first."""
-    parts = keeps.within[keeps.number[tuple(sorted(dice))]][1:]
-    fixed = keeps.number[tuple(sorted(locked))]
-    return [part for part in parts if keeps.holds[part, fixed]] if fixed else parts
+    def _landed(self, rolls_left: int) -> Floats:
+        """The worth of each roll as it lies, with no dice locked."""
+        return _best_keep(self._by_size(rolls_left)) if rolls_left else self.payoff
 
 
-def _largest(values: Floats, columns: Indices) -> Floats:
-    """For each column of indices, the largest of those values."""
-    # No index needs wrapping, but that mode is quicker than checking each one.
-    return np.asarray(np.maximum.reduce(values.take(columns, mode="wrap")))
+def turn_worths(rules: Rules, payoffs: Floats) -> Floats:
+    """For each of any number of columns of payoffs, the worth of a whole turn."""
+    size = _BATCH_WITH_LOCKS if rules.locked_dice else _BATCH
+    batches = (payoffs[:, first : first + size] for first in range(0, payoffs.shape[1], size))
+    return np.concatenate([TurnValues(rules, batch).start(rules.rolls) for batch in batches])
 
 
-class _Locks:
-    """Every pair of locked dice and a roll that holds them, most dice locked first."""
-
-    def __init__(self, keeps: Keeps) -> None:
-        self._first_pair = len(keeps.all)
-        # A roll that is all locked is worth its own keep value; the other pairs follow those.
-        place = {(roll, roll): roll for roll in keeps.of_size(keeps.dice)}
-        pairs: list[tuple[int, int]] = []
-        self._levels: list[Indices] = []
-        larger = keeps.larger.tolist()
-        for size in reversed(range(keeps.dice)):
-            level = [
-                (locked, keeps.first_roll + roll)
-                for locked in keeps.of_size(size)
-                for roll in np.flatnonzero(keeps.chances[locked]).tolist()
-            ]
-            choices = [
-                [locked, *(place[more, roll] for more in larger[locked] if (more, roll) in place)]
-                for locked, roll in level
-            ]
-            self._levels.append(padded(choices))
-            place |= {pair: i for i, pair in enumerate(level, self._first_pair + len(pairs))}
-            pairs += level
-        locks, rolls = np.array(pairs).T
-        self._chances = keeps.chances[locks, rolls - keeps.first_roll]
-        self._starts = np.flatnonzero(np.diff(locks, prepend=-1))
-        self._order = np.argsort(locks[self._starts])
-
-    def before_roll(self, keep_values: Floats) -> Floats:
-        """Each keep's worth when it stays locked, and the next choice has `keep_values`."""
-        values = np.empty(self._first_pair + len(self._chances))
-        values[: self._first_pair] = keep_values
-        done = self._first_pair
-        for level in self._levels:
-            values[done : done + level.shape[1]] = _largest(values, level)
-            done += level.shape[1]
-        weighted = values[self._first_pair :] * self._chances
-        means: Floats = np.add.reduceat(weighted, self._starts)
-        return means[self._order]
+def _before_roll(dice: int, landed: Floats) -> _BySize:
+    """A keep that leaves dice to roll is worth the mean of the six keeps with one die more."""
+    values = [landed]
+    for size in reversed(range(dice)):
+        values.insert(0, np.add.reduce(values[0].take(_larger(size), axis=0)) / len(FACES))
+    return values[:-1]
 
 
-_locks = cache(_Locks)
+def _best_keep(values: _BySize) -> Floats:
+    """By roll: the worth of its best part, which is the roll itself or in a smaller keep."""
+    best = values[0]
+    for size, own in enumerate(values[1:], start=1):
+        best = np.maximum(own, np.maximum.reduce(best.take(_smaller(size), axis=0)))
+    return best
+
+
+def _before_locked_roll(values: _BySize) -> _BySize:
+    """As `_before_roll` after `_best_keep`, when the next keep must hold this one."""
+    dice, columns = len(values) - 1, values[0].shape[1:]
+    before: _BySize = []
+    best = values[-1]
+    for rolled in range(1, dice + 1):
+        # By rolled dice and locked dice: lock no more, or lock one of the rolled and choose again.
+        locking = best.reshape(-1, *columns).take(_one_more_locked(dice, rolled), axis=0)
+        best = np.maximum(np.maximum.reduce(locking), values[dice - rolled])
+        before.insert(0, _mean_roll(rolled, best))
+    return before
+
+
+def _mean_roll(dice: int, by_roll: Floats) -> Floats:
+    return np.asarray(np.einsum("r,r...->...", keeps_of(dice).chances[0], by_roll))
+
+
+@cache
+def _larger(size: int) -> Indices:
+    """By face and keep of this size: the place of that keep and face among those one larger."""
+    keeps = keeps_of(size + 1)
+    return np.ascontiguousarray(keeps.larger[keeps.of_size(size)].T - keeps.first_roll)
+
+
+@cache
+def _smaller(size: int) -> Indices:
+    """A column for each keep of this size: the places of its parts among those one smaller."""
+    keeps = keeps_of(size)
+    return padded(keeps.smaller[keeps.first_roll :]) - keeps.of_size(size - 1).start
+
+
+@cache
+def _one_more_locked(dice: int, rolled: int) -> Indices:
+    """By face among the rolled, rolled dice and locked dice: the pair with that face locked too."""
+    rest = {roll: number for number, roll in enumerate(distinct_rolls(rolled - 1))}
+    rolls = distinct_rolls(rolled)
+    places = [[roll.index(face) for face in set(roll)] for roll in rolls]
+    pairs = list(zip(rolls, places, strict=True))
+    faces = padded([[roll[at] - 1 for at in ats] for roll, ats in pairs])
+    rests = padded([[rest[roll[:at] + roll[at + 1 :]] for at in ats] for roll, ats in pairs])
+    locked = dice - rolled
+    return rests[:, :, None] * len(distinct_rolls(locked + 1)) + _larger(locked)[faces]
