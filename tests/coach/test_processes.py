@@ -16,7 +16,7 @@ import pytest
 from tests.coach.matches import match
 from tests.games import loaded
 from tests.loops import run_async
-from yatzy import Game, Rules, Words, YatzyError
+from yatzy import Game, Rules, Words, YatzyError, odds
 from yatzy.coach import jobs
 from yatzy.coach.coaching import Coaching
 from yatzy.coach.computer import computer_move, rule_of_thumb_move
@@ -100,7 +100,7 @@ def test_answers_are_those_of_the_library(run):
         for level in ("easy", "good", "perfect"):
             assert await coach.computer_move(ROLLED, level, 7) == computer_move(ROLLED, level, 7)
         last_box = Position(frozenset(["yatzy"]), 0)
-        job = partial(jobs.position_hint, CLASSIC, last_box, (6, 6, 6, 6, 1), 2, (), 50)
+        job = partial(jobs.hints.position_hint, CLASSIC, last_box, (6, 6, 6, 6, 1), 2, (), 50)
         assert (await coach.ask(CLASSIC, job, is_slow=True)).best.chance == pytest.approx(11 / 36)
         game = match("classic", "good")
         assert (await coach.review(game)).players[0].total == game.players[0].pad.total
@@ -113,7 +113,7 @@ def test_a_refusal_comes_back_with_its_details(run):
     async def test(coach, _):
         await prepared(coach, CLASSIC)
         impossible = Position(frozenset(["chance"]), 999)
-        job = partial(jobs.position_hint, CLASSIC, impossible, (1,) * 5, 2, (), None)
+        job = partial(jobs.hints.position_hint, CLASSIC, impossible, (1,) * 5, 2, (), None)
         error = await refusal(coach.ask(CLASSIC, job))
         assert error.code == "impossible_upper"
         assert "Seksere kan ikke give 999" in Words("da").error(error)
@@ -147,6 +147,15 @@ def test_a_long_solve_holds_up_neither_a_game_nor_another_solve(run, nothing_sol
         assert status_text(coach.status(MAXI), Words("da")).startswith("Træneren tænker")
         runner.close()
         assert (await refusal(coach.hint(game))).code == "coach_stopped"
+
+    run(test)
+
+
+def test_a_job_that_needs_no_value_table_runs_before_the_solve(run, nothing_solved):
+    async def test(coach, _):
+        job = partial(odds, CLASSIC, (6, 6, 6, 6, 1))
+        assert await coach.run(CLASSIC, job) == job()
+        assert (await refusal(coach.ask(CLASSIC, job))).code == "coach_thinking"
 
     run(test)
 
@@ -224,9 +233,11 @@ def test_an_idle_worker_of_low_priority_goes_away():
 
 def test_a_busy_worker_dies_with_its_parent_and_the_parent_never_loads_numpy():
     script = """
-import os, sys, time
+import os, pickle, sys, time
 from functools import partial
 import yatzy.coach.coaching, yatzy.coach.wording
+from yatzy.coach import jobs
+pickle.dumps(partial(jobs.hints.hint, yatzy.Game.new("classic", 1)))
 from yatzy.server.processes import Worker
 worker = Worker("test", queue_limit=1)
 pid = worker.submit(os.getpid).result()

@@ -11,7 +11,7 @@ from yatzy.coach.moves import Choice, Move
 from yatzy.coach.results import Mistake
 from yatzy.coach.standings import pads_before
 from yatzy.coach.winning import for_winning, merits, winning_chances
-from yatzy.engine import Dice, Entry, Game, Pad, Rules, Turn
+from yatzy.engine import Dice, Entry, Game, Pad, Player, Rules, Turn
 from yatzy.solver import Position, ValueTable, value_table
 
 
@@ -22,7 +22,7 @@ def choices_made(game: Game, seat: int) -> tuple[Mistake, ...]:
         return ()
     for entry, event in zip(player.pad.entries, player.entered_at, strict=True):
         pad = player.pad.before(entry.box)
-        for choice in turn_choices(pad, entry.turn or Turn(0), entry):
+        for choice in _turn_choices(pad, entry.turn or Turn(0), entry):
             to_win = choice.is_costly and _best_for_winning(
                 pad, [other for at, other in pads_before(game, event).items() if at != seat], choice
             )
@@ -30,7 +30,16 @@ def choices_made(game: Game, seat: int) -> tuple[Mistake, ...]:
     return tuple(choices)
 
 
-def turn_choices(pad: Pad, turn: Turn, entry: Entry | None = None) -> Iterator[Mistake]:
+def last_choice(player: Player) -> Mistake | None:
+    """The player's latest keep or entry, weighed. None if they have yet to make one."""
+    pad = player.pad
+    choices = list(_turn_choices(pad, player.turn))
+    if not choices and pad.entries and (turn := (entry := pad.entries[-1]).turn):
+        choices = list(_turn_choices(pad.before(entry.box), turn, entry))
+    return choices[-1] if choices else None
+
+
+def _turn_choices(pad: Pad, turn: Turn, entry: Entry | None = None) -> Iterator[Mistake]:
     """Each keep in a turn that began from `pad`, and then the `entry` if the turn has ended."""
     solved = value_table(pad.rules)
     outlook = solved.outlook(Position.of(pad))

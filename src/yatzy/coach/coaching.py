@@ -97,33 +97,41 @@ class Coaching:
         self, game: Game, dice: Dice | None = None, rolls_left: int | None = None, locked: Dice = ()
     ) -> Hint:
         """Advice for the player in turn. Real dice need `dice` and `rolls_left`."""
-        return await self.ask(game.rules, partial(jobs.hint, game, dice, rolls_left, locked))
+        job = partial(jobs.hints.hint, game, dice=dice, rolls_left=rolls_left, locked=locked)
+        return await self.ask(game.rules, job)
 
     async def review(self, game: Game) -> Review:
         """Luck and choices in a finished game."""
-        return await self.ask(game.rules, partial(jobs.review, game), is_slow=True)
+        return await self.ask(game.rules, partial(jobs.review.review, game), is_slow=True)
 
     async def computer_move(self, game: Game, level: Level, seed: int | str) -> Move:
         """A move whenever there is one: until it is ready, the perfect player makes do."""
+        job = partial(computer_move, game, level, seed)
         if level != "perfect":
-            return await self._runner.blocking(partial(computer_move, game, level, seed))
+            return await self._runner.blocking(job)
         if self.prepare(game.rules).state == "ready":
             with suppress(YatzyError):
-                return await self.ask(game.rules, partial(jobs.perfect_move, game, seed))
+                return await self.ask(game.rules, job)
         return await self._runner.blocking(partial(rule_of_thumb_move, game))
 
     async def ask(
         self, rules: Rules, job: Callable[[], Result], *, is_slow: bool = False
     ) -> Result:
-        """Run one of `jobs`. A slow one stays out of the hints' way."""
+        """As `run`, for a job that reads the value tables of `rules`."""
         was_ready = self.status(rules).state == "ready"
         try:
-            return await self._runner.job("reviews" if is_slow else _queue("hints", rules), job)
+            return await self.run(rules, partial(jobs.run_if_solved, rules, job), is_slow=is_slow)
         except YatzyError as error:
             # The value table has been cleared from the disk to make room.
             if error.code == "coach_thinking" and was_ready and self.status(rules).state == "ready":
                 self._start(rules, is_preview=False, fresh=True)
             raise
+
+    async def run(
+        self, rules: Rules, job: Callable[[], Result], *, is_slow: bool = False
+    ) -> Result:
+        """Run a job in one of the coach's processes. A slow one stays out of the hints' way."""
+        return await self._runner.job("reviews" if is_slow else _queue("hints", rules), job)
 
     def _current(self, rules: Rules) -> _Attempt | None:
         attempt = self._attempts.get(rules)

@@ -52,6 +52,21 @@ def box_odds(
     return _chance(rules, rules.box(box), at_least, *_checked(rules, dice, rolls_left, locked))
 
 
+def odds_by_count(
+    rules: Rules, dice: Dice, rolls_left: int, locked: Dice
+) -> dict[tuple[str, int], Fraction]:
+    """By box and count: the chance of scoring (1), and of as many of a face as the bonus asks."""
+    counts = sorted({1, rules.par or 1})
+    return {
+        (box.id, count): box_odds(
+            rules, box.id, dice or None, rolls_left, locked=locked, at_least=count * (box.face or 1)
+        )
+        for count in counts
+        for box in rules.boxes
+        if box.is_upper or count == 1
+    }
+
+
 def keep_odds(rules: Rules, box: Box, keep: Dice, rolls: int) -> Fraction:
     """The chance of scoring in a box when just `keep` is kept now, with one or more rolls left."""
     ways = _ways(box, 1, rules.dice, rules.locked_dice, rolls)[_number(keep)]
