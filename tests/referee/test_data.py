@@ -1,5 +1,6 @@
 """A slip in the data files would otherwise only make the referee quietly worse."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -23,7 +24,8 @@ TAUGHT = [language for language in LANGUAGES if sections(language)]
 
 
 def test_the_model_is_up_to_date():
-    assert model().fingerprint == build.fingerprint(), "run: python -m referee_training"
+    about = json.loads(MODEL_FILE.read_bytes().partition(b"\n")[0])
+    assert about["fingerprint"] == build.fingerprint(), "run: python -m referee_training"
 
 
 def test_the_model_fits_a_phone():

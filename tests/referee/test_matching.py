@@ -10,7 +10,8 @@ from tests.referee.rulesets import BASES
 from yatzy import Rules
 from yatzy.engine import InvalidInput
 from yatzy.i18n import LANGUAGES
-from yatzy.referee import MAX_QUESTION_LENGTH, ask, topic_question
+from yatzy.referee import ask, topic_question
+from yatzy.referee.asking import MAX_QUESTION_LENGTH
 from yatzy.referee.topics import points, topic_of
 from yatzy.referee.vocabulary import vocabulary
 
@@ -44,7 +45,7 @@ def test_roundabout_questions_get_no_worse():
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_it_understands_its_own_questions(language):
-    asked = {point: topic_question(point, language=language) for point in points()}
+    asked = {point: topic_question(point, Rules(), language) for point in points()}
     assert {point: ask(text, language=language).topic for point, text in asked.items()} == {
         point: topic_of(point) for point in points()
     }

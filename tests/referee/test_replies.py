@@ -308,7 +308,7 @@ def test_a_ruleset_may_be_text(function):
         lambda: ask("bonus", Game.new("classic", 2), seats=[2]),
         lambda: ask("bonus", Game.new("classic", 2), seats=0),
         lambda: ruling_on(["bonus"]),
-        lambda: topic_question("bonus", []),
+        lambda: topic_question("bonus", [], "en"),
         lambda: sheet(None),
         lambda: rule_book("classic", None),
         lambda: disputes({}),

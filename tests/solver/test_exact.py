@@ -121,7 +121,7 @@ def test_the_joker_table_says_what_the_engine_says_for_every_set_of_open_boxes()
 
 def test_the_table_does_not_depend_on_the_threads():
     rules = Rules.parse("yahtzee+bonus-at=10")
-    assert (solve(rules, threads=1).values == solve(rules, threads=5).values).all()
+    assert (solve(rules, None, threads=1).values == solve(rules, None, threads=5).values).all()
 
 
 def play_on_advice(coach, roller):

@@ -70,8 +70,9 @@ def _turn_choices(pad: Pad, turn: Turn, entry: Entry | None = None) -> Iterator[
 
 def explained(choice: Mistake, *, always: bool = False) -> Mistake:
     """The choice with its `why`, if it was costly or `always`."""
-    if not (always or choice.is_costly) or (pad := choice.pad) is None:
+    if not (always or choice.is_costly):
         return choice
+    pad = choice.pad
     solved, position = value_table(pad.rules), Position.of(pad)
     in_play = choice.dice, choice.rolls_left, choice.locked
     values = choice_values(solved.outlook(position), *in_play)

@@ -120,7 +120,6 @@ def hint_from(
         rolls_left,
         best,
         tuple(others),
-        value=values[order[0]],
         upper=position.upper,
         bonus_open=_bonus_open(rules, position, box, points or 0),
         aim=aim,

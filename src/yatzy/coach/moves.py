@@ -34,7 +34,7 @@ class Move:
         return game.roll(roller, self.keep) if self.box is None else game.score(self.box)
 
 
-def legal_keeps(dice: Dice, locked: Dice = ()) -> list[Dice]:
+def legal_keeps(dice: Dice, locked: Dice) -> list[Dice]:
     """Every set of faces that holds the `locked` ones and leaves a die to roll, largest first."""
     free = sorted((Counter(dice) - Counter(locked)).elements())
     sizes = reversed(range(len(free)))

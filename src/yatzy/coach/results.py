@@ -59,10 +59,10 @@ class Usual:
 class Hint:
     """The best move, and the other legal ones from better to worse.
 
-    `value` is the points still to come after the best move, on average. `upper` is the upper
-    section's sum so far. `bonus_open` is whether the bonus is still to play for, and will be
-    won or within reach once the best move's box is written. `secures_bonus` is the upper box
-    in which the kept dice alone win it. With `hides_upper`, its words must not give `upper` away.
+    `upper` is the upper section's sum so far. `bonus_open` is whether the bonus is still to play
+    for, and will be won or within reach once the best move's box is written. `secures_bonus` is
+    the upper box in which the kept dice alone win it. With `hides_upper`, its words must not give
+    `upper` away.
     """
 
     rules: Rules
@@ -70,7 +70,6 @@ class Hint:
     rolls_left: int
     best: Alternative
     alternatives: tuple[Alternative, ...]
-    value: float
     upper: int
     bonus_open: bool
     aim: Aim | None = None
@@ -111,10 +110,10 @@ class Mistake:
     better: Move
     cost: float
     # What each move writes, if it is a box.
-    played_points: int | None = None
-    better_points: int | None = None
-    locked: Dice = ()
-    pad: Pad | None = None
+    played_points: int | None
+    better_points: int | None
+    locked: Dice
+    pad: Pad
     to_win: bool = False
     why: Hint | None = None
 
@@ -147,11 +146,11 @@ class PlayerReview:
     total: int
     turns: int
     percentile: float | None
+    pad: Pad
     split: Split | None = None
     mistakes: tuple[Mistake, ...] = ()
     cost_to_win: float = 0.0
     choices: tuple[Mistake, ...] = ()
-    pad: Pad | None = None
 
     @property
     def shown(self) -> Split | None:

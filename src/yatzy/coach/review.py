@@ -29,7 +29,7 @@ def _player_review(game: Game, seat: int) -> PlayerReview:
     pad = game.players[seat].pad
     solved = value_table(pad.rules)
     percentile = _percentile(solved.rules, pad.total) if pad.is_full else None
-    plain = PlayerReview(seat, pad.total, len(pad.entries), percentile, pad=pad)
+    plain = PlayerReview(seat, pad.total, len(pad.entries), percentile, pad)
     choices = tuple(map(explained, choices_made(game, seat)))
     if not choices:
         return plain

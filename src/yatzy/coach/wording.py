@@ -176,7 +176,7 @@ def praise(player: PlayerReview, words: Words, best_before: int | None = None) -
     `best_before` is the person's highest earlier total under these rules, if it is known.
     """
     pad, said = player.pad, []
-    if pad is None or not pad.total:
+    if not pad.total:
         return ""
     if pad.is_full and best_before is not None and pad.total > best_before:
         said.append(words("coach.praise.record", before=best_before))

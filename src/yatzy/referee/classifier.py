@@ -70,7 +70,6 @@ class Model:
     def __init__(self, content: bytes) -> None:
         head, _, weights = content.partition(b"\n")
         about = json.loads(head)
-        self.fingerprint: str = about["fingerprint"]
         self.labels: list[str] = about["labels"]
         self._rows = {feature: row for row, feature in enumerate(about["features"])}
         self._matrices = []

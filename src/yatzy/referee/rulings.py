@@ -86,7 +86,7 @@ class Ruling:
         }
 
 
-def topic_question(topic_id: str, rules: Rules | str = CLASSIC, language: Language = "en") -> str:
+def topic_question(topic_id: str, rules: Rules, language: Language) -> str:
     """The question that a ruling on the topic answers. Raises `InvalidInput`."""
     return wording(rules, language)(f"referee.question.{point(topic_id).id.replace('.', '_')}")
 

@@ -32,7 +32,7 @@ class Program(NamedTuple):
     remembered: list[int]
 
 
-def program_for(layout: Layout, *, plays: bool = False) -> Program:
+def program_for(layout: Layout, *, plays: bool) -> Program:
     """One that `plays` keeps the keeps' values at each choice, and stops short of the turn's."""
     rules, keeps = layout.rules, keeps_of(layout.rules.dice)
     every_keep = range(len(keeps.all))

@@ -20,7 +20,7 @@ from yatzy.solver.table import ValueTable
 _STATES_IN_TASK = 24_000
 
 
-def solve(rules: Rules, progress: Progress | None = None, threads: int | None = None) -> ValueTable:
+def solve(rules: Rules, progress: Progress | None, threads: int | None) -> ValueTable:
     """Work out the value table of `rules`, which must save no rolls. Nothing is cached."""
     began = perf_counter()
     layout = layout_of(rules)
