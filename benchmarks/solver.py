@@ -10,7 +10,7 @@ import yatzy_solver
 from benchmarks.measuring import command, empty_home, print_table, solve_seconds, verdict
 from yatzy import Coach, Rules
 from yatzy.solver import Position, ValueTable, simulate, value_table
-from yatzy.solver.sections import SETTLED
+from yatzy.solver.position import SETTLED
 
 CLASSIC = Rules()
 ADVISE = "advise 33555 --rolls-left 2 --json"

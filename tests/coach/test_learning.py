@@ -15,8 +15,7 @@ from yatzy.coach.review import review
 from yatzy.history.queries import latest_of_person
 from yatzy.records.packed import pack
 from yatzy.solver import value_table
-from yatzy.solver.box_means import box_means
-from yatzy.store.statistics import best_before
+from yatzy.solver.simulation import box_means
 
 CLASSIC = Rules()
 

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from yatzy import Rules, YatzyError
-from yatzy.solver import cache, cached_table, host, solve, table_file, value_table
+from yatzy.solver import cache, cached_table, host, solve, value_table
 
 FORCED = Rules.parse("forced")
 MEAN = pytest.approx(122.5585, abs=1e-3)
@@ -100,7 +100,7 @@ def test_a_table_from_another_version_or_for_other_rules_is_not_used(folder, mon
     path.with_name(f"{other}.table").write_bytes(path.read_bytes())
     assert cached_table(other) is None
     restart()
-    monkeypatch.setattr(table_file, "VERSION", table_file.VERSION + 1)
+    monkeypatch.setattr(cache, "FILE_VERSION", cache.FILE_VERSION + 1)
     assert cached_table(FORCED) is None
 
 
@@ -110,7 +110,7 @@ def test_a_file_is_the_same_where_indices_have_32_bits(folder):
     narrow.move_of = narrow.move_of.astype(np.int32)
     narrow.links = narrow.links._replace(next_row=narrow.links.next_row.astype(np.int32))
     (path,) = folder.glob("*.table")
-    assert table_file.read(path, narrow).expected == table.expected
+    assert cache._read_file(path, narrow).expected == table.expected
 
 
 def test_the_tables_unused_the_longest_make_room(folder, monkeypatch):
@@ -119,7 +119,7 @@ def test_the_tables_unused_the_longest_make_room(folder, monkeypatch):
     (folder / "classic.table.123.partial").write_bytes(b"left by a killed solver" * 20)
     for age, name in enumerate(sorted(tables_in(folder)), start=1):
         os.utime(folder / name, (age, age))
-    monkeypatch.setattr(host, "TABLE_BYTES_ON_DISK", 2 * (folder / f"{first}.table").stat().st_size)
+    monkeypatch.setattr(host, "CACHE_BYTES_ON_DISK", 2 * (folder / f"{first}.table").stat().st_size)
     cached_table(first)
     value_table(third)
     assert tables_in(folder) == {f"{first}.table", f"{third}.table"}
@@ -127,7 +127,7 @@ def test_the_tables_unused_the_longest_make_room(folder, monkeypatch):
 
 @pytest.mark.parametrize(("room", "kept"), [(10**9, 16), (1500, 2), (1, 1)])
 def test_only_the_latest_tables_stay_in_memory(folder, monkeypatch, room, kept):
-    monkeypatch.setattr(host, "TABLE_BYTES_IN_MEMORY", room)
+    monkeypatch.setattr(host, "CACHE_BYTES_IN_MEMORY", room)
     # The bonus is no part of a kernel, so one serves them all.
     monkeypatch.setattr(host, "compile_module", functools.cache(host.compile_module))
     tables = [value_table(Rules.parse(f"forced+bonus={n}")) for n in range(1, kept + 2)]

@@ -8,7 +8,7 @@ from tests.solver.oracle import SlowSolver, random_position
 from yatzy import Coach, Game, Rules
 from yatzy.engine import HOUSE_RULES, awards, distinct_rolls
 from yatzy.solver import Position, value_table
-from yatzy.solver.jokers import tabulate_jokers
+from yatzy.solver.layout import tabulate_jokers
 from yatzy.solver.solve import solve
 
 # From yatzy-solver 1.0.0 and an independent float64 solver.
@@ -62,12 +62,12 @@ def test_values_and_advice_follow_from_the_next_turn(ruleset):
     """Since a full pad is worth nothing, this makes the whole table right."""
     rules, rng = Rules.parse(ruleset), random.Random(ruleset)
     coach = Coach(rules)
-    slow = SlowSolver(rules, later=coach.table.value)
+    slow = SlowSolver(rules, later=coach.value_table.value)
     boxes = len(rules.boxes)
     slow_rules = rules.locked_dice or rules.dice > 5
     for open_count in (boxes - 2, 2) if slow_rules else (boxes, boxes - 3, 8, 5, 3, 1):
         position = random_position(rules, rng, open_count)
-        assert coach.table.value(position) == pytest.approx(slow.value(position), abs=2e-4)
+        assert coach.value_table.value(position) == pytest.approx(slow.value(position), abs=2e-4)
         rolls = [*rng.sample(distinct_rolls(rules.dice), 6), (rng.randint(1, 6),) * rules.dice]
         for dice in rolls:
             rolls_left = rng.randrange(rules.rolls)
@@ -134,7 +134,7 @@ def play_on_advice(coach, roller):
         promised = game.players[0].pad.total + best.value
         game = game.score(best.box)
         pad = game.players[0].pad
-        assert abs(pad.total + coach.table.value(Position.of(pad)) - promised) < 1e-6
+        assert abs(pad.total + coach.value_table.value(Position.of(pad)) - promised) < 1e-6
     return pad.total
 
 
@@ -151,4 +151,4 @@ def best_option(coach, player):
 def test_games_played_through_the_engine_average_what_the_table_predicts(ruleset, games, sd):
     coach, roller = Coach(Rules.parse(ruleset)), seeded(ruleset)
     mean = sum(play_on_advice(coach, roller) for _ in range(games)) / games
-    assert mean == pytest.approx(coach.table.expected, abs=3 * sd / games**0.5)
+    assert mean == pytest.approx(coach.value_table.expected, abs=3 * sd / games**0.5)

@@ -73,7 +73,7 @@ class Coach:
         self._progress = progress
 
     @cached_property
-    def table(self) -> ValueTable:
+    def value_table(self) -> ValueTable:
         """The value table, solved now if need be. Raises `YatzyError` for rules past the limits."""
         return value_table(self.rules, progress=self._progress)
 
@@ -114,7 +114,7 @@ class Coach:
             from yatzy.coach.target import target_chances
 
             chances = target_chances(self.rules, position, roll, rolls_left, locked, target)
-        outlook = self.table.outlook(position)
+        outlook = self.value_table.outlook(position)
         boxes, keeps = outlook.box_values(roll), outlook.options(roll, rolls_left, locked)
         options = ranked(boxes | keeps, chances)
         return Advice(options[0].value, options, options[0].chance, self.rules.saves_rolls)

@@ -13,9 +13,8 @@ from yatzy.coach.results import LONG_SHOT, Aim, Usual
 from yatzy.engine import Box, Dice, Rules
 from yatzy.engine.patterns import Run
 from yatzy.solver import Position
-from yatzy.solver.keeps import Floats, Indices
-from yatzy.solver.table import Outlook
-from yatzy.solver.turn import TurnValues
+from yatzy.solver.turn import Floats, Indices, TurnValues
+from yatzy.solver.values import Outlook
 
 _ROUNDING = 1e-9
 

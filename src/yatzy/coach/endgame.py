@@ -16,9 +16,8 @@ from yatzy.coach.endings import BARRED, Ending, endings_of, most_to_come
 from yatzy.coach.moves import Choice
 from yatzy.engine import YATZY, Dice, Rules
 from yatzy.solver import Position
-from yatzy.solver.keeps import Floats, Indices
-from yatzy.solver.table import Outlook
-from yatzy.solver.turn import TurnValues, turn_worths
+from yatzy.solver.turn import Floats, Indices, TurnValues, turn_worths
+from yatzy.solver.values import Outlook
 
 Stage = tuple[frozenset[str], bool]
 # The dice, the rolls left and the locked faces.

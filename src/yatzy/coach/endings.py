@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from yatzy.engine import Dice, Rules, awards, distinct_rolls
-from yatzy.solver.jokers import joker_rolls
-from yatzy.solver.keeps import Floats, Indices
-from yatzy.solver.turn import TurnValues
+from yatzy.solver.layout import joker_rolls
+from yatzy.solver.turn import Floats, Indices, TurnValues
 
 # In place of an ending's number, for a box that the roll may not go in.
 BARRED = -1

@@ -7,8 +7,7 @@ import numpy as np
 from yatzy.coach.endings import Ending, endings_of, final_rolls, first_best, most_to_come
 from yatzy.engine import Rules
 from yatzy.solver import Position, ValueTable
-from yatzy.solver.keeps import Floats
-from yatzy.solver.turn import TurnValues
+from yatzy.solver.turn import Floats, TurnValues
 
 
 def exact_spread(solved: ValueTable, position: Position) -> Floats:

@@ -15,7 +15,7 @@ from yatzy.engine import Game, Pad, Rules, YatzyError
 from yatzy.records.codec import decode_event
 from yatzy.records.model import extra_rolls
 from yatzy.records.packed import PackedGame
-from yatzy.solver.box_means import box_means
+from yatzy.solver.simulation import box_means
 
 # A stored game, and the person's seat in it.
 Seated = tuple[PackedGame, int]

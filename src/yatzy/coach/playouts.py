@@ -6,9 +6,9 @@ import numpy as np
 
 from yatzy.coach.endings import most_to_come
 from yatzy.solver import Position, ValueTable
-from yatzy.solver.keeps import Floats, Indices
 from yatzy.solver.limits import estimate
-from yatzy.solver.play import games_at, play_turn, totals_of
+from yatzy.solver.simulation import games_at, play_turn, totals_of
+from yatzy.solver.turn import Floats, Indices
 
 # All the positions share this much work, in the solver's own reckoning of seconds. It is not a
 # clock, so a review is the same every time and on every computer.

@@ -11,7 +11,7 @@ from yatzy.coach.results import ENDGAME_BOXES, Standing
 from yatzy.engine import MAX_PLAYERS, Game, Pad, Rules
 from yatzy.engine.events import Joined, Left, Returned
 from yatzy.solver import Position, ValueTable, value_table
-from yatzy.solver.keeps import Floats
+from yatzy.solver.turn import Floats
 
 Spreads = dict[Position, Floats]
 

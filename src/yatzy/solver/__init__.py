@@ -9,7 +9,7 @@ from yatzy.solver.position import Position
 if TYPE_CHECKING:
     from yatzy.solver.cache import cached_table, value_table
     from yatzy.solver.simulation import Simulation, simulate
-    from yatzy.solver.table import ValueTable
+    from yatzy.solver.values import ValueTable
 
 __all__ = [
     "Position", "Simulation", "ValueTable", "cached_table", "check_solvable", "simulate",
@@ -18,7 +18,7 @@ __all__ = [
 
 _LAZY = {
     "Simulation": "simulation",
-    "ValueTable": "table",
+    "ValueTable": "values",
     "cached_table": "cache",
     "simulate": "simulation",
     "value_table": "cache",

@@ -14,13 +14,23 @@ from pyodide.ffi import JsException, to_js
 from yatzy.solver.wasm import PAGE
 
 __all__ = [
-    "OUT_OF_MEMORY", "TABLE_BYTES_IN_MEMORY", "TABLE_BYTES_ON_DISK", "TOO_BIG", "Instance", "Lock",
-    "compile_module", "cores", "file_lock", "memory_limit", "memory_needed", "parallel_map",
+    "CACHE_BYTES_IN_MEMORY",
+    "CACHE_BYTES_ON_DISK",
+    "OUT_OF_MEMORY",
+    "TOO_BIG",
+    "Instance",
+    "Lock",
+    "compile_module",
+    "cores",
+    "file_lock",
+    "memory_limit",
+    "memory_needed",
+    "parallel_map",
 ]  # fmt: skip
 
-TABLE_BYTES_IN_MEMORY = 20_000_000
+CACHE_BYTES_IN_MEMORY = 20_000_000
 # Pyodide holds its files in memory too.
-TABLE_BYTES_ON_DISK = 40_000_000
+CACHE_BYTES_ON_DISK = 40_000_000
 TOO_BIG = "solve_too_big_for_phone"
 OUT_OF_MEMORY = "phone_out_of_memory"
 
@@ -30,9 +40,9 @@ Lock = nullcontext
 _USUAL_GIGABYTES = 4
 
 
-def memory_needed(table_bytes: int) -> int:
+def memory_needed(value_bytes: int) -> int:
     """The bytes that the whole app takes with a value table, its file included."""
-    return 2 * table_bytes + 220_000_000
+    return 2 * value_bytes + 220_000_000
 
 
 def memory_limit() -> int:
@@ -61,7 +71,7 @@ def compile_module(binary: bytes) -> Any:
     return js.WebAssembly.Module.new(to_js(binary))
 
 
-class Instance:
+class BrowserInstance:
     """A compiled module with a memory of its own. Raises `MemoryError` when there is no room."""
 
     def __init__(self, compiled: Any) -> None:
@@ -91,3 +101,6 @@ class Instance:
     def run(self) -> None:
         """Call the module's function."""
         self._run()
+
+
+Instance = BrowserInstance

@@ -1,30 +1,42 @@
 """Value tables are solved once, and then kept on disk and, the latest few, in memory."""
 
+import hashlib
 import os
+import struct
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 from cachetools import LRUCache
 
 from yatzy.engine import Rules, YatzyError
 from yatzy.home import data_home
 from yatzy.runner import Progress
-from yatzy.solver import host, table_file
+from yatzy.solver import host
 from yatzy.solver.arguments import check_work
-from yatzy.solver.layout import layout_of
-from yatzy.solver.limits import check_solvable, table_key, table_rules
-from yatzy.solver.table import ValueTable
+from yatzy.solver.layout import Singles, StateLayout, layout_of
+from yatzy.solver.limits import check_solvable, rules_to_solve, table_key
+from yatzy.solver.values import ValueTable
 
-MAX_TABLES_IN_MEMORY = 16
+_PLACES_IN_MEMORY = 16
+
+# Raise this when the same layout would be given other values.
+FILE_VERSION = 2
+
+# A file is this header and then the values. The header has the fingerprint, the seconds it took to
+# solve, and a checksum of the seconds and the values.
+_HEADER = struct.Struct("<32sdI")
+_VALUE = np.dtype("<f4")
 
 
 def _share_of_memory(solved: ValueTable) -> int:
     """Even the smallest value table takes one place, and even the largest fits alone."""
-    places = solved.values.nbytes * MAX_TABLES_IN_MEMORY // host.TABLE_BYTES_IN_MEMORY
-    return min(places + 1, MAX_TABLES_IN_MEMORY)
+    places = solved.values.nbytes * _PLACES_IN_MEMORY // host.CACHE_BYTES_IN_MEMORY
+    return min(places + 1, _PLACES_IN_MEMORY)
 
 
-_in_memory = LRUCache[Path, ValueTable](MAX_TABLES_IN_MEMORY, _share_of_memory)
+_in_memory = LRUCache[Path, ValueTable](_PLACES_IN_MEMORY, _share_of_memory)
 _in_memory_lock = host.Lock()
 
 
@@ -52,12 +64,12 @@ def value_table(
             if progress:
                 progress(1.0)
             return solved
-        solved = _solve(table_rules(rules), progress, threads)
+        solved = _solve(rules_to_solve(rules), progress, threads)
         # A full or read-only disk only means that the next process solves again.
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
             _make_room(path, solved.values.nbytes)
-            table_file.write(path, solved)
+            _write_file(path, solved)
         return _remember(path, solved)
 
 
@@ -68,7 +80,7 @@ def cached_table(rules: Rules | str) -> ValueTable | None:
     with _in_memory_lock:
         solved = _in_memory.get(path)
     if solved is None and os.path.isfile(path):  # noqa: PTH113 - Path.is_file can raise
-        solved = table_file.read(path, layout_of(table_rules(rules)))
+        solved = _read_file(path, layout_of(rules_to_solve(rules)))
     if solved is None:
         return None
     with suppress(OSError):
@@ -99,7 +111,7 @@ def _make_room(path: Path, size: int) -> None:
                 others.append((other.stat(), other))
     for status, other in sorted(others, key=lambda found: -found[0].st_mtime_ns):
         size += status.st_size
-        if size > host.TABLE_BYTES_ON_DISK:
+        if size > host.CACHE_BYTES_ON_DISK:
             with suppress(OSError):
                 other.unlink()
 
@@ -108,3 +120,51 @@ def _remember(path: Path, solved: ValueTable) -> ValueTable:
     with _in_memory_lock:
         _in_memory[path] = solved
     return solved
+
+
+def _read_file(path: Path, layout: StateLayout) -> ValueTable | None:
+    """The value table at `path`, unless it is missing, damaged or made for anything else."""
+    try:
+        with path.open("rb") as file:
+            if os.fstat(file.fileno()).st_size != _HEADER.size + layout.size * _VALUE.itemsize:
+                return None
+            fingerprint, seconds, checksum = _HEADER.unpack(file.read(_HEADER.size))
+            if fingerprint != _fingerprint(layout):
+                return None
+            values = np.fromfile(file, _VALUE)
+    except OSError:
+        return None
+    if checksum != _checksum(seconds, values):
+        return None
+    return ValueTable(layout, values.astype(np.float32, copy=False), seconds)
+
+
+def _write_file(path: Path, solved: ValueTable) -> None:
+    """Put the whole value table at `path`, or leave what is there.
+
+    Nothing waits for the disk: what a power cut leaves behind fails the checksum.
+    """
+    values = solved.values.astype(_VALUE, copy=False)
+    checksum = _checksum(solved.seconds, values)
+    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(_HEADER.pack(_fingerprint(solved.layout), solved.seconds, checksum))
+            file.write(values.data)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _fingerprint(layout: StateLayout) -> bytes:
+    """Changes with whatever the values were worked out from, such as a box's scores."""
+    rules = layout.rules
+    digest = hashlib.sha256(repr((FILE_VERSION, rules, rules.rolls, rules.extra_yatzy)).encode())
+    for array in (layout.points, layout.move_of, *layout.links):
+        # One type for all, since the size of NumPy's indices differs between computers.
+        digest.update(np.asarray(array, "<f8").tobytes())
+    return digest.digest()
+
+
+def _checksum(seconds: float, values: Singles) -> int:
+    return zlib.crc32(values.data, zlib.crc32(struct.pack("<d", seconds)))

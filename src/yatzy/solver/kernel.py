@@ -1,19 +1,24 @@
-"""The kernel: a turn's program as WebAssembly, which values positions and plays games in them."""
+"""The kernel: a turn as WebAssembly, which values positions and plays games in them.
+
+The turn is first written out as a `Program`: steps on numbered registers, the same for every
+position. Register k stands for keep k. After the keeps come the inputs: the value that each move
+leads to, and then what each joker is worth in each box. The turn's value ends up in register 0.
+"""
 
 import atexit
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from yatzy.engine import FACES
 from yatzy.solver import host, wasm
-from yatzy.solver.keeps import keeps_of
-from yatzy.solver.layout import Ints, Layout, Singles
-from yatzy.solver.program import LARGEST, MEAN, Program, Step, program_for
+from yatzy.solver.layout import Ints, Singles, StateLayout, joker_rolls
+from yatzy.solver.turn import Keeps, keeps_of
 from yatzy.solver.wasm import VECTOR, Array, Int, call, either, for_, variables
 
 # By game and roll: a random number whose digits in base six are the faces to come.
@@ -30,11 +35,114 @@ _STEPS_IN_PIECE = 32
 # A register that was used within so many steps is not loaded again.
 _STEPS_AT_HAND = 8
 
+# A step is its kind, the register that it writes, and what it reads.
+Step = tuple[int, ...]
+PLUS = 0  # a register and some points
+LARGEST = 1  # any number of registers
+MEAN = 2  # six registers
+
+
+class Program(NamedTuple):
+    """The steps of a turn, from its last choice back to its first roll."""
+
+    walks: list[tuple[Step, ...]]
+    registers: int
+    inputs: range
+    # By roll and box: the register that holds the worth of that entry.
+    entries: list[list[int]]
+    # By choice in the turn, first to last: the register where its keeps' values begin.
+    remembered: list[int]
+
+
+def program_for(layout: StateLayout, *, plays: bool) -> Program:
+    """One that `plays` keeps the keeps' values at each choice, and stops short of the turn's."""
+    rules, keeps = layout.rules, keeps_of(layout.rules.dice)
+    every_keep = range(len(keeps.all))
+    count = len(layout.moves) + len(joker_rolls(rules)) * len(rules.boxes)
+    inputs = range(len(every_keep), len(every_keep) + count)
+    sums, entries = _entries(layout, inputs)
+    spare = inputs.stop + len(sums)
+    roll = tuple(_means(keeps, every_keep, keeps.dice))
+    choose = tuple(_maxima(keeps, every_keep, every_keep, keeps.dice))
+    again = [tuple(_locked_roll(keeps, spare))] if rules.locked_dice else [choose, roll]
+    registers = spare + len(every_keep) * rules.locked_dice
+    walks, remembered = [(*sums, *_payoff(layout, inputs, entries)), roll], list[int]()
+    for _ in range(rules.rolls - 2):
+        if plays:
+            walks.append(tuple((LARGEST, registers + keep, keep) for keep in every_keep))
+            remembered.insert(0, registers)
+            registers += len(every_keep)
+        walks += again
+    if plays:
+        remembered.insert(0, 0)
+    else:
+        # Nothing is locked before the first choice.
+        walks += choose, roll
+    return Program(walks, registers, inputs, entries, remembered)
+
+
+def _entries(layout: StateLayout, inputs: range) -> tuple[list[Step], list[list[int]]]:
+    """The steps that add points to moves, and by roll and box the register with the sum."""
+    sums: dict[tuple[int, int], int] = {}
+
+    def register(move: int, points: int) -> int:
+        return sums.setdefault((move, points), inputs.stop + len(sums)) if points else inputs[move]
+
+    by_roll = zip(layout.move_of.T.tolist(), layout.points.T.astype(int).tolist(), strict=True)
+    entries = [list(map(register, moves, points)) for moves, points in by_roll]
+    boxes = len(layout.rules.boxes)
+    for joker, roll in enumerate(joker_rolls(layout.rules)):
+        entries[roll] = list(inputs[len(layout.moves) + joker * boxes :][:boxes])
+    return [(PLUS, total, inputs[move], points) for (move, points), total in sums.items()], entries
+
+
+def _payoff(layout: StateLayout, inputs: range, entries: list[list[int]]) -> Iterator[Step]:
+    """Each roll's best entry. Register 0 is free to work in."""
+    first_roll, jokers = keeps_of(layout.rules.dice).first_roll, joker_rolls(layout.rules)
+    zeros = {inputs[move] for (_, points), move in layout.moves.items() if not points}
+    best_zero = 0
+    yield (LARGEST, best_zero, *zeros)
+    options = {
+        roll: [*by_box] if roll in jokers else [best_zero, *set(by_box) - zeros]
+        for roll, by_box in enumerate(entries)
+    }
+    # With the commonest entries first, many rolls begin alike, and engines do that part once.
+    uses = Counter(chain.from_iterable(options.values()))
+    for registers in options.values():
+        registers.sort(key=lambda register: (-uses[register], register))
+    for roll in sorted(options, key=options.__getitem__):
+        yield (LARGEST, first_roll + roll, *options[roll])
+
+
+def _means(keeps: Keeps, registers: Sequence[int], dice: int) -> Iterator[Step]:
+    """Roll one die at a time: a keep is worth the mean of its six extensions."""
+    for keep in reversed(range(keeps.of_size(dice).start)):
+        yield (MEAN, registers[keep], *[registers[more] for more in keeps.larger[keep].tolist()])
+
+
+def _maxima(keeps: Keeps, best: Sequence[int], own: Sequence[int], dice: int) -> Iterator[Step]:
+    """Let go of one die at a time: the best part of a keep is itself or in a smaller keep."""
+    for keep in range(1, keeps.of_size(dice).stop):
+        yield (LARGEST, best[keep], own[keep], *[best[part] for part in keeps.smaller[keep]])
+
+
+def _locked_roll(keeps: Keeps, spare: int) -> Iterator[Step]:
+    """A roll and a choice among the free dice alone, once for each set of locked dice.
+
+    Each set reads only the keeps that hold it, so going from small to large is safe in place.
+    """
+    for locked in keeps.all[: keeps.first_roll]:
+        free = keeps.dice - len(locked)
+        own = [keeps.joined(locked, more) for more in keeps.all[: keeps.of_size(free).stop]]
+        best = [own[0], *range(spare + 1, spare + len(own))]
+        yield from _maxima(keeps, best, own, free)
+        yield from _means(keeps, best, free)
+
 
 class Kernel:
     """Compiled for one layout. Any number of threads may use it at once."""
 
-    def __init__(self, layout: Layout, *, plays: bool) -> None:
+    def __init__(self, layout: StateLayout, *, plays: bool) -> None:
         module = _module(layout, plays)
         self._arguments = module.size
         self._compiled = host.compile_module(module.binary())
@@ -74,7 +182,7 @@ class Kernel:
 
 
 @lru_cache(maxsize=2)
-def playing_kernel(layout: Layout) -> Kernel:
+def playing_kernel(layout: StateLayout) -> Kernel:
     """A kernel that can play, kept for the next simulation or review."""
     return Kernel(layout, plays=True)
 
@@ -87,7 +195,7 @@ def _bytes_of(array: NDArray[Any]) -> memoryview:
     return array.reshape(-1).view(np.uint8).data
 
 
-def _module(layout: Layout, plays: bool) -> wasm.Module:
+def _module(layout: StateLayout, plays: bool) -> wasm.Module:
     """Memory begins with the registers. The positions go through them a block at a time."""
     program = program_for(layout, plays=plays)
     module = wasm.Module(reserved=program.registers * _REGISTER)
@@ -151,7 +259,7 @@ def _piece(module: wasm.Module, steps: tuple[Step, ...]) -> int:
     return module.function(0, for_(lanes, 0, _REGISTER, VECTOR, *body), vectors=len(variable))
 
 
-def _play(module: wasm.Module, layout: Layout, program: Program) -> int:
+def _play(module: wasm.Module, layout: StateLayout, program: Program) -> int:
     """A function that plays one game's turn by the registers in its lane."""
     rules, keeps = layout.rules, keeps_of(layout.rules.dice)
     registers, throws, ending, roll, keep, faces, place, stop, best, most, worth = variables(11)

@@ -6,7 +6,7 @@ from math import ceil, comb
 
 from yatzy.engine import FACES, Rules, YatzyError
 from yatzy.solver import host
-from yatzy.solver.sections import Section, lower_states, upper_states
+from yatzy.solver.position import Section, lower_states, upper_states
 
 # Counted on one ordinary core, so that a ruleset is in or out on every computer alike.
 MAX_SECONDS = 180
@@ -24,7 +24,7 @@ class Estimate:
 
 
 @lru_cache(maxsize=256)
-def table_rules(rules: Rules) -> Rules:
+def rules_to_solve(rules: Rules) -> Rules:
     """The rules that are solved: saved rolls and what cannot affect play left out."""
     rules = replace(
         rules.for_player(), floor=None, saving=False, no_saving=rules.preset.saves_rolls
@@ -36,12 +36,12 @@ def table_rules(rules: Rules) -> Rules:
 
 def table_key(rules: Rules | str) -> str:
     """Equal for rulesets that share a value table. Raises `InvalidInput`."""
-    return str(table_rules(Rules.parse(rules)))
+    return str(rules_to_solve(Rules.parse(rules)))
 
 
 def check_solvable(rules: Rules | str) -> None:
     """Raises `YatzyError` for rules that would take too long or too much memory to solve here."""
-    cost = estimate(table_rules(Rules.parse(rules)))
+    cost = estimate(rules_to_solve(Rules.parse(rules)))
     if cost.seconds > MAX_SECONDS:
         minutes = ceil(cost.seconds / 60)
         raise YatzyError("solve_too_long", minutes=minutes, limit=MAX_SECONDS // 60)

@@ -12,21 +12,31 @@ from threading import Lock
 from typing import Any
 
 __all__ = [
-    "OUT_OF_MEMORY", "TABLE_BYTES_IN_MEMORY", "TABLE_BYTES_ON_DISK", "TOO_BIG", "Instance", "Lock",
-    "compile_module", "cores", "file_lock", "memory_limit", "memory_needed", "parallel_map",
+    "CACHE_BYTES_IN_MEMORY",
+    "CACHE_BYTES_ON_DISK",
+    "OUT_OF_MEMORY",
+    "TOO_BIG",
+    "Instance",
+    "Lock",
+    "compile_module",
+    "cores",
+    "file_lock",
+    "memory_limit",
+    "memory_needed",
+    "parallel_map",
 ]  # fmt: skip
 
 # Past these the value tables that have gone unused the longest are dropped, but never the latest.
-TABLE_BYTES_IN_MEMORY = 300_000_000
-TABLE_BYTES_ON_DISK = 600_000_000
+CACHE_BYTES_IN_MEMORY = 300_000_000
+CACHE_BYTES_ON_DISK = 600_000_000
 # The codes of the refusals before and during a solve, whose words name the kind of device.
 TOO_BIG = "solve_too_big"
 OUT_OF_MEMORY = "solve_out_of_memory"
 
 
-def memory_needed(table_bytes: int) -> int:
+def memory_needed(value_bytes: int) -> int:
     """The bytes that it takes to solve a value table: its own, and Python's and the libraries'."""
-    return table_bytes + 150_000_000
+    return value_bytes + 150_000_000
 
 
 def memory_limit() -> int:
@@ -74,7 +84,7 @@ def compile_module(binary: bytes) -> Any:
     return engine, wasmtime.Module(engine, binary)
 
 
-class Instance:
+class WasmtimeInstance:
     """A compiled module with a memory of its own, for one thread at a time.
 
     Raises `MemoryError` when there is no room for that memory.
@@ -109,6 +119,9 @@ class Instance:
     def run(self) -> None:
         """Call the module's function, without Python's lock."""
         self._run(self._store)
+
+
+Instance = WasmtimeInstance
 
 
 @contextmanager

@@ -10,11 +10,10 @@ import numpy as np
 from yatzy.engine import Rules
 from yatzy.runner import Progress
 from yatzy.solver import host
-from yatzy.solver.jokers import tabulate_jokers
-from yatzy.solver.keeps import Indices
 from yatzy.solver.kernel import Kernel
-from yatzy.solver.layout import NO_ROW, Layout, Singles, layout_of
-from yatzy.solver.table import ValueTable
+from yatzy.solver.layout import NO_ROW, Singles, StateLayout, layout_of, tabulate_jokers
+from yatzy.solver.turn import Indices
+from yatzy.solver.values import ValueTable
 
 # Enough for NumPy's calls to cost little, and few enough to stay in the processor's cache.
 _STATES_IN_TASK = 24_000
@@ -48,7 +47,7 @@ class _Solver:
     last a line of minus infinity for the moves that are not allowed.
     """
 
-    def __init__(self, layout: Layout, kernel: Kernel) -> None:
+    def __init__(self, layout: StateLayout, kernel: Kernel) -> None:
         self.values = np.zeros(layout.size, np.float32)
         self._layout, self._kernel, self._jokers = layout, kernel, tabulate_jokers(layout)
         self._layers = list(_layers([mask for mask, _ in layout.columns]))

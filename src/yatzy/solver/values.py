@@ -7,17 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from yatzy.engine import Rules
-from yatzy.solver.jokers import tabulate_jokers
-from yatzy.solver.keeps import Floats, Indices
-from yatzy.solver.layout import NO_ROW, Layout, Singles
+from yatzy.solver.layout import NO_ROW, Singles, StateLayout, tabulate_jokers
 from yatzy.solver.position import Position
-from yatzy.solver.turn import TurnValues
+from yatzy.solver.turn import Floats, Indices, TurnValues
 
 
 class ValueTable:
     """Values are the points still to come, a bonus not yet earned included."""
 
-    def __init__(self, layout: Layout, values: Singles, seconds: float) -> None:
+    def __init__(self, layout: StateLayout, values: Singles, seconds: float) -> None:
         self.layout = layout
         self.values = values
         # How long the solving took, compiling aside.
