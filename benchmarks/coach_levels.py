@@ -7,9 +7,8 @@ from functools import partial
 from statistics import fmean, stdev
 
 from yatzy import Game, Rules
-from yatzy.coach.computer import computer_move
-from yatzy.coach.moves import Move
-from yatzy.coach.thumb import rule_of_thumb_move
+from yatzy.coach.computer import computer_move, rule_of_thumb_move
+from yatzy.coach.results import Move
 from yatzy.engine import FACES
 from yatzy.records.model import LEVELS
 

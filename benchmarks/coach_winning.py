@@ -11,8 +11,7 @@ from statistics import fmean, stdev
 
 from yatzy import Coach, Game, Rules
 from yatzy.coach.computer import computer_move
-from yatzy.coach.moves import Move
-from yatzy.coach.results import ENDGAME_BOXES
+from yatzy.coach.results import ENDGAME_BOXES, Move
 from yatzy.engine import FACES
 from yatzy.solver import Position
 

@@ -9,8 +9,8 @@ import pytest
 
 from tests.games import seeded
 from yatzy import Coach, Game, Words
+from yatzy.coach.computer import outcomes
 from yatzy.coach.hints import hint
-from yatzy.coach.moves import outcomes
 from yatzy.coach.wording import headline, reason
 from yatzy.engine import distinct_rolls
 from yatzy.solver import Position

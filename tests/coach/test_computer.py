@@ -7,7 +7,7 @@ from tests.coach.slow import pad_with
 from tests.games import loaded, seeded
 from yatzy import Game, InvalidInput, Rules
 from yatzy.coach.computer import computer_move, rule_of_thumb_move
-from yatzy.coach.moves import Move
+from yatzy.coach.results import Move
 
 CLASSIC = Rules()
 

@@ -7,7 +7,7 @@ import pytest
 from tests.games import loaded, played, seeded
 from yatzy import Coach, Game, Rules, Words, YatzyError, parse_dice
 from yatzy.coach.hints import hint, position_hint
-from yatzy.coach.moves import Move
+from yatzy.coach.results import Move
 from yatzy.coach.wording import cost_text, headline, move_text, reason, worth_text
 from yatzy.coach.worth import rule_worth
 from yatzy.solver import Position

@@ -8,7 +8,7 @@ from tests.coach.matches import match, play_on
 from tests.games import loaded, played
 from yatzy import Game, IllegalMove, Rules, Words
 from yatzy.cli.review_text import print_review, review_json, review_text
-from yatzy.coach.moves import Move
+from yatzy.coach.results import Move
 from yatzy.coach.review import perfect_games, review
 from yatzy.coach.wording import mistake_text, percentile_text, praise
 from yatzy.solver import Position, value_table

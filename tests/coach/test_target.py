@@ -4,7 +4,7 @@ import pytest
 
 from tests.coach.slow import slow_chances
 from yatzy import InvalidInput, Rules
-from yatzy.coach.target import MAX_TARGET_BOXES, target_chances
+from yatzy.coach.endgame import MAX_TARGET_BOXES, target_chances
 from yatzy.solver import Position
 
 CLASSIC = Rules()

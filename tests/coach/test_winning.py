@@ -6,11 +6,10 @@ from tests.coach.slow import pad_with, slow_chances
 from tests.games import loaded
 from yatzy import Rules, Words
 from yatzy.coach.computer import computer_move
-from yatzy.coach.finishes import exact_spread
+from yatzy.coach.distributions import estimated_spreads, exact_spread, play_out
+from yatzy.coach.endgame import for_winning
 from yatzy.coach.hints import hint, hint_from
-from yatzy.coach.moves import Move
-from yatzy.coach.playouts import estimated_spreads, play_out
-from yatzy.coach.winning import for_winning
+from yatzy.coach.results import Move
 from yatzy.coach.wording import cost_text, reason
 from yatzy.solver import Position, value_table
 

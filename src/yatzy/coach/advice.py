@@ -7,7 +7,7 @@ from itertools import repeat
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from yatzy.coach.moves import Choice
+from yatzy.coach.results import Choice
 from yatzy.engine import YATZY, Dice, InvalidInput, Rules, check_dice
 from yatzy.engine.errors import check_items
 from yatzy.runner import Progress
@@ -110,8 +110,8 @@ class Coach:
         check_turn(self.rules, position, roll, rolls_left, locked)
         chances = None
         if target is not None:
-            # Imported here because it builds on the coach's other parts.
-            from yatzy.coach.target import target_chances
+            # Imported here so that plain advice starts sooner.
+            from yatzy.coach.endgame import target_chances
 
             chances = target_chances(self.rules, position, roll, rolls_left, locked, target)
         outlook = self.value_table.outlook(position)

@@ -1,17 +1,16 @@
 """Every choice that a player made, and what it cost."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 from math import isclose
 
 from yatzy.coach.advice import ranked
-from yatzy.coach.endgame import InPlay, choice_values
+from yatzy.coach.endgame import InPlay, choice_values, for_winning, merits, winning_chances
 from yatzy.coach.hints import hint_from
-from yatzy.coach.moves import Choice, Move
-from yatzy.coach.results import Mistake
-from yatzy.coach.standings import pads_before
-from yatzy.coach.winning import for_winning, merits, winning_chances
+from yatzy.coach.results import Choice, Mistake, Move
 from yatzy.engine import Dice, Entry, Game, Pad, Player, Rules, Turn
+from yatzy.engine.events import Joined, Left, Returned
 from yatzy.solver import Position, ValueTable, value_table
 
 
@@ -80,6 +79,24 @@ def explained(choice: Mistake, *, always: bool = False) -> Mistake:
         entry = pad.entry_for(box, points=choice.played_points, dice=choice.dice)
         _written(solved, pad, entry, values, choice.rolls_left)
     return replace(choice, why=hint_from(pad.rules, position, in_play, values=values))
+
+
+def pads_before(game: Game, event: int) -> dict[int, Pad]:
+    """By seat in the game just then: its pad before that event, as later undone or corrected."""
+    present = set(game.order) - {
+        joined.seat for joined in game.events if isinstance(joined, Joined)
+    }
+    for earlier in game.events[:event]:
+        if isinstance(earlier, Joined | Returned):
+            present.add(earlier.seat)
+        elif isinstance(earlier, Left):
+            present.discard(earlier.seat)
+    pads = (
+        Pad(player.pad.rules, player.pad.entries[: bisect_left(player.entered_at, event)])
+        for player in game.players
+    )
+    # A full pad counts, even if its player has left.
+    return {seat: pad for seat, pad in enumerate(pads) if seat in present or pad.is_full}
 
 
 def _keeps(rules: Rules, turn: Turn) -> Iterator[tuple[InPlay, Dice | None]]:

@@ -13,8 +13,7 @@ from cachetools import LRUCache
 
 from yatzy.coach import jobs
 from yatzy.coach.computer import computer_move, rule_of_thumb_move
-from yatzy.coach.moves import Move
-from yatzy.coach.results import Hint, Review, RuleWorth, Status
+from yatzy.coach.results import Hint, Move, Review, RuleWorth, Status
 from yatzy.engine import Dice, Game, IllegalMove, Rules, YatzyError
 from yatzy.records.model import Level
 from yatzy.runner import Queue, Result, Runner

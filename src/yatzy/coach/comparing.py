@@ -8,7 +8,7 @@ from math import inf, sqrt
 from statistics import NormalDist, fmean, stdev
 
 from yatzy.coach.computer import computer_move
-from yatzy.coach.moves import Move
+from yatzy.coach.results import Move
 from yatzy.engine import FACES, Game, InvalidInput, Roller, Rules, YatzyError
 from yatzy.engine.errors import check_items
 from yatzy.records.model import LEVELS

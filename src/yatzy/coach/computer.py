@@ -1,12 +1,47 @@
-"""The computer players. Only the perfect one needs a value table."""
+"""The computer players. All but the perfect one play by rule of thumb, the way people do.
 
-from yatzy.coach.moves import Move
-from yatzy.coach.thumb import Habits, habit_move, rule_of_thumb_move
-from yatzy.engine import Game, InvalidInput
+That needs neither a value table nor NumPy.
+"""
+
+import random
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+from math import factorial, prod
+
+from yatzy.coach.results import Choice, Move
+from yatzy.engine import FACES, YATZY, Box, Dice, Game, InvalidInput, Pad, Turn, distinct_rolls
+from yatzy.engine.patterns import Run
 from yatzy.records.model import LEVELS, Level
 from yatzy.solver.arguments import check_type
 
-__all__ = ["computer_move", "rule_of_thumb_move"]
+# A box's par, what a player feels it is worth, is `_USUAL` times its mean points times its chance
+# in one roll to the power `_HARDNESS`. So the hard boxes are the cheap ones to give up.
+_HARDNESS = 0.2
+_USUAL = 1.3
+# An upper box's par is this share of the dice.
+_UPPER_SHARE = 0.35
+# How much of the bonus, per point of its threshold, an upper point is felt to carry.
+_BONUS_PULL = 2.0
+# The points that a saved roll is felt to be worth.
+_SAVED_ROLL = 2.0
+
+
+@dataclass(frozen=True)
+class Habits:
+    """How a player falls short. The defaults are the rule of thumb at its best."""
+
+    # From 0, taking the most points now, to 1, weighing them against what a box usually gives.
+    patience: float = 1.0
+    # From 0, never thinking of the bonus, to 1.
+    bonus_sense: float = 1.0
+    # Collects the face there is most of, without weighing the odds.
+    collects: bool = False
+    # The chance, in each turn, of not noticing a lower box.
+    overlooks: float = 0.0
+
 
 _HABITS = {
     # A child: collects alike dice, takes the most points now and never thinks of the bonus.
@@ -29,6 +64,133 @@ def computer_move(game: Game, level: Level, seed: int | str) -> Move:
         return habit_move(game, _HABITS[level], seed)
     if not game.in_turn()[1].turn.dice:
         return Move()
+    # Imported here because it needs NumPy.
     from yatzy.coach.hints import best_move
 
     return best_move(game)
+
+
+def rule_of_thumb_move(game: Game) -> Move:
+    """A sound move for the current player, at once and under any rules."""
+    check_type(game, Game, "game")
+    return habit_move(game, Habits(), seed=0)
+
+
+def habit_move(game: Game, habits: Habits, seed: int | str) -> Move:
+    """The move of a player with these habits. The same game and seed give the same move."""
+    seat, player = game.in_turn()
+    pad, turn = player.pad, player.turn
+    if not turn.dice:
+        return Move()
+    # One draw for the whole turn, so that a player does not change their mind between rolls.
+    noticed = _noticed(pad, habits, random.Random(f"{seed}/{seat}/{len(pad.entries)}"))
+    awards = pad.awards(turn.dice)
+    boxes = [box for box in noticed if box.id in awards] or map(pad.rules.box, awards)
+    appeal: dict[Choice, float] = {
+        box.id: _appeal(pad, box, habits)(awards[box.id].points) for box in boxes
+    }
+    if turn.rolls_left:
+        appeal |= _keeps_appeal(pad, turn, noticed, habits)
+    return Move.of(max(appeal, key=appeal.__getitem__))
+
+
+def _noticed(pad: Pad, habits: Habits, rng: random.Random) -> list[Box]:
+    allowed = pad.rules.in_order(pad.open)
+    seen = [box for box in allowed if rng.random() >= habits.overlooks * _easy_to_miss(box)]
+    return seen or list(allowed)
+
+
+def _easy_to_miss(box: Box) -> bool:
+    """Nobody forgets the Yatzy, or the box of the face they are looking at."""
+    return not box.is_upper and box.id != YATZY
+
+
+def _keeps_appeal(pad: Pad, turn: Turn, boxes: list[Box], habits: Habits) -> dict[Choice, float]:
+    """Each keep by what the very next roll may bring."""
+    count = pad.rules.dice
+    keeps = legal_keeps(turn.dice, turn.faces_at(turn.locked))
+    columns = [map(_appeal(pad, box, habits), _scores(box, count)) for box in boxes]
+    best = [max(row) for row in zip(*columns, strict=True)]
+    spent = _SAVED_ROLL * habits.patience if pad.rules.saves_rolls and len(pad.open) > 1 else 0
+    # Taking off 1e-9 keeps a player from rolling on for a gain that is only rounding.
+    appeal: dict[Choice, float] = {
+        keep: sum(best[roll] * chance for roll, chance in outcomes(keep, count)) - spent - 1e-9
+        for keep in keeps
+    }
+    if not habits.collects:
+        return appeal
+    # A collector rolls on whenever more of a kind would beat what lies there.
+    collection = max(keeps, key=lambda keep: _as_collection(keep, boxes))
+    alike = (keep for keep in keeps if len(set(keep)) <= 1)
+    return {collection: max(appeal[keep] for keep in (collection, *alike))}
+
+
+def _as_collection(keep: Dice, boxes: list[Box]) -> tuple[int, int]:
+    """How much `keep` appeals to a collector: many alike, or all but one of a straight."""
+    faces = set(keep)
+    runs = (box.pattern for box in boxes if isinstance(box.pattern, Run))
+    nearly = len(faces) == len(keep) and any(
+        len(keep) == run.length - 1 and any(run.match((*keep, face)) for face in FACES)
+        for run in runs
+    )
+    return (len(keep) if len(faces) == 1 or nearly else -len(keep)), sum(keep)
+
+
+def _appeal(pad: Pad, box: Box, habits: Habits) -> Callable[[int], float]:
+    """How much the player likes writing some points in `box`."""
+    rules = pad.rules
+    par = habits.patience * _par(box, rules.dice)
+    if box.face is None:
+        return lambda points: points - par
+    share = rules.bonus_share([box.id])
+    pull = rules.bonus / rules.bonus_at * _BONUS_PULL * habits.bonus_sense
+    pull *= pad.bonus_status == "open"
+    return lambda points: points - par + pull * (points - share)
+
+
+@cache
+def _scores(box: Box, dice_count: int) -> tuple[int, ...]:
+    return tuple(box.score(roll) for roll in distinct_rolls(dice_count))
+
+
+@cache
+def _par(box: Box, dice_count: int) -> float:
+    """What a player feels that an open box is worth."""
+    if box.face:
+        return box.face * dice_count * _UPPER_SHARE
+    scores = _scores(box, dice_count)
+    fits = [(scores[roll], chance) for roll, chance in outcomes((), dice_count) if scores[roll]]
+    chance = sum(chance for _, chance in fits)
+    usual = sum(points * chance for points, chance in fits) / (chance or 1)
+    return float(_USUAL * usual * chance**_HARDNESS)
+
+
+def legal_keeps(dice: Dice, locked: Dice) -> list[Dice]:
+    """Every set of faces that holds the `locked` ones and leaves a die to roll, largest first."""
+    free = sorted((Counter(dice) - Counter(locked)).elements())
+    sizes = reversed(range(len(free)))
+    keeps = (sorted((*locked, *more)) for size in sizes for more in combinations(free[::-1], size))
+    return list(dict.fromkeys(map(tuple, keeps)))
+
+
+@cache
+def outcomes(keep: Dice, dice_count: int) -> tuple[tuple[int, float], ...]:
+    """What rolling all but `keep` can give: (index in `distinct_rolls`, chance)."""
+    index = _roll_index(dice_count)
+    rolled = roll_chances(dice_count - len(keep))
+    return tuple((index[tuple(sorted(keep + faces))], chance) for faces, chance in rolled)
+
+
+@cache
+def _roll_index(dice_count: int) -> dict[Dice, int]:
+    return {roll: index for index, roll in enumerate(distinct_rolls(dice_count))}
+
+
+@cache
+def roll_chances(count: int) -> list[tuple[Dice, float]]:
+    """Each sorted roll of `count` dice, and its chance."""
+
+    def orders(roll: Dice) -> int:
+        return factorial(count) // prod(map(factorial, Counter(roll).values()))
+
+    return [(roll, orders(roll) / len(FACES) ** count) for roll in distinct_rolls(count)]

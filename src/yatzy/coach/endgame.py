@@ -1,4 +1,7 @@
-"""The last few turns, played exactly for a prize that depends on the points they bring.
+"""The last few turns, played exactly for the best chance of reaching a score or of winning.
+
+Either is a prize that depends on the points that the turns bring. To win is to end level with or
+above every opponent, each of whom is taken to finish their pad for the highest mean.
 
 A *stage* is the open boxes and whether a further Yatzy earns extra. Within a stage, each state
 is one integer: the points gained so far, and the points still missing for the bonus (0 once it
@@ -7,15 +10,16 @@ backwards, many at a time.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import reduce
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache, reduce
 
 import numpy as np
 
-from yatzy.coach.endings import BARRED, Ending, endings_of, most_to_come
-from yatzy.coach.moves import Choice
-from yatzy.engine import YATZY, Dice, Rules
-from yatzy.solver import Position
+from yatzy.coach.distributions import exact_spread
+from yatzy.coach.results import ENDGAME_BOXES, Choice
+from yatzy.coach.turn_endings import BARRED, Ending, endings_of, most_to_come
+from yatzy.engine import YATZY, Dice, InvalidInput, Pad, Rules
+from yatzy.solver import Position, value_table
 from yatzy.solver.turn import Floats, Indices, TurnValues, turn_worths
 from yatzy.solver.values import Outlook
 
@@ -25,6 +29,14 @@ InPlay = tuple[Dice, int, Dice]
 
 # A state is `gained * _PER_POINT + missing`, so this must be above any bonus's threshold.
 _PER_POINT = 256
+
+MAX_TARGET_BOXES = 6
+
+# Where all moves are this close, the game is won, lost or out of the player's hands.
+SAME_CHANCE = 1e-6
+# A point is given up only for at least this share of the chance of winning. A leader then keeps
+# 30 points unless they buy 0.3%, while someone far behind still plays for their last hope.
+POINT_PRICE = 1e-4
 
 
 class Endgame(TurnValues):
@@ -131,3 +143,72 @@ class _Search:
         numbers = endings_of(self._rules, *stage).numbers
         payoffs = reduce(np.maximum, map(after.take(distinct, axis=1).__getitem__, numbers))
         return np.asarray(turn_worths(self._rules, payoffs)[places])
+
+
+def target_chances(
+    rules: Rules,
+    position: Position,
+    dice: Iterable[int],
+    rolls_left: int,
+    locked: Iterable[int],
+    target: int,
+) -> dict[Choice, float]:
+    """For each legal move, the exact best chance of at least `target` more points.
+
+    Where the rules save rolls, later turns are taken to have none saved.
+    """
+    endgame = for_target(rules, position, target)
+    chances = choice_values(endgame, tuple(dice), rolls_left, tuple(locked))
+    return {choice: min(chance, 1.0) for choice, chance in chances.items()}
+
+
+def for_target(rules: Rules, position: Position, target: int) -> Endgame:
+    """The next turn, valued as chances of `target` more points.
+
+    Raises `InvalidInput` unless `target` is a whole number and few enough boxes are open.
+    """
+    if isinstance(target, bool) or not isinstance(target, int | np.integer):
+        raise InvalidInput("bad_target")
+    if (count := len(position.open)) > MAX_TARGET_BOXES:
+        raise InvalidInput("target_too_many_boxes", limit=MAX_TARGET_BOXES, count=count)
+    out_of_reach = most_to_come(rules, position.open) + rules.bonus + 1
+    prize = np.zeros(min(max(target, 0), out_of_reach) + 1)
+    prize[-1] = 1
+    return Endgame(rules, position, prize)
+
+
+def for_winning(pad: Pad, opponents: Sequence[Pad]) -> Endgame | None:
+    """The next turn on `pad`, valued as chances of winning. None until the end is near."""
+    if not opponents or any(len(each.open) > ENDGAME_BOXES for each in (pad, *opponents)):
+        return None
+    rivals = tuple(
+        (other.total - pad.total, other.rules, Position.of(other)) for other in opponents
+    )
+    return _against(pad.rules, Position.of(pad), rivals)
+
+
+def winning_chances(endgame: Endgame | None, in_play: InPlay) -> dict[Choice, float]:
+    """Each move's chance of winning. Empty where only points are left to play for."""
+    chances = choice_values(endgame, *in_play) if endgame else {}
+    matters = chances and max(chances.values()) - min(chances.values()) >= SAME_CHANCE
+    return chances if matters else {}
+
+
+def merits(values: Mapping[Choice, float], chances: Mapping[Choice, float]) -> dict[Choice, float]:
+    """What moves are ranked by when playing to win: the chance, and a little for the points."""
+    price = POINT_PRICE * max(chances.values(), default=0)
+    return {choice: chance + price * values[choice] for choice, chance in chances.items()}
+
+
+@lru_cache(maxsize=64)
+def _against(
+    rules: Rules, position: Position, rivals: tuple[tuple[int, Rules, Position], ...]
+) -> Endgame:
+    """`rivals` are each opponent's lead, rules and position. Every roll of a turn asks the same."""
+    spreads = [(lead, exact_spread(value_table(theirs), at)) for lead, theirs, at in rivals]
+    gains = np.arange(max(1, *(lead + len(spread) for lead, spread in spreads)))
+    prize = np.ones(len(gains))
+    for lead, spread in spreads:
+        at_most = np.concatenate([[0], spread.cumsum()])
+        prize *= at_most.take(gains - lead + 1, mode="clip") / at_most[-1]
+    return Endgame(rules, position, prize)

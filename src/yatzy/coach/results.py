@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
-from yatzy.coach.moves import Move
-from yatzy.engine import Dice, Pad, Places, Rules, YatzyError
+from yatzy.engine import Dice, Game, Pad, Places, Roller, Rules, YatzyError
 from yatzy.engine.dice import places_of
+
+# Sorted faces to keep, or the id of a box.
+Choice = Dice | str
 
 # With at most this many boxes left on every pad, the chances of winning are worked out exactly.
 ENDGAME_BOXES = 3
@@ -17,6 +19,28 @@ UNSEEN = 0.05
 LONG_SHOT = 0.15
 # The bonus, where it stands among the ids of boxes.
 BONUS = "bonus"
+
+
+@dataclass(frozen=True)
+class Move:
+    """Write in `box`, or, when there is none, keep the faces in `keep` and roll the rest."""
+
+    keep: Dice = ()
+    box: str | None = None
+
+    @classmethod
+    def of(cls, choice: Choice) -> "Move":
+        """The move that writes in a box, given its id, or keeps some faces."""
+        return cls(box=choice) if isinstance(choice, str) else cls(keep=tuple(sorted(choice)))
+
+    @property
+    def choice(self) -> Choice:
+        """The id of the box, or else the faces to keep."""
+        return self.keep if self.box is None else self.box
+
+    def play(self, game: Game, roller: Roller) -> Game:
+        """The game after its current player, who has virtual dice, makes this move."""
+        return game.roll(roller, self.keep) if self.box is None else game.score(self.box)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from yatzy.coach.moves import Move
 from yatzy.coach.results import (
     ENDGAME_BOXES,
     LONG_SHOT,
@@ -11,6 +10,7 @@ from yatzy.coach.results import (
     Alternative,
     Hint,
     Mistake,
+    Move,
     PlayerReview,
     Review,
     RuleWorth,
