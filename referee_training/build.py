@@ -13,7 +13,7 @@ from referee_training.generator import Writer, sections
 from referee_training.network import SETTINGS, Array, Network
 from yatzy.i18n import LANGUAGES, Language
 from yatzy.referee.classifier import END, START
-from yatzy.referee.reading import Features, read
+from yatzy.referee.parser import Features, parse
 from yatzy.referee.topics import topic_of
 from yatzy.referee.vocabulary import vocabulary
 
@@ -26,7 +26,7 @@ Lesson = tuple[Sequence[Features], str]
 def lessons(language: Language) -> Iterator[Lesson]:
     """Each of a language's examples as the model sees it, with its label."""
     for question, label in Writer(language, Random(0)).examples():
-        yield (START, *read(question, 5, language).features, END), label
+        yield (START, *parse(question, 5, language).features, END), label
 
 
 def fingerprint() -> str:

@@ -16,7 +16,7 @@ from tests.referee.rulesets import RULESETS
 from yatzy.engine import PRESETS, Rules
 from yatzy.i18n import LANGUAGES, Words
 from yatzy.referee.classifier import MODEL_FILE, Matrix, Model, model
-from yatzy.referee.reading import read
+from yatzy.referee.parser import parse
 from yatzy.referee.topics import claims, load, point_for_box, points
 from yatzy.referee.wording import wording
 
@@ -42,7 +42,7 @@ def test_every_point_and_claim_is_taught():
 def test_every_box_is_read_by_its_name_and_has_a_topic(language):
     for preset in PRESETS.values():
         for box in preset.boxes:
-            assert read(Words(language).box(box), preset.dice, language).boxes == (box.id,)
+            assert parse(Words(language).box(box), preset.dice, language).boxes == (box.id,)
             assert box.id in point_for_box(box.id).boxes
 
 

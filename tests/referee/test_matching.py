@@ -11,7 +11,7 @@ from yatzy import Rules
 from yatzy.engine import InvalidInput
 from yatzy.i18n import LANGUAGES
 from yatzy.referee import ask, topic_question
-from yatzy.referee.asking import MAX_QUESTION_LENGTH
+from yatzy.referee.questions import MAX_QUESTION_LENGTH
 from yatzy.referee.topics import points, topic_of
 from yatzy.referee.vocabulary import vocabulary
 

@@ -13,7 +13,7 @@ from importlib.resources import files
 from itertools import chain
 from operator import mul
 
-from yatzy.referee.reading import Features
+from yatzy.referee.parser import Features
 
 MODEL_FILE = files(__package__) / "data" / "model.bin"
 # Stand before and after every question, so that the model can tell how it opens and ends.

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from yatzy.engine import YATZY, Box, Dice, Rules
 from yatzy.i18n import LANGUAGES
-from yatzy.referee.reading import FIVE_ALIKE, STRAIGHT, Reading
+from yatzy.referee.game_view import GameView
+from yatzy.referee.parser import FIVE_ALIKE, STRAIGHT, ParsedQuestion
 from yatzy.referee.rulings import Ruling, rule, topic_question
-from yatzy.referee.table import Table
 from yatzy.referee.topics import point
 from yatzy.referee.vocabulary import fold, vocabulary
 from yatzy.referee.wording import Wording, joined
@@ -25,19 +25,19 @@ def says_chance_of(question: str) -> bool:
     return any(f" {phrase} " in typed for name in LANGUAGES for phrase in vocabulary(name).odds)
 
 
-def rule_on_odds(reading: Reading, text: Wording, table: Table | None) -> Ruling | None:
+def rule_on_odds(parsed: ParsedQuestion, text: Wording, table: GameView | None) -> Ruling | None:
     """The chance of each box that is named, or of so many of a face. None if nothing is named."""
-    rules, dice, words = text.rules, reading.dice, text.words
-    if len(dice) > rules.dice or reading.game not in ("", rules.base):
+    rules, dice, words = text.rules, parsed.dice, text.words
+    if len(dice) > rules.dice or parsed.game not in ("", rules.base):
         return None
-    if boxes := _named(reading, rules):
+    if boxes := _named(parsed, rules):
         said = [line for box in boxes for line in _for_box(box, dice, text, table)]
     elif len(set(dice)) == 1:
         box = next(box for box in rules.boxes if box.face == dice[0])
         said = [*_for_box(box, (), text, table, len(dice))]
     else:
-        is_bonus = any("@bonus" in word for word in reading.features)
-        return rule(point(ODDS), text) if is_bonus or set(reading.boxes) - {"chance"} else None
+        is_bonus = any("@bonus" in word for word in parsed.features)
+        return rule(point(ODDS), text) if is_bonus or set(parsed.boxes) - {"chance"} else None
     return Ruling(
         topic=ODDS,
         question=topic_question(ODDS, rules, words.language),
@@ -46,10 +46,10 @@ def rule_on_odds(reading: Reading, text: Wording, table: Table | None) -> Ruling
     )
 
 
-def _named(reading: Reading, rules: Rules) -> list[Box]:
+def _named(parsed: ParsedQuestion, rules: Rules) -> list[Box]:
     """In "the average in Yatzy" it is the game that is named, and "chance" is never the box."""
-    is_game = any("@in" in one and f"@{YATZY}" in two for one, two in pairwise(reading.features))
-    names = {name for name in reading.boxes if name != "chance" and not (is_game and name == YATZY)}
+    is_game = any("@in" in one and f"@{YATZY}" in two for one, two in pairwise(parsed.features))
+    names = {name for name in parsed.boxes if name != "chance" and not (is_game and name == YATZY)}
     if STRAIGHT in names:
         names |= set(point("straights").boxes)
     if FIVE_ALIKE in names and FIVE_ALIKE not in rules.box_ids:
@@ -58,7 +58,7 @@ def _named(reading: Reading, rules: Rules) -> list[Box]:
 
 
 def _for_box(
-    box: Box, dice: Dice, text: Wording, table: Table | None, count: int = 1
+    box: Box, dice: Dice, text: Wording, table: GameView | None, count: int = 1
 ) -> Iterator[str]:
     """From the dice that were typed; or else from those on the table, and from a turn's start."""
     rules = table.player.pad.rules if table else text.rules

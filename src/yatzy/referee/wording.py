@@ -107,7 +107,7 @@ class Wording:
         return self("referee.box.pays_some", used=len(used)) if spare else self("pays.all")
 
     def terms(self, box: Box) -> str:
-        """What a box needs and gives, short enough for a table."""
+        """What a box needs and gives, short enough for a row of the sheet."""
         if self._name_says_it(box):
             return self.pays(box)
         return self("referee.box.terms", needs=self.words.needs(box), pays=self.pays(box))

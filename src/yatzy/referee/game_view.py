@@ -18,7 +18,7 @@ class Finding(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class GameView:
     """A game, as seen by someone who plays these `seats`. An onlooker has none."""
 
     game: Game

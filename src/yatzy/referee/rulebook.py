@@ -1,13 +1,13 @@
-"""The rule book: what a newcomer needs to learn the game that is being played."""
+"""The rules to read or print: the whole rule book, tonight's sheet and the disputes to settle."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from yatzy.engine import Box, Dice, Rules
+from yatzy.engine import HOUSE_RULES, Box, Dice, HouseRule, Rules
 from yatzy.engine.examples import example
 from yatzy.i18n import Language
-from yatzy.referee.rulings import Ruling, ruling_on
-from yatzy.referee.tonight import Line, sheet
+from yatzy.referee.rulings import Ruling, ruling_on, topic_question
 from yatzy.referee.topics import DISPUTES, point
 from yatzy.referee.wording import CLASSIC, Wording, joined, side_by_side, wording
 
@@ -16,6 +16,36 @@ _COMMON_QUESTIONS = (
     "box_reuse.slip", "yatzy.second", "rolls_per_turn.stopping",
 )  # fmt: skip
 _ON_LOWER = ("vs_yahtzee", "straights", "yatzy.second")
+
+
+class Line(NamedTuple):
+    """A label and its text on the sheet."""
+
+    label: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Dispute:
+    """A classic argument, and the house rule that settles it the other way."""
+
+    topic: str
+    question: str
+    official: str
+    dice: Dice
+    rule: HouseRule
+
+
+@dataclass(frozen=True)
+class RuleSheet:
+    """Tonight's rules. `values` are those to check against a printed pad, where pads differ."""
+
+    title: str
+    game: str
+    house_rules: tuple[Line, ...]
+    rest: str
+    values_title: str = ""
+    values: tuple[Line, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -34,7 +64,7 @@ class BoxRow:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class GameDifferences:
     """Where two games differ: each row is a label and a text for each of the `columns`."""
 
     columns: tuple[str, str]
@@ -42,7 +72,7 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Section:
+class Chapter:
     """A heading and, in this order, whichever parts it has."""
 
     id: str
@@ -51,7 +81,7 @@ class Section:
     lines: tuple[Line, ...] = ()
     rows: tuple[BoxRow, ...] = ()
     rulings: tuple[Ruling, ...] = ()
-    comparison: Comparison | None = None
+    comparison: GameDifferences | None = None
 
 
 @dataclass(frozen=True)
@@ -61,7 +91,7 @@ class RuleBook:
     title: str
     game: str
     max_score: int
-    sections: tuple[Section, ...]
+    sections: tuple[Chapter, ...]
 
 
 def rule_book(rules: Rules | str = CLASSIC, language: Language = "en") -> RuleBook:
@@ -72,50 +102,50 @@ def rule_book(rules: Rules | str = CLASSIC, language: Language = "en") -> RuleBo
     return RuleBook(text("rulebook.title"), text.words.base(rules), rules.max_score, sections)
 
 
-def _playing(text: Wording) -> Iterable[Section]:
+def _playing(text: Wording) -> Iterable[Chapter]:
     glance = tuple(
         Line(text(f"rulebook.glance.{name}"), text(f"rulebook.glance.{name}.value"))
         for name in ("players", "age", "time", "equipment")
     )
-    yield Section("about", *_prose("about", text, text.say("aim")), lines=glance)
-    yield Section("setup", *_prose("setup", text, text.say("names", "who_starts", "clockwise")))
+    yield Chapter("about", *_prose("about", text, text.say("aim")), lines=glance)
+    yield Chapter("setup", *_prose("setup", text, text.say("names", "who_starts", "clockwise")))
     rolling = text.say(
         "rolls", "rolls_keep", "reroll_free", "reroll_locked", "rolls_saved", "rolls_extra"
     )
     writing = text.say("one_box_a_turn", *point("order").says, "order_forced")
     missing = text.say("no_passing", "strike", "box_once")
-    yield Section("turn", *_prose("turn", text, rolling, writing, missing))
+    yield Chapter("turn", *_prose("turn", text, rolling, writing, missing))
 
 
-def _scoring(text: Wording) -> Iterable[Section]:
+def _scoring(text: Wording) -> Iterable[Chapter]:
     rules = text.rules
     upper, lower = _rows(rules.upper_boxes, text), _rows(rules.lower_boxes, text)
-    yield Section("upper", *_prose("upper", text, text.say("upper")), rows=upper)
+    yield Chapter("upper", *_prose("upper", text, text.say("upper")), rows=upper)
     bonus = text.say("bonus", "bonus_par", "bonus_none", "bonus_out_of_reach")
-    yield Section("bonus", *_prose("bonus", text, bonus))
+    yield Chapter("bonus", *_prose("bonus", text, bonus))
     if lower:
         again = text.say(*point("yatzy.second").says)
-        yield Section("lower", *_prose("lower", text, text.say("lower"), again), rows=lower)
+        yield Chapter("lower", *_prose("lower", text, text.say("lower"), again), rows=lower)
     ending = text.say(*point("winner").says)
     highest = text.say("max_score", "max_score_extra")
-    yield Section("winning", *_prose("winning", text, ending, highest))
+    yield Chapter("winning", *_prose("winning", text, ending, highest))
 
 
-def _settling(text: Wording) -> Iterable[Section]:
+def _settling(text: Wording) -> Iterable[Chapter]:
     rules, language, lower = text.rules, text.words.language, text.rules.lower_boxes
     tonight = sheet(rules, language)
     agreed = _prose("house_rules", text, text.say("house_rules_agree", "house_rules_none"))
-    yield Section("house_rules", *agreed, lines=tonight.house_rules)
+    yield Chapter("house_rules", *agreed, lines=tonight.house_rules)
     if tonight.values:
-        yield Section("values", *_prose("values", text, tonight.values_title), lines=tonight.values)
+        yield Chapter("values", *_prose("values", text, tonight.values_title), lines=tonight.values)
     for name, topics in (
         ("disputes", [topic for topic in DISPUTES if point(topic).arises_in(rules)]),
         ("questions", [topic for topic in _COMMON_QUESTIONS if lower or topic not in _ON_LOWER]),
     ):
         rulings = tuple(ruling_on(topic, rules, language) for topic in topics)
-        yield Section(name, *_prose(name, text), rulings=rulings)
+        yield Chapter(name, *_prose(name, text), rulings=rulings)
     if lower:
-        yield Section("comparison", *_prose("comparison", text), comparison=_comparison(text))
+        yield Chapter("comparison", *_prose("comparison", text), comparison=_comparison(text))
 
 
 def _prose(section: str, text: Wording, *paragraphs: str) -> tuple[str, tuple[str, ...]]:
@@ -145,7 +175,7 @@ def _row(box: Box, text: Wording) -> BoxRow:
     )
 
 
-def _comparison(text: Wording) -> Comparison:
+def _comparison(text: Wording) -> GameDifferences:
     ours, theirs = (wording(game, text.words.language) for game in side_by_side(text.rules))
 
     def row(label: str, cell: Callable[[Wording], str]) -> tuple[str, str, str]:
@@ -163,7 +193,7 @@ def _comparison(text: Wording) -> Comparison:
         row(text("rulebook.compare.highest"), lambda game: str(game.rules.max_score)),
     )
     differing = tuple((label, left, right) for label, left, right in rows if left != right)
-    return Comparison((ours.facts["game"], theirs.facts["game"]), differing)
+    return GameDifferences((ours.facts["game"], theirs.facts["game"]), differing)
 
 
 def _box_cell(box_id: str, game: Wording) -> str:
@@ -174,3 +204,56 @@ def _box_cell(box_id: str, game: Wording) -> str:
 
 def _second_yatzy_cell(game: Wording) -> str:
     return game("rulebook.compare.joker" if game.holds("extra") else "rulebook.compare.nothing")
+
+
+def disputes(rules: Rules | str = CLASSIC, language: Language = "en") -> tuple[Dispute, ...]:
+    """The classic disputes that a house rule can settle in this game. Raises `InvalidInput`."""
+    rules = Rules.parse(rules)
+    return tuple(
+        Dispute(
+            topic=rule.dispute,
+            question=topic_question(rule.dispute, rules, language),
+            official=wording(rules, language)(f"referee.official.{rule.dispute}"),
+            dice=tuple(point(rule.dispute).example_dice),
+            rule=rule,
+        )
+        for rule in HOUSE_RULES.values()
+        if rule.dispute and rules.base in rule.bases and point(rule.dispute).arises_in(rules)
+    )
+
+
+def sheet(
+    rules: Rules | str = CLASSIC, language: Language = "en", extra_roll_for: Sequence[str] = ()
+) -> RuleSheet:
+    """The house rules that were chosen, for the table to read or print. Raises `InvalidInput`.
+
+    `extra_roll_for` names the players whom the rule `extra-roll` is for.
+    """
+    rules = Rules.parse(rules)
+    text, differ = wording(rules, language), rules.preset.pads_differ
+
+    def meaning(rule: HouseRule) -> str:
+        if rule.is_per_player and extra_roll_for:
+            return text("sheet.extra_roll", names=extra_roll_for, more=rules.rolls + 1)
+        return text.words.rule_text(rule, rules)
+
+    return RuleSheet(
+        title=text("sheet.title"),
+        game=text.words.base(rules),
+        house_rules=tuple(
+            Line(text.words.rule_label(rule, rules), meaning(rule)) for rule in rules.house_rules
+        ),
+        rest=text("sheet.rest" if rules.house_rules else "sheet.all_official"),
+        values_title=text("sheet.values") if differ else "",
+        values=_values_to_check(text) if differ else (),
+    )
+
+
+def _values_to_check(text: Wording) -> tuple[Line, ...]:
+    """The bonus, every box that the classic pad lacks or scores otherwise, and unused rolls."""
+    unfamiliar = (box for box in text.rules.boxes if box not in CLASSIC.boxes)
+    return (
+        Line(text("pad.bonus"), text("rulebook.bonus_terms")),
+        *(Line(text.words.box(box), text.terms(box)) for box in unfamiliar),
+        Line(text("sheet.unused_rolls"), text.say("rolls_saved", "rolls_lost")),
+    )
