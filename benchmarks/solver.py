@@ -50,9 +50,9 @@ def solving(peer, peer_seconds):
     ]
 
 
-def largest_gap(table: ValueTable, peer) -> float:
+def largest_gap(solved: ValueTable, peer) -> float:
     """Over every state where the bonus is undecided, the start among them."""
-    layout = table.layout
+    layout = solved.layout
     assert peer.variant.categories == list(CLASSIC.box_ids)
     lower_open = np.array([mask for mask, _ in layout.rows])[:, None]
     upper_open, upper = np.array(layout.columns).T
@@ -63,7 +63,7 @@ def largest_gap(table: ValueTable, peer) -> float:
         np.broadcast_to(upper, filled.shape)[live].astype(np.uint16),
         np.zeros(live.sum(), np.bool_),
     )
-    return float(np.abs(table.values.reshape(filled.shape)[live] - theirs).max())
+    return float(np.abs(solved.values.reshape(filled.shape)[live] - theirs).max())
 
 
 def simulating(peer):

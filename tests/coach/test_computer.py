@@ -22,7 +22,7 @@ CLASSIC = Rules()
         "maxi",
     ],
 )
-def test_the_players_without_a_table_finish_any_game(ruleset):
+def test_the_players_without_a_value_table_finish_any_game(ruleset):
     assert match(ruleset, "easy", "good").is_over
     game, roller = Game.new(Rules.parse(ruleset), 1), seeded(1)
     while not game.is_over:

@@ -26,9 +26,9 @@ def six_players():
 
 def luck_roll_by_roll(pad):
     """How far each roll moved the outlook, summed."""
-    table, luck = value_table(pad.rules), 0
+    solved, luck = value_table(pad.rules), 0
     for entry in pad.entries:
-        outlook = table.outlook(Position.of(pad.before(entry.box)))
+        outlook = solved.outlook(Position.of(pad.before(entry.box)))
         for number, roll in enumerate(entry.turn.rolls):
             keep, rolls = tuple(sorted(roll.dice[at] for at in roll.kept)), pad.rules.rolls - number
             locked = keep if pad.rules.locked_dice else ()

@@ -24,22 +24,22 @@ def test_the_last_box_turns_out_as_the_known_odds_say():
 
 
 @pytest.mark.parametrize("ruleset", ["classic", "classic+locked-dice", "yahtzee"])
-def test_exact_spreads_agree_with_the_table_and_with_play(ruleset):
-    table = value_table(Rules.parse(ruleset))
+def test_exact_spreads_agree_with_the_value_table_and_with_play(ruleset):
+    solved = value_table(Rules.parse(ruleset))
     position = Position(frozenset(["fives", "sixes", "large_straight"]), 30, yatzy_scored=True)
-    spread = exact_spread(table, position)
+    spread = exact_spread(solved, position)
     assert spread.sum() == pytest.approx(1)
-    assert spread @ np.arange(len(spread)) == pytest.approx(table.value(position), abs=1e-3)
-    gains = play_out(table, [position], 40_000)[0]
+    assert spread @ np.arange(len(spread)) == pytest.approx(solved.value(position), abs=1e-3)
+    gains = play_out(solved, [position], 40_000)[0]
     played = np.bincount(gains, minlength=len(spread)) / len(gains)
     assert played.cumsum() == pytest.approx(spread.cumsum(), abs=0.01)
 
 
 def test_estimated_spreads_have_the_exact_mean_and_rule_nothing_out():
-    table = value_table(CLASSIC)
+    solved = value_table(CLASSIC)
     positions = [Position.start(CLASSIC), Position(frozenset(CLASSIC.box_ids[4:9]), 27)]
-    for position, spread in zip(positions, estimated_spreads(table, positions), strict=True):
-        assert spread @ np.arange(len(spread)) == pytest.approx(table.value(position), abs=0.01)
+    for position, spread in zip(positions, estimated_spreads(solved, positions), strict=True):
+        assert spread @ np.arange(len(spread)) == pytest.approx(solved.value(position), abs=0.01)
         assert spread.min() > 0
 
 

@@ -19,7 +19,7 @@ MEAN = pytest.approx(122.5585, abs=1e-3)
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    """An empty folder of tables, and none kept in memory. A test compiles each kernel once."""
+    """No value tables on disk, and none kept in memory. A test compiles each kernel once."""
     monkeypatch.setenv("YATZY_HOME", str(tmp_path))
     monkeypatch.setattr(solve, "Kernel", functools.cache(solve.Kernel))
     restart()
@@ -40,11 +40,11 @@ def restart():
     cache._in_memory.clear()
 
 
-def tables_in(folder):
+def files_in(folder):
     return {path.name for path in folder.glob("*.table*")}
 
 
-def test_a_table_is_solved_once(folder, solved):
+def test_a_value_table_is_solved_once(folder, solved):
     assert cached_table(FORCED) is None
     first = value_table(FORCED)
     assert value_table(FORCED) is first
@@ -57,9 +57,9 @@ def test_a_table_is_solved_once(folder, solved):
     assert solved == [FORCED] * 2
 
 
-def test_those_who_want_the_same_table_at_once_share_one_solve(folder, solved):
+def test_those_who_want_the_same_value_table_at_once_share_one_solve(folder, solved):
     with ThreadPoolExecutor(4) as pool:
-        assert [table.expected for table in pool.map(value_table, [FORCED] * 4)] == [MEAN] * 4
+        assert [each.expected for each in pool.map(value_table, [FORCED] * 4)] == [MEAN] * 4
     assert solved == [FORCED]
 
 
@@ -77,12 +77,12 @@ def test_an_interrupted_solve_leaves_nothing_and_blocks_nobody(folder):
 
     with pytest.raises(KeyboardInterrupt):
         value_table(FORCED, progress=interrupt)
-    assert tables_in(folder) == set()
+    assert files_in(folder) == set()
     assert value_table(FORCED).expected == MEAN
 
 
 @given(at=st.integers(0, 700), remove=st.integers(0, 700), insert=st.binary(max_size=8))
-def test_a_damaged_table_is_solved_again(folder, at, remove, insert):
+def test_a_damaged_value_table_is_solved_again(folder, at, remove, insert):
     value_table(FORCED)
     (path,) = folder.glob("*.table")
     whole = path.read_bytes()
@@ -93,7 +93,7 @@ def test_a_damaged_table_is_solved_again(folder, at, remove, insert):
     assert value_table(FORCED).expected == MEAN
 
 
-def test_a_table_from_another_version_or_for_other_rules_is_not_used(folder, monkeypatch):
+def test_a_value_table_from_another_version_or_for_other_rules_is_not_used(folder, monkeypatch):
     other = Rules.parse("forced+bonus=49")
     value_table(FORCED)
     (path,) = folder.glob("*.table")
@@ -105,33 +105,33 @@ def test_a_table_from_another_version_or_for_other_rules_is_not_used(folder, mon
 
 
 def test_a_file_is_the_same_where_indices_have_32_bits(folder):
-    table = value_table(FORCED)
-    narrow = copy(table.layout)
+    solved = value_table(FORCED)
+    narrow = copy(solved.layout)
     narrow.move_of = narrow.move_of.astype(np.int32)
     narrow.links = narrow.links._replace(next_row=narrow.links.next_row.astype(np.int32))
     (path,) = folder.glob("*.table")
-    assert cache._read_file(path, narrow).expected == table.expected
+    assert cache._read_file(path, narrow).expected == solved.expected
 
 
-def test_the_tables_unused_the_longest_make_room(folder, monkeypatch):
+def test_the_value_tables_unused_the_longest_make_room(folder, monkeypatch):
     first, second, third = (Rules.parse(f"forced+bonus={bonus}") for bonus in (1, 2, 3))
     value_table(first), value_table(second)
     (folder / "classic.table.123.partial").write_bytes(b"left by a killed solver" * 20)
-    for age, name in enumerate(sorted(tables_in(folder)), start=1):
+    for age, name in enumerate(sorted(files_in(folder)), start=1):
         os.utime(folder / name, (age, age))
     monkeypatch.setattr(host, "CACHE_BYTES_ON_DISK", 2 * (folder / f"{first}.table").stat().st_size)
     cached_table(first)
     value_table(third)
-    assert tables_in(folder) == {f"{first}.table", f"{third}.table"}
+    assert files_in(folder) == {f"{first}.table", f"{third}.table"}
 
 
 @pytest.mark.parametrize(("room", "kept"), [(10**9, 16), (1500, 2), (1, 1)])
-def test_only_the_latest_tables_stay_in_memory(folder, monkeypatch, room, kept):
+def test_only_the_latest_value_tables_stay_in_memory(folder, monkeypatch, room, kept):
     monkeypatch.setattr(host, "CACHE_BYTES_IN_MEMORY", room)
     # The bonus is no part of a kernel, so one serves them all.
     monkeypatch.setattr(host, "compile_module", functools.cache(host.compile_module))
-    tables = [value_table(Rules.parse(f"forced+bonus={n}")) for n in range(1, kept + 2)]
-    assert set(cache._in_memory.values()) == set(tables[1:])
+    made = [value_table(Rules.parse(f"forced+bonus={n}")) for n in range(1, kept + 2)]
+    assert set(cache._in_memory.values()) == set(made[1:])
 
 
 def test_a_folder_that_cannot_be_written_costs_only_the_cache(folder):
@@ -148,7 +148,7 @@ def test_running_out_of_memory_is_a_clear_error(folder, monkeypatch):
         value_table(FORCED)
 
 
-def test_wasmtime_loads_only_to_solve_and_numpy_only_with_a_table(home):
+def test_wasmtime_loads_only_to_solve_and_numpy_only_with_a_value_table(home):
     value_table(Rules.parse("yahtzee"))
     script = """
 import sys

@@ -23,7 +23,7 @@ REFERENCE_MEANS = {
     "yahtzee+free-joker": 254.5896,
 }
 
-# A low threshold, or an order, keeps the larger games' tables small.
+# A low threshold, or an order, keeps the larger games' value tables small.
 RULESETS = [
     "classic",
     "classic+locked-dice",
@@ -59,7 +59,7 @@ def test_every_house_rule_is_among_those_checked():
 
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_values_and_advice_follow_from_the_next_turn(ruleset):
-    """Since a full pad is worth nothing, this makes the whole table right."""
+    """Since a full pad is worth nothing, this makes the whole value table right."""
     rules, rng = Rules.parse(ruleset), random.Random(ruleset)
     coach = Coach(rules)
     slow = SlowSolver(rules, later=coach.value_table.value)
@@ -94,7 +94,7 @@ def test_values_and_advice_follow_from_the_next_turn(ruleset):
         ("maxi+no-saving+upper-first", "tower full_straight", 84, True),
     ],
 )
-def test_endgames_match_a_solver_that_has_no_table(ruleset, open_ids, upper, yatzy_scored):
+def test_endgames_match_a_solver_that_has_no_value_table(ruleset, open_ids, upper, yatzy_scored):
     rules = Rules.parse(ruleset)
     position = Position(frozenset(open_ids.split()), upper, yatzy_scored)
     assert value_table(rules).value(position) == pytest.approx(
@@ -102,7 +102,7 @@ def test_endgames_match_a_solver_that_has_no_table(ruleset, open_ids, upper, yat
     )
 
 
-def test_the_joker_table_says_what_the_engine_says_for_every_set_of_open_boxes():
+def test_the_tabulated_jokers_say_what_the_engine_says_for_every_set_of_open_boxes():
     rules = Rules.parse("yahtzee")
     layout = value_table(rules).layout
     jokers, rolls = tabulate_jokers(layout), distinct_rolls(5)
@@ -119,7 +119,7 @@ def test_the_joker_table_says_what_the_engine_says_for_every_set_of_open_boxes()
                 assert ours == {box: award.points + award.extra for box, award in allowed.items()}
 
 
-def test_the_table_does_not_depend_on_the_threads():
+def test_the_value_table_does_not_depend_on_the_threads():
     rules = Rules.parse("yahtzee+bonus-at=10")
     assert (solve(rules, None, threads=1).values == solve(rules, None, threads=5).values).all()
 
@@ -148,7 +148,7 @@ def best_option(coach, player):
     ("ruleset", "games", "sd"),
     [("classic", 250, 39), ("classic+locked-dice", 80, 39), ("yahtzee", 80, 60)],
 )
-def test_games_played_through_the_engine_average_what_the_table_predicts(ruleset, games, sd):
+def test_games_played_through_the_engine_average_what_the_value_table_predicts(ruleset, games, sd):
     coach, roller = Coach(Rules.parse(ruleset)), seeded(ruleset)
     mean = sum(play_on_advice(coach, roller) for _ in range(games)) / games
     assert mean == pytest.approx(coach.value_table.expected, abs=3 * sd / games**0.5)

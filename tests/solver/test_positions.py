@@ -18,12 +18,12 @@ def can_occur(position, rules):
 @pytest.mark.parametrize("ruleset", ["classic", "yahtzee", "forced", "maxi+upper-first"])
 def test_every_position_of_a_real_game_has_a_value(ruleset):
     rules = Rules.parse(ruleset)
-    table, pad, position = value_table(rules), Pad(rules), Position.start(rules)
+    solved, pad, position = value_table(rules), Pad(rules), Position.start(rules)
     for entry in played(ruleset, players=1, seed=3).players[0].pad.entries:
-        assert table.value(position) > 0
+        assert solved.value(position) > 0
         pad, position = pad.with_entry(entry), position.after(rules, entry.box, entry.points)
         assert position == Position.of(pad)
-    assert table.value(position) == 0
+    assert solved.value(position) == 0
 
 
 def test_just_the_sums_that_the_filled_boxes_can_make_pass():
@@ -44,7 +44,7 @@ def test_just_the_sets_of_boxes_that_the_order_can_leave_pass(ruleset):
     assert {open_ids for open_ids in every if can_occur(Position(open_ids, 0), rules)} == reached
 
 
-def test_the_table_refuses_a_position_that_cannot_occur():
+def test_the_value_table_refuses_a_position_that_cannot_occur():
     with pytest.raises(InvalidInput, match="Twos cannot be filled while Ones is open"):
         value_table(Rules.parse("forced")).value(Position(frozenset(["ones"]), 0))
 
@@ -59,7 +59,7 @@ def test_the_table_refuses_a_position_that_cannot_occur():
         ("forced", "forced+upper-first"),
     ],
 )
-def test_rules_that_play_alike_share_a_table(first, second):
+def test_rules_that_play_alike_share_a_value_table(first, second):
     assert table_key(Rules.parse(first)) == table_key(Rules.parse(second))
 
 
@@ -73,9 +73,9 @@ def test_rules_that_play_differently_do_not():
 
 
 @pytest.mark.parametrize("ruleset", ["classic", "yahtzee", "forced", "maxi+upper-first"])
-def test_the_estimate_counts_the_states_of_the_table(ruleset):
-    table = value_table(Rules.parse(ruleset))
-    assert limits.estimate(table.rules).states == len(table.values)
+def test_the_estimate_counts_the_states_of_the_value_table(ruleset):
+    solved = value_table(Rules.parse(ruleset))
+    assert limits.estimate(solved.rules).states == len(solved.values)
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_rules_that_would_take_too_long_are_refused_but_can_be_played():
     assert played(ruleset, players=1).is_over
 
 
-def test_a_small_computer_is_spared_a_large_table(monkeypatch):
+def test_a_small_computer_is_spared_a_large_value_table(monkeypatch):
     import psutil
 
     small = psutil.virtual_memory()._replace(total=500_000_000)

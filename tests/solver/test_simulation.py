@@ -20,7 +20,7 @@ from yatzy.solver import Simulation, simulate, value_table
         "maxi+upper-first",
     ],
 )
-def test_games_average_what_the_table_predicts(ruleset):
+def test_games_average_what_the_value_table_predicts(ruleset):
     rules = Rules.parse(ruleset)
     played = simulate(rules, 30_000, seed=1)
     assert played.games == 30_000

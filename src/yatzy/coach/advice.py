@@ -93,7 +93,7 @@ class Coach:
         `upper` is the sum in the upper section, and `yahtzee_box` what that box holds if it is
         filled (0 by default). With a `target`, the chance of that many more points comes first.
         """
-        position = position_from(self.rules, open, upper, yahtzee_box)
+        position = _position_from(self.rules, open, upper, yahtzee_box)
         return self.advise_at(position, dice, rolls_left, locked=locked, target=target)
 
     def advise_at(
@@ -135,7 +135,7 @@ def ranked(
     return tuple(sorted(options, key=order, reverse=True))
 
 
-def position_from(
+def _position_from(
     rules: Rules, open: Iterable[str] | None, upper: int, yahtzee_box: int | None
 ) -> Position:
     """The position that someone described, or an error if it cannot occur."""

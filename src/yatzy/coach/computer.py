@@ -61,7 +61,7 @@ def computer_move(game: Game, level: Level, seed: int | str) -> Move:
     if level not in LEVELS:
         raise InvalidInput("which_level", name=level)
     if level != "perfect":
-        return habit_move(game, _HABITS[level], seed)
+        return _habit_move(game, _HABITS[level], seed)
     if not game.in_turn()[1].turn.dice:
         return Move()
     # Imported here because it needs NumPy.
@@ -73,10 +73,10 @@ def computer_move(game: Game, level: Level, seed: int | str) -> Move:
 def rule_of_thumb_move(game: Game) -> Move:
     """A sound move for the current player, at once and under any rules."""
     check_type(game, Game, "game")
-    return habit_move(game, Habits(), seed=0)
+    return _habit_move(game, Habits(), seed=0)
 
 
-def habit_move(game: Game, habits: Habits, seed: int | str) -> Move:
+def _habit_move(game: Game, habits: Habits, seed: int | str) -> Move:
     """The move of a player with these habits. The same game and seed give the same move."""
     seat, player = game.in_turn()
     pad, turn = player.pad, player.turn
@@ -108,7 +108,7 @@ def _easy_to_miss(box: Box) -> bool:
 def _keeps_appeal(pad: Pad, turn: Turn, boxes: list[Box], habits: Habits) -> dict[Choice, float]:
     """Each keep by what the very next roll may bring."""
     count = pad.rules.dice
-    keeps = legal_keeps(turn.dice, turn.faces_at(turn.locked))
+    keeps = _legal_keeps(turn.dice, turn.faces_at(turn.locked))
     columns = [map(_appeal(pad, box, habits), _scores(box, count)) for box in boxes]
     best = [max(row) for row in zip(*columns, strict=True)]
     spent = _SAVED_ROLL * habits.patience if pad.rules.saves_rolls and len(pad.open) > 1 else 0
@@ -165,7 +165,7 @@ def _par(box: Box, dice_count: int) -> float:
     return float(_USUAL * usual * chance**_HARDNESS)
 
 
-def legal_keeps(dice: Dice, locked: Dice) -> list[Dice]:
+def _legal_keeps(dice: Dice, locked: Dice) -> list[Dice]:
     """Every set of faces that holds the `locked` ones and leaves a die to roll, largest first."""
     free = sorted((Counter(dice) - Counter(locked)).elements())
     sizes = reversed(range(len(free)))
@@ -177,7 +177,7 @@ def legal_keeps(dice: Dice, locked: Dice) -> list[Dice]:
 def outcomes(keep: Dice, dice_count: int) -> tuple[tuple[int, float], ...]:
     """What rolling all but `keep` can give: (index in `distinct_rolls`, chance)."""
     index = _roll_index(dice_count)
-    rolled = roll_chances(dice_count - len(keep))
+    rolled = _roll_chances(dice_count - len(keep))
     return tuple((index[tuple(sorted(keep + faces))], chance) for faces, chance in rolled)
 
 
@@ -187,7 +187,7 @@ def _roll_index(dice_count: int) -> dict[Dice, int]:
 
 
 @cache
-def roll_chances(count: int) -> list[tuple[Dice, float]]:
+def _roll_chances(count: int) -> list[tuple[Dice, float]]:
     """Each sorted roll of `count` dice, and its chance."""
 
     def orders(roll: Dice) -> int:

@@ -127,7 +127,7 @@ def hint_from(
         for choice in order
     )
     turns = [turn for turn in (endgame, outlook) if turn and best.move.box is None]
-    found = (prospects(rules, position, turn, best.move.keep, rolls_left) for turn in turns)
+    found = (_prospects(rules, position, turn, best.move.keep, rolls_left) for turn in turns)
     aim, usual = next(filter(None, found), (None, None))
     box, points = (aim.box, aim.points) if aim else (best.move.box, best.points)
     return Hint(
@@ -166,7 +166,7 @@ def _secures_bonus(rules: Rules, position: Position, keep: Dice) -> str | None:
     return next((b.id for b in boxes if b.face and keep.count(b.face) * b.face >= missing), None)
 
 
-def prospects(
+def _prospects(
     rules: Rules, position: Position, turn: Outlook | Endgame, keep: Dice, rolls_left: int
 ) -> tuple[Aim, Usual] | None:
     """What a keep is for, and how the turn most often ends. None if there is nothing to gain.

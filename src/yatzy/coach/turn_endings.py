@@ -37,7 +37,7 @@ def endings_of(rules: Rules, open_ids: frozenset[str], yatzy_scored: bool) -> En
     numbers = np.empty((len(boxes), len(distinct_rolls(rules.dice))), np.intp)
     found: dict[Ending, int] = {}
     for row, box in zip(numbers, boxes, strict=True):
-        points, places = np.unique(scores_in(rules, box.id), return_inverse=True)
+        points, places = np.unique(_scores_in(rules, box.id), return_inverse=True)
         row[:] = places + len(found)
         found |= {Ending(box.id, n, 0): at for at, n in enumerate(points.tolist(), len(found))}
     for number, roll in joker_rolls(rules).items():
@@ -51,7 +51,7 @@ def endings_of(rules: Rules, open_ids: frozenset[str], yatzy_scored: bool) -> En
 
 
 @lru_cache(maxsize=512)
-def scores_in(rules: Rules, box_id: str) -> Indices:
+def _scores_in(rules: Rules, box_id: str) -> Indices:
     """By roll: the points in a box, jokers aside."""
     box = rules.box(box_id)
     return np.array([box.score(roll) for roll in distinct_rolls(rules.dice)])

@@ -68,7 +68,7 @@ class ParsedQuestion:
 def parse(text: str, dice_count: int, preferred: Language) -> ParsedQuestion:
     """Read a question in any of the languages."""
     typed, language = words_of(text, preferred)
-    mentions = find_dice(typed, dice_count)
+    mentions = _find_dice(typed, dice_count)
     for span, dice in reversed(mentions.items()):
         typed[span.start : span.stop] = [Word("", "dice", _shape(dice))]
     words = list(_with_phrases(typed, language))
@@ -85,7 +85,7 @@ def parse(text: str, dice_count: int, preferred: Language) -> ParsedQuestion:
     features[:1] = [(*first, f"@language_{language}") for first in features[:1]]
     return ParsedQuestion(
         features=tuple(features),
-        dice=roll_of(list(mentions.values()), dice_count),
+        dice=_roll_of(list(mentions.values()), dice_count),
         boxes=_boxes(keys, said),
         said=said,
         numbers=tuple(int(key) for key in keys if key.isdecimal() and not is_compound),
@@ -165,7 +165,7 @@ def _features(word: Word) -> Features:
     return tuple(dict.fromkeys([f"={word.text}", *(f"@{kind}" for kind in kinds), *runs]))
 
 
-def find_dice(words: Sequence[Word], dice_count: int) -> dict[range, Dice]:
+def _find_dice(words: Sequence[Word], dice_count: int) -> dict[range, Dice]:
     """Each stretch of words that gives dice, in order."""
     keys = [word.key for word in words]
     kinds, found = "".join(map(_kind, keys)), {}
@@ -198,7 +198,7 @@ def find_dice(words: Sequence[Word], dice_count: int) -> dict[range, Dice]:
     return dict(sorted(found.items(), key=lambda item: item[0].start))
 
 
-def roll_of(mentions: Sequence[Dice], dice_count: int) -> Dice:
+def _roll_of(mentions: Sequence[Dice], dice_count: int) -> Dice:
     """All the dice, if they make a roll together. Otherwise the last of the longest mentions."""
     together = sum(mentions, ())
     return together if len(together) == dice_count else max(mentions[::-1], key=len, default=())

@@ -38,7 +38,7 @@ class Dispute:
 
 @dataclass(frozen=True)
 class RuleSheet:
-    """Tonight's rules. `values` are those to check against a printed pad, where pads differ."""
+    """Tonight's rules. `values` are those to check against printed ones, which may differ."""
 
     title: str
     game: str
@@ -250,7 +250,7 @@ def sheet(
 
 
 def _values_to_check(text: Wording) -> tuple[Line, ...]:
-    """The bonus, every box that the classic pad lacks or scores otherwise, and unused rolls."""
+    """The bonus, every box that the classic game lacks or scores otherwise, and unused rolls."""
     unfamiliar = (box for box in text.rules.boxes if box not in CLASSIC.boxes)
     return (
         Line(text("pad.bonus"), text("rulebook.bonus_terms")),

@@ -104,13 +104,15 @@ def rule(
     rest = replace(subject, says=[name for name in subject.says if name not in first])
 
     def reason(text: Wording) -> str:
-        return joined([text.say(*first), _boxes(subject, text, named_boxes), sentences(rest, text)])
+        return joined(
+            [text.say(*first), _boxes(subject, text, named_boxes), _sentences(rest, text)]
+        )
 
     instead = (verdict for fact, verdict in subject.verdict_with.items() if text.holds(fact))
     verdict = next(instead, subject.verdict)
     # A rule that only silences a sentence is not behind what is said.
     said = set(_SENTENCE_END.split(reason(text)))
-    behind = house_rules_behind(lambda text: said & set(_SENTENCE_END.split(reason(text))), text)
+    behind = _house_rules_behind(lambda text: said & set(_SENTENCE_END.split(reason(text))), text)
     way_on = f"referee.way_on.{subject.id.replace('.', '_')}"
     return Ruling(
         topic=subject.topic,
@@ -119,21 +121,23 @@ def rule(
         verdict_text=text(f"referee.verdict.{verdict}") if verdict else "",
         reason=reason(text),
         source="" if subject.link else source(behind, text, settled=subject.official),
-        families=families(subject, text),
+        families=_families(subject, text),
         house_rules=behind,
         way_on=text("referee.suggestion", way=text(way_on)) if subject.suggests else "",
         link=subject.link,
     )
 
 
-def sentences(subject: Point, text: Wording) -> str:
+def _sentences(subject: Point, text: Wording) -> str:
     """What there is to say on a point, led by the house rule that settles it."""
     settling = (rule for rule in text.rules.house_rules if rule.dispute == subject.id)
     house = (text.words.rule_text(rule, text.rules) for rule in settling)
     return joined([*house, text.say(*subject.says)])
 
 
-def house_rules_behind(answer: Callable[[Wording], object], text: Wording) -> tuple[HouseRule, ...]:
+def _house_rules_behind(
+    answer: Callable[[Wording], object], text: Wording
+) -> tuple[HouseRule, ...]:
     """The house rules without which the answer would have been another."""
     rules, language, given = text.rules, text.words.language, answer(text)
     return tuple(
@@ -152,7 +156,7 @@ def source(house_rules: Sequence[HouseRule], text: Wording, *, settled: bool = T
     return text("referee.source.house", names=quoted, count=len(quoted))
 
 
-def families(subject: Point, text: Wording) -> str:
+def _families(subject: Point, text: Wording) -> str:
     """How others play it: some families, or the official rules where this table departs."""
     if not subject.arises_in(text.rules):
         return ""
@@ -171,12 +175,12 @@ def _question(subject: Point, text: Wording, named: Sequence[str]) -> str:
 
 
 def _boxes(subject: Point, text: Wording, named: Sequence[str]) -> str:
-    """The point's boxes explained, the named ones first, or else that the pad lacks them."""
-    on_pad = [box_id for box_id in subject.boxes if box_id in text.rules.box_ids]
+    """The point's boxes explained, the named ones first, or else that the game lacks them."""
+    in_game = [box_id for box_id in subject.boxes if box_id in text.rules.box_ids]
     asked = [box_id for box_id in subject.boxes if box_id in named]
-    lower = [box_id for box_id in on_pad if not text.rules.box(box_id).is_upper]
+    lower = [box_id for box_id in in_game if not text.rules.box(box_id).is_upper]
     # The upper boxes all work alike, so one of them will do.
-    explained = dict.fromkeys([*asked, *lower]) or on_pad[-1:] or subject.boxes
+    explained = dict.fromkeys([*asked, *lower]) or in_game[-1:] or subject.boxes
     return joined(map(text.explain, explained))
 
 
@@ -184,7 +188,7 @@ def rule_on_box(dice: Dice, box: Box, text: Wording, joker: Mapping[str, Award])
     """Whether dice count in a box, and for how much. `joker`: where a joker may go."""
     points, dispute = box.score(dice), dispute_over(dice, box.id, text.rules)
     subject = dispute or point_for_box(box.id)
-    behind = house_rules_behind(lambda text: text.rules.box(box.id).score(dice), text)
+    behind = _house_rules_behind(lambda text: text.rules.box(box.id).score(dice), text)
     others = _scores(dice, text) if not points and len(dice) == text.rules.dice else {}
     # A ruling that is called official must quote the official rule.
     needs = text.requirement(box if behind else Rules(base=text.rules.base).box(box.id))
@@ -192,11 +196,11 @@ def rule_on_box(dice: Dice, box: Box, text: Wording, joker: Mapping[str, Award])
     if joker:
         subject, others, points = point("joker"), {}, joker.get(box.id, Award(0)).points
         scores = text("referee.dice.joker", roll=dice, box=box, count=points) if points else ""
-        reason = [scores, sentences(subject, text)]
+        reason = [scores, _sentences(subject, text)]
     elif points:
         reason += [_sum(dice, box, text), text.say("dice_in_order")]
     elif dispute:
-        reason[1] = sentences(dispute, text)
+        reason[1] = _sentences(dispute, text)
     elif not box.is_upper and text.rules.box(YATZY).score(dice):
         reason.append(text.say("joker_exception"))
     return Ruling(
@@ -206,7 +210,7 @@ def rule_on_box(dice: Dice, box: Box, text: Wording, joker: Mapping[str, Award])
         verdict_text=text(f"referee.dice.{'fits' if points else 'misses'}", count=points),
         reason=joined([*reason, text("referee.dice.elsewhere") if others else ""]),
         source=source(behind, text),
-        families=families(subject, text),
+        families=_families(subject, text),
         house_rules=behind,
         dice=dice,
         scores=tuple(BoxPoints(text.words.box(other), others[other]) for other in others),
@@ -222,9 +226,9 @@ def rule_on_roll(dice: Dice, text: Wording, pad: Pad | None) -> Ruling:
     best = next(combinations, next(iter(points)))
     is_joker = pad and pad.takes_jokers and len(set(dice)) == 1
     is_bound = pad and len(pad.rules.in_order(pad.open)) < len(pad.open)
-    behind = house_rules_behind(lambda text: text.rules.scores(dice), text)
+    behind = _house_rules_behind(lambda text: text.rules.scores(dice), text)
     made = text("referee.dice.makes", box=best, count=points[best])
-    why = sentences(point("joker"), text) if is_joker else text.requirement(best)
+    why = _sentences(point("joker"), text) if is_joker else text.requirement(best)
     reason = [made, why, text.say("dice_in_order"), text("referee.dice.choices")]
     return Ruling(
         topic="joker" if is_joker else "order" if is_bound else point_for_box(best.id).topic,

@@ -50,7 +50,7 @@ class Point:
         return self.boxes or self.disputed_boxes
 
     def arises_in(self, rules: Rules) -> bool:
-        """Nobody argues over a box that is not on the pad."""
+        """Nobody argues over a box that the game lacks."""
         return set(self.disputed_boxes) <= set(rules.box_ids)
 
 

@@ -54,7 +54,7 @@ class Program(NamedTuple):
     remembered: list[int]
 
 
-def program_for(layout: StateLayout, *, plays: bool) -> Program:
+def _program_for(layout: StateLayout, *, plays: bool) -> Program:
     """One that `plays` keeps the keeps' values at each choice, and stops short of the turn's."""
     rules, keeps = layout.rules, keeps_of(layout.rules.dice)
     every_keep = range(len(keeps.all))
@@ -197,7 +197,7 @@ def _bytes_of(array: NDArray[Any]) -> memoryview:
 
 def _module(layout: StateLayout, plays: bool) -> wasm.Module:
     """Memory begins with the registers. The positions go through them a block at a time."""
-    program = program_for(layout, plays=plays)
+    program = _program_for(layout, plays=plays)
     module = wasm.Module(reserved=program.registers * _REGISTER)
     count, games, inputs, positions, throws, values, endings, first, number, game = variables(10)
     source = inputs + (number * count + first) * 4

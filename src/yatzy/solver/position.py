@@ -58,7 +58,7 @@ class Position:
         if rules.order_rule:
             self._check_order(rules)
         filled = [box for box in rules.upper_boxes if box.id not in self.open]
-        if self.upper not in upper_sums(rules, filled):
+        if self.upper not in _upper_sums(rules, filled):
             code = "impossible_upper" if filled else "upper_without_boxes"
             raise InvalidInput(code, upper=self.upper, boxes=filled)
         if self.yatzy_scored and YATZY in self.open:
@@ -78,7 +78,7 @@ class Position:
             unfilled -= filled
 
 
-def upper_sums(rules: Rules, boxes: Iterable[Box]) -> frozenset[int]:
+def _upper_sums(rules: Rules, boxes: Iterable[Box]) -> frozenset[int]:
     """Every sum that these upper boxes can hold together."""
     return _sums(rules.dice, tuple([box.face for box in boxes]))
 
@@ -137,7 +137,7 @@ def upper_states(upper: Section) -> list[tuple[int, int]]:
 
 def _live_sums(upper: Section, mask: int) -> Sequence[int]:
     rules, open_ids = upper.rules, upper.ids(mask)
-    so_far = upper_sums(rules, (box for box in upper.boxes if box.id not in open_ids))
+    so_far = _upper_sums(rules, (box for box in upper.boxes if box.id not in open_ids))
     to_come = rules.upper_reach(open_ids)
     undecided = range(rules.bonus_at - to_come, rules.bonus_at) if rules.bonus else ()
     return [total for total in undecided if total in so_far]

@@ -137,7 +137,7 @@ def box_means(rules: Rules) -> tuple[dict[str, float], float]:
     for _ in rules.boxes:
         order = np.argsort(games, kind="stable")
         games, pads = games[order], pads[order]
-        endings = turn_endings(solved, games, random)
+        endings = _turn_endings(solved, games, random)
         ended_on, boxes = np.divmod(endings, len(rules.boxes))
         stands_in = (
             pads[:, rules.box_ids.index(YATZY)] != _OPEN
@@ -149,7 +149,7 @@ def box_means(rules: Rules) -> tuple[dict[str, float], float]:
                 pads[np.arange(_GAMES_FOR_BOX_MEANS), np.array(rolls)[ended_on, 0] - 1] != _OPEN
             )
         pads[np.arange(_GAMES_FOR_BOX_MEANS), boxes] = points[stands_in.astype(int), endings]
-        games = after_endings(solved, games, endings)
+        games = _after_endings(solved, games, endings)
     upper = pads[:, [box.is_upper for box in rules.boxes]].sum(axis=1)
     means = dict(zip(rules.box_ids, pads.mean(axis=0).tolist(), strict=True))
     return means, float((upper >= rules.bonus_at).mean() * rules.bonus)
@@ -168,10 +168,10 @@ def totals_of(games: Games) -> Indices:
 
 def play_turn(solved: ValueTable, games: Games, random: np.random.Generator) -> Games:
     """The games after one more turn. Neighbours in one position share the work, so sort them."""
-    return after_endings(solved, games, turn_endings(solved, games, random))
+    return _after_endings(solved, games, _turn_endings(solved, games, random))
 
 
-def turn_endings(solved: ValueTable, games: Games, random: np.random.Generator) -> Indices:
+def _turn_endings(solved: ValueTable, games: Games, random: np.random.Generator) -> Indices:
     """How each game's next turn ends: its roll's number times the count of boxes, plus its box."""
     rules, kernel = solved.rules, playing_kernel(solved.layout)
     throws = random.integers(0, len(FACES) ** rules.dice, (len(games), rules.rolls), np.uint16)
@@ -188,7 +188,7 @@ def turn_endings(solved: ValueTable, games: Games, random: np.random.Generator) 
     return endings
 
 
-def after_endings(solved: ValueTable, games: Games, endings: Indices) -> Games:
+def _after_endings(solved: ValueTable, games: Games, endings: Indices) -> Games:
     """The games once their turns have ended so."""
     return _after(solved.layout, *_places(games), endings) + (games & _IN_FIELD)
 

@@ -79,7 +79,7 @@ class Keeps:
     @cached_property
     def parts_of_rolls(self) -> Indices:
         """A column for each roll: the keeps within it, largest first."""
-        return padded(self.within[self.first_roll :])
+        return _padded(self.within[self.first_roll :])
 
     @cached_property
     def holds(self) -> NDArray[np.bool_]:
@@ -105,7 +105,7 @@ def keeps_of(dice: int) -> Keeps:
     return Keeps(dice)
 
 
-def padded(lists: list[list[int]]) -> Indices:
+def _padded(lists: list[list[int]]) -> Indices:
     """The lists as columns of equal height. Repeating an entry changes no maximum."""
     height = max(map(len, lists))
     return np.array(
@@ -214,7 +214,7 @@ def _larger(size: int) -> Indices:
 def _smaller(size: int) -> Indices:
     """A column for each keep of this size: the places of its parts among those one smaller."""
     keeps = keeps_of(size)
-    return padded(keeps.smaller[keeps.first_roll :]) - keeps.of_size(size - 1).start
+    return _padded(keeps.smaller[keeps.first_roll :]) - keeps.of_size(size - 1).start
 
 
 @cache
@@ -224,7 +224,7 @@ def _one_more_locked(dice: int, rolled: int) -> Indices:
     rolls = distinct_rolls(rolled)
     places = [[roll.index(face) for face in set(roll)] for roll in rolls]
     pairs = list(zip(rolls, places, strict=True))
-    faces = padded([[roll[at] - 1 for at in ats] for roll, ats in pairs])
-    rests = padded([[rest[roll[:at] + roll[at + 1 :]] for at in ats] for roll, ats in pairs])
+    faces = _padded([[roll[at] - 1 for at in ats] for roll, ats in pairs])
+    rests = _padded([[rest[roll[:at] + roll[at + 1 :]] for at in ats] for roll, ats in pairs])
     locked = dice - rolled
     return rests[:, :, None] * len(distinct_rolls(locked + 1)) + _larger(locked)[faces]
