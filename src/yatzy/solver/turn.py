@@ -1,7 +1,7 @@
 """The dice that can be kept in a turn, and what each keep is worth for any payoff. NumPy only.
 
-The keeps are walked one die at a time, as in the kernel. For many payoffs at once that is much
-quicker than a product with `Keeps.chances`, whose threads are also very slow on a busy computer.
+The keeps are walked one die at a time, as in the kernel. Many payoffs at once never go through a
+matrix product, which is slower than the walk, and whose threads crawl on a busy computer.
 """
 
 from collections.abc import Iterable
@@ -128,7 +128,7 @@ class TurnValues:
 
     def start(self, rolls: int) -> Floats:
         """The worth of a turn of so many rolls, before the first."""
-        return _mean_roll(self.keeps.dice, self._landed(rolls - 1))
+        return _mean_roll(self.keeps.dice, self._landed(rolls - 1), is_batch=self.payoff.ndim > 1)
 
     def keep_values(self, rolls_left: int) -> Floats:
         """The worth of each of `keeps.all`, with that many rolls to come (one or more).
@@ -172,6 +172,11 @@ def turn_worths(rules: Rules, payoffs: Floats) -> Floats:
 
 def _before_roll(dice: int, landed: Floats) -> _BySize:
     """A keep that leaves dice to roll is worth the mean of the six keeps with one die more."""
+    if landed.ndim == 1:
+        # For a single payoff, one product takes fewer calls into NumPy than the walk.
+        keeps = keeps_of(dice)
+        means = keeps.chances[: keeps.first_roll] @ landed
+        return [means[span.start : span.stop] for span in map(keeps.of_size, range(dice))]
     values = [landed]
     for size in reversed(range(dice)):
         values.insert(0, np.add.reduce(values[0].take(_larger(size), axis=0)) / len(FACES))
@@ -195,12 +200,16 @@ def _before_locked_roll(values: _BySize) -> _BySize:
         # By rolled dice and locked dice: lock no more, or lock one of the rolled and choose again.
         locking = best.reshape(-1, *columns).take(_one_more_locked(dice, rolled), axis=0)
         best = np.maximum(np.maximum.reduce(locking), values[dice - rolled])
-        before.insert(0, _mean_roll(rolled, best))
+        before.insert(0, _mean_roll(rolled, best, is_batch=bool(columns)))
     return before
 
 
-def _mean_roll(dice: int, by_roll: Floats) -> Floats:
-    return np.asarray(np.einsum("r,r...->...", keeps_of(dice).chances[0], by_roll))
+def _mean_roll(dice: int, by_roll: Floats, *, is_batch: bool) -> Floats:
+    chances = keeps_of(dice).chances[0]
+    if is_batch:
+        return np.asarray(np.einsum("r,r...->...", chances, by_roll))
+    # The order of these additions decides whether a hint shows a cost of 2.25 as 2.2 or 2.3.
+    return np.add.reduceat(by_roll.T * chances, [0], axis=-1)[..., 0]
 
 
 @cache
