@@ -9,8 +9,7 @@ from rich.cells import cell_len, set_cell_size
 
 from yatzy.cli.common import console
 from yatzy.coach import wording
-from yatzy.coach.moves import Move
-from yatzy.coach.results import Mistake, PlayerReview, Review, Standing
+from yatzy.coach.results import Mistake, Move, PlayerReview, Review, Standing
 from yatzy.i18n import Words, printable
 
 WIDTH = 80

@@ -5,8 +5,8 @@ import logging
 from contextlib import suppress
 
 from yatzy.coach.coaching import Coaching
-from yatzy.coach.moves import Move
-from yatzy.coach.thumb import rule_of_thumb_move
+from yatzy.coach.computer import rule_of_thumb_move
+from yatzy.coach.results import Move
 from yatzy.engine import Game, Rules
 from yatzy.engine.dice import places_of
 from yatzy.model import Table, game_at

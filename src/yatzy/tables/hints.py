@@ -109,7 +109,7 @@ class Hints:
     async def feedback(self, table: Table, device: str) -> Mistake | None:
         """The latest choice and its cost, if there is one. It counts as a hint."""
         player = game_at(table).players[check_hint(table, device)]
-        choice = await self._coach.ask(table.rules, partial(jobs.last_choice, player))
+        choice = await self._coach.ask(table.rules, partial(jobs.choices.last_choice, player))
         if choice:
             await self._count(table, "feedback", (player.entered_at, player.turn.rolls[1:]))
         return choice

@@ -20,7 +20,7 @@ from yatzy.engine import Rules
 from yatzy.i18n import Words
 
 if TYPE_CHECKING:
-    from yatzy.referee import BoxRow, RuleBook, Ruling, Sheet
+    from yatzy.referee import BoxRow, RuleBook, RuleSheet, Ruling
 
 app = typer.Typer()
 
@@ -65,7 +65,7 @@ def show_rules(
     return _print_sheet(console(), sheet)
 
 
-def _rules_json(rules: Rules, sheet: "Sheet") -> dict[str, Any]:
+def _rules_json(rules: Rules, sheet: "RuleSheet") -> dict[str, Any]:
     chosen = zip(rules.house_rules, sheet.house_rules, strict=True)
     return {
         "rules": str(rules),
@@ -81,7 +81,7 @@ def _print_ruling(out: Console, ruling: "Ruling") -> None:
     out.print(ruling.answer.removeprefix(first).lstrip())
 
 
-def _print_sheet(out: Console, sheet: "Sheet") -> None:
+def _print_sheet(out: Console, sheet: "RuleSheet") -> None:
     out.print(sheet.title, style="bold")
     out.print(sheet.game, end="\n\n")
     for label, text in sheet.house_rules:

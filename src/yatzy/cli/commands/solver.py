@@ -18,7 +18,7 @@ from yatzy.cli.common import (
 )
 from yatzy.cli.histogram import histogram
 from yatzy.cli.progress import showing_progress
-from yatzy.coach.moves import Move
+from yatzy.coach.results import Move
 from yatzy.coach.wording import move_text
 from yatzy.engine import Rules, awards, parse_dice
 from yatzy.i18n import Words

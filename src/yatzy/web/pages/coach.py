@@ -26,7 +26,13 @@ async def any_position(visit: AVisit, asked: Annotated[PositionForm, Query()]) -
         position, target = asked.position(rules), asked.points_needed()
         if len(roll.dice) == rules.dice and status.state == "ready":
             job = partial(
-                jobs.position_hint, rules, position, roll.dice, roll.rolls_left, roll.locked, target
+                jobs.hints.position_hint,
+                rules,
+                position,
+                roll.dice,
+                roll.rolls_left,
+                roll.locked,
+                target,
             )
             hint = await visit.site.coach.ask(rules, job, is_slow=target is not None)
     except YatzyError as refusal:

@@ -8,8 +8,7 @@ from fastapi import Query, Response
 from pydantic import BaseModel, Field
 
 from yatzy.coach import jobs
-from yatzy.coach.moves import Move
-from yatzy.coach.results import UNSEEN, Alternative, Hint, Mistake
+from yatzy.coach.results import UNSEEN, Alternative, Hint, Mistake, Move
 from yatzy.engine import IllegalMove, InvalidInput, Rules
 from yatzy.engine.dice import places_of
 from yatzy.history.queries import latest_of_person
@@ -63,7 +62,7 @@ async def practice(visit: AVisit, asked: Annotated[_Practice, Query()]) -> Respo
         games = await visit.blocking(
             latest_of_person, site.loader, asked.person, rules, _GAMES_PRACTISED
         )
-        job = partial(jobs.exercise, rules, games, asked.seed, asked.number)
+        job = partial(jobs.learning.exercise, rules, games, asked.seed, asked.number)
         exercise = await site.coach.ask(rules, job, is_slow=True)
     if exercise and exercise.choice.why and (asked.box or asked.roll):
         try:
@@ -96,7 +95,7 @@ async def track_record(person_id: str, visit: AVisit, rules: str = "") -> Respon
     if status.state == "ready":
         games = await visit.blocking(latest_of_person, site.loader, who.id, chosen, GAMES_STUDIED)
         record = await site.coach.ask(
-            chosen, partial(jobs.track_record, chosen, games), is_slow=True
+            chosen, partial(jobs.learning.track_record, games), is_slow=True
         )
     return page(
         visit,

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from fastapi import Query, Response
 
-from yatzy.coach import jobs
 from yatzy.engine import Rules
 from yatzy.solver import odds_text
+from yatzy.solver.odds import odds_by_count
 from yatzy.web.rendering import page
 from yatzy.web.routing import AVisit, Router
 from yatzy.web.views.position import RollForm
@@ -26,8 +26,8 @@ async def odds(visit: AVisit, asked: Annotated[_OddsForm, Query()]) -> Response:
     roll, chances = asked.read(rules), None
     if len(roll.dice) in (0, rules.dice):
         rolls_left = roll.rolls_left if roll.dice else rules.rolls
-        job = partial(jobs.odds, rules, roll.dice, rolls_left, roll.locked)
-        chances = await visit.site.coach.ask(rules, job, is_slow=rolls_left > rules.rolls)
+        job = partial(odds_by_count, rules, roll.dice, rolls_left, roll.locked)
+        chances = await visit.site.coach.run(rules, job, is_slow=rolls_left > rules.rolls)
     return page(
         visit,
         "coach/odds.html",

@@ -12,7 +12,7 @@ from yatzy.i18n import Words
 from yatzy.model import HOST, Table, game_at
 from yatzy.records.model import LEVELS, Participant
 from yatzy.records.names import name_key
-from yatzy.referee import Sheet, sheet
+from yatzy.referee import RuleSheet, sheet
 from yatzy.tables.access import Forbidden, is_closed_to, seats_of
 from yatzy.tables.amending import last_to_change, taken_back
 from yatzy.tables.evening import (
@@ -194,7 +194,7 @@ class TableView:
         return [computer_for(level, self.table.names, self.words) for level in LEVELS]
 
     @property
-    def sheet(self) -> Sheet:
+    def sheet(self) -> RuleSheet:
         """Tonight's rules."""
         return _sheet(self.table.rules, self.words.language, self.table.names_with_extra_roll)
 
