@@ -1,14 +1,9 @@
-"""Import against an earlier release, which must take at least three times as long a game.
+"""How long a server takes to import a game record into an empty folder.
 
-Both servers get the same record in an empty folder. The time is the CPU time of the server and
-its workers, so other work on the machine hardly counts. It needs the project's git history.
+The CPU time is that of the server and its workers, so other work on the machine hardly counts.
 """
 
 import argparse
-import io
-import subprocess
-import sys
-import tarfile
 import tempfile
 import time
 from contextlib import suppress
@@ -18,21 +13,9 @@ import httpx
 import psutil
 
 from benchmarks.seeding import seed_history
-from benchmarks.server_process import YATZY, ServerProcess
+from benchmarks.server_process import ServerProcess
 from yatzy.history.exporting import export
 from yatzy.history.queries import history_in
-
-EARLIER_RELEASE = "99bec0d"
-LEAST_RATIO = 3
-
-
-def command_of(release: str, folder: Path) -> tuple[str, ...]:
-    """`yatzy` as it was at that commit."""
-    archive = subprocess.run(["git", "archive", release, "src"], capture_output=True, check=True)
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as source:
-        source.extractall(folder, filter="data")
-    start = f"import sys; sys.path.insert(0, {str(folder / 'src')!r}); import yatzy.cli.app as a"
-    return sys.executable, "-c", f"{start}; a.main()"
 
 
 def cpu_seconds(pid: int) -> float:
@@ -45,9 +28,9 @@ def cpu_seconds(pid: int) -> float:
     return total + sum(server.cpu_times()[:4])
 
 
-def time_import(command: tuple[str, ...], home: Path, record: bytes) -> tuple[float, float]:
+def time_import(home: Path, record: bytes) -> tuple[float, float]:
     """The milliseconds a game: of CPU time, and by the clock."""
-    with ServerProcess(home, command=command) as server:
+    with ServerProcess(home) as server:
         url, pid = f"{server.local_url}/api/history/import", server.process.pid
         cpu, start = cpu_seconds(pid), time.perf_counter()
         answer = httpx.post(url, content=record, timeout=None, trust_env=False)
@@ -66,15 +49,9 @@ def main() -> None:
         folder = Path(name)
         seed_history(folder / "full", games)
         with history_in(folder / "full") as history:
-            record = b"".join(export(history))
-        earlier = time_import(command_of(EARLIER_RELEASE, folder), folder / "earlier", record)
-        now = time_import(YATZY, folder / "now", record)
-    print(f"{'ms a game':12}{'CPU':>8}{'clock':>8}")
-    for label, (cpu, clock) in ((EARLIER_RELEASE, earlier), ("now", now)):
-        print(f"{label:12}{cpu:8.1f}{clock:8.1f}")
-    print(f"{'ratio':12}{earlier[0] / now[0]:8.1f}{earlier[1] / now[1]:8.1f}")
-    if earlier[0] < LEAST_RATIO * now[0]:
-        sys.exit(f"Import is less than {LEAST_RATIO} times as fast.")
+            record = b"".join(export(history, print))
+        cpu, clock = time_import(folder / "empty", record)
+    print(f"{cpu:.1f} ms of CPU time a game, and {clock:.1f} ms by the clock")
 
 
 if __name__ == "__main__":

@@ -6,9 +6,9 @@ from datetime import date
 
 from yatzy.i18n import Note
 from yatzy.records.dates import time_on
-from yatzy.records.json_record import endings_in
+from yatzy.records.json_record import records_in
 from yatzy.records.pad_import import PadOptions
-from yatzy.records.reading import is_record, read_spreadsheet, without_newer
+from yatzy.records.reading import is_record, read_spreadsheet
 from yatzy.runner import Progress
 from yatzy.store.saving import ImportedGame
 
@@ -50,8 +50,8 @@ def read_contents(data: bytes, options: PadOptions, progress: Progress | None = 
     """The games in a file, ready to store. Raises `InvalidInput` if any of it is refused."""
     if is_record(data):
         notes: list[Note] = []
-        endings = without_newer(endings_in(data, progress, notes), notes)
-        return Contents([ImportedGame.ending(*ending) for ending in endings], notes)
+        games = [ImportedGame.of(record) for record in records_in(data, notes, progress)]
+        return Contents(games, notes)
     sheet = read_spreadsheet(data, options, progress)
     return Contents(
         [ImportedGame.of(pad.record) for pad in sheet.games],

@@ -1,21 +1,17 @@
 """One game of a game record: writing it as JSON, and checking one that is read."""
 
 import json
-from contextlib import suppress
-from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
 from pydantic import ValidationError
 
 from yatzy.engine import Game, InvalidInput, YatzyError
-from yatzy.engine.events import Event
 from yatzy.records.codec import check_known, decode_event, decode_rules
 from yatzy.records.json_shapes import GameShape, PlayerShape
-from yatzy.records.model import MAX_EVENTS_IN_A_GAME, GameRecord, Participant, extra_rolls
+from yatzy.records.model import GameRecord, Participant, extra_rolls
 from yatzy.records.names import clean_names, clean_occasion, stored_name
-from yatzy.records.packed import PackedGame, pack
-from yatzy.records.quick_check import quick_ending
+from yatzy.records.packed import PackedGame
 from yatzy.records.replay import after_checked
 
 _SHAPE_FAULTS = {
@@ -23,20 +19,6 @@ _SHAPE_FAULTS = {
     "extra_forbidden": "record_field_unknown",
     "too_long": "record_field_too_long",
 }
-
-
-@dataclass(frozen=True)
-class UnreadGame:
-    """A game kept as text until its turn, for a whole history as objects would fill the memory."""
-
-    id: object
-    # The other fields, and the closing brace.
-    heading: str
-    events: str
-
-    def text(self, events: str | None = None) -> str:
-        """The game as JSON, with these events in place of its own if any are given."""
-        return f'{{"events":{events or self.events}{self.heading}'
 
 
 def encode_game(game: PackedGame) -> str:
@@ -52,9 +34,9 @@ def encode_game(game: PackedGame) -> str:
         "first": game.first,
         # Only where there is one, since earlier releases refuse a field that they do not know.
         **({"occasion": game.occasion} if game.occasion else {}),
+        "events": json.loads(game.events),
     }
-    text = json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
-    return f'{text.removesuffix("}")},"events":{game.events}}}'
+    return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
 
 
 def _encode_player(player: Participant, virtual: bool) -> dict[str, object]:
@@ -68,35 +50,25 @@ def _encode_time(time: datetime) -> str:
     return time.astimezone(UTC).isoformat().replace("+00:00", "Z")
 
 
-def decode_ending(game: object) -> tuple[PackedGame, Game]:
-    """Like `decode_game`, but packed and with its last pads, which `quick_ending` finds sooner."""
-    if isinstance(game, UnreadGame) and game.events.count("{") <= MAX_EVENTS_IN_A_GAME:
-        with suppress(ValidationError, YatzyError):
-            shape = GameShape.model_validate_json(game.text(events="[]"))
-            players = _participants(shape.players)
-            opening = _opening(shape, players, [])
-            virtual = [player.virtual for player in shape.players]
-            agrees = virtual == [player.virtual for player in opening.players]
-            if agrees and (ending := quick_ending(opening, game.events)):
-                return replace(pack(_record(shape, players, ending)), events=game.events), ending
-    record = decode_game(game)
-    return pack(record), record.game
-
-
-def decode_game(game: object) -> GameRecord:
+def decode_game(text: str) -> GameRecord:
     """The game, played through by the engine. Raises `YatzyError` if it is not a possible one."""
-    shape = _shape(game)
+    shape = _shape(text)
     players = _participants(shape.players)
-    return _record(shape, players, _replay(shape, players))
+    game = _replay(shape, players)
+    if game.is_over != (shape.finished is not None):
+        raise InvalidInput("record_over" if game.is_over else "record_not_over")
+    if shape.finished and shape.finished < shape.started:
+        raise InvalidInput("record_time_order")
+    finished = shape.finished and shape.finished.astimezone(UTC)
+    occasion = None if shape.occasion is None else clean_occasion(shape.occasion)
+    return GameRecord(shape.id, players, game, shape.started.astimezone(UTC), finished, occasion)
 
 
-def _shape(game: object) -> GameShape:
-    if not isinstance(game, UnreadGame):
-        raise InvalidInput("record_field_missing", field="events")
+def _shape(text: str) -> GameShape:
     try:
-        return GameShape.model_validate_json(game.text())
+        return GameShape.model_validate_json(text)
     except ValidationError as error:
-        _check_known(json.loads(game.text()), error)
+        _check_known(json.loads(text), error)
         fault = error.errors()[0]
         code = _SHAPE_FAULTS.get(fault["type"], "record_field_wrong")
         raise InvalidInput(code, field=".".join(map(str, fault["loc"])) or "games") from None
@@ -110,16 +82,6 @@ def _check_known(game: dict[str, Any], error: ValidationError) -> None:
     for event in game["events"] if isinstance(game["events"], list) else ():
         if isinstance(event, dict):
             check_known(event)
-
-
-def _record(shape: GameShape, players: tuple[Participant, ...], game: Game) -> GameRecord:
-    if game.is_over != (shape.finished is not None):
-        raise InvalidInput("record_over" if game.is_over else "record_not_over")
-    if shape.finished and shape.finished < shape.started:
-        raise InvalidInput("record_time_order")
-    finished = shape.finished and shape.finished.astimezone(UTC)
-    occasion = None if shape.occasion is None else clean_occasion(shape.occasion)
-    return GameRecord(shape.id, players, game, shape.started.astimezone(UTC), finished, occasion)
 
 
 def _participants(shapes: list[PlayerShape]) -> tuple[Participant, ...]:
@@ -136,16 +98,11 @@ def _participants(shapes: list[PlayerShape]) -> tuple[Participant, ...]:
     return players
 
 
-def _opening(shape: GameShape, players: tuple[Participant, ...], events: list[Event]) -> Game:
-    virtual = [player.virtual for player in shape.players]
-    rules = decode_rules(dict(shape.rules))
-    return Game.before(events, rules, shape.mode, shape.first, virtual, extra_rolls(players))
-
-
 def _replay(shape: GameShape, players: tuple[Participant, ...]) -> Game:
     events = [decode_event(vars(event)) for event in shape.events]
     virtual = [player.virtual for player in shape.players]
-    game = _opening(shape, players, events)
+    rules = decode_rules(dict(shape.rules))
+    game = Game.before(events, rules, shape.mode, shape.first, virtual, extra_rolls(players))
     for number, event in enumerate(events, start=1):
         if event.seat >= len(players):
             raise InvalidInput("no_such_seat", seat=event.seat)

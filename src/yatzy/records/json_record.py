@@ -4,12 +4,13 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, TypeVar, cast
+from dataclasses import dataclass
+from typing import Any
 
-from yatzy.engine import Game, InvalidInput, YatzyError
+from yatzy.engine import InvalidInput, YatzyError
 from yatzy.i18n import Note
 from yatzy.records.codec import NeedsNewer
-from yatzy.records.json_game import UnreadGame, decode_ending, decode_game, encode_game
+from yatzy.records.json_game import decode_game, encode_game
 from yatzy.records.model import GameRecord
 from yatzy.records.packed import PackedGame, pack
 from yatzy.records.text import MEGABYTE, check_size, decode
@@ -19,9 +20,14 @@ VERSION = 1
 MAX_RECORD_BYTES = 500 * MEGABYTE
 _GAMES_BETWEEN_REPORTS = 50
 
-_compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
-Read = TypeVar("Read")
+@dataclass(frozen=True)
+class _UnreadGame:
+    """A game kept as text until its turn, for as objects a history takes ten times the memory."""
+
+    id: object
+    event_count: int
+    text: str
 
 
 def write_record(records: Iterable[GameRecord]) -> bytes:
@@ -46,7 +52,7 @@ def record_pieces(
 def is_importable(game: PackedGame) -> bool:
     """Whether import would accept the game once it is exported, if need be in a newer release."""
     try:
-        decode_ending(_parse(encode_game(game)))
+        decode_game(encode_game(game))
     except NeedsNewer as newer:
         # No release names anything with other characters, so those are garbling.
         return re.fullmatch(r"[a-z0-9_.=-]+", str(newer.details["name"])) is not None
@@ -57,67 +63,59 @@ def is_importable(game: PackedGame) -> bool:
 
 def event_counts(data: bytes) -> dict[str, int]:
     """How many events each game has, by its id and unchecked. Raises `InvalidInput`."""
-    games = (game for game in _games(_parse(decode(data))) if isinstance(game, UnreadGame))
-    return {str(game.id): game.events.count("{") for game in games}
+    games, _ = _parse(decode(data))
+    return {str(game.id): game.event_count for game in games if isinstance(game, _UnreadGame)}
 
 
 def read_record(data: bytes) -> list[GameRecord]:
     """Every game in the record, each one played through again, or an error and none of them."""
-    records = []
-    for found in records_in(data):
-        if isinstance(found, NeedsNewer):
-            raise found
-        records.append(found)
-    return records
+    return list(records_in(data, []))
 
 
-def records_in(data: bytes, notes: list[Note] | None = None) -> Iterator[GameRecord | NeedsNewer]:
-    """The games one at a time, for a caller that keeps less. A later one may still be refused.
+def records_in(
+    data: bytes, notes: list[Note], progress: Callable[[float], None] | None = None
+) -> Iterator[GameRecord]:
+    """The games one at a time, each played through. A later one may still raise `InvalidInput`.
 
-    In the place of a game that needs a newer release comes the error that says so. If the file
-    says that it lacks games, a note on that joins `notes`.
+    Games that need a newer release are left out, or raise `NeedsNewer` if there are no others.
+    `notes` gets a note on them, and on any that the file says it lacks. `progress` is told the
+    share that has been read.
     """
-    return _each_game(data, decode_game, None, notes)
-
-
-def endings_in(
-    data: bytes, progress: Callable[[float], None] | None = None, notes: list[Note] | None = None
-) -> Iterator[tuple[PackedGame, Game] | NeedsNewer]:
-    """Like `records_in`, but quicker: each game packed, and with its pads as they stand at the end.
-
-    `progress` is told the share that has been read.
-    """
-    return _each_game(data, decode_ending, progress, notes)
-
-
-def _each_game(
-    data: bytes,
-    read: Callable[[object], Read],
-    progress: Callable[[float], None] | None,
-    notes: list[Note] | None,
-) -> Iterator[Read | NeedsNewer]:
     check_size(data, MAX_RECORD_BYTES)
-    games, ids = _games(_parse(decode(data)), notes), set()
+    games, left_out = _parse(decode(data))
+    if left_out:
+        notes.append(Note("record_lacks", count=left_out))
+    ids: set[str] = set()
+    newer = []
     for number, game in enumerate(games, start=1):
+        # The caller's copy of the game takes the place of ours in memory.
         games[number - 1] = None
         if progress and number % _GAMES_BETWEEN_REPORTS == 0:
             progress(number / len(games))
         try:
-            found = read(game)
-            if (game_id := cast(UnreadGame, game).id) in ids:
-                raise InvalidInput("record_id_repeated", id=game_id)
-        except NeedsNewer as newer:
-            yield NeedsNewer(newer.code, **newer.details)
+            if not isinstance(game, _UnreadGame):
+                raise InvalidInput("record_field_missing", field="events")
+            record = decode_game(game.text)
+            if record.id in ids:
+                raise InvalidInput("record_id_repeated", id=record.id)
+        except NeedsNewer as error:
+            # The error itself would keep the whole game in memory, through its traceback.
+            newer.append(NeedsNewer(error.code, **error.details))
         except YatzyError as cause:
             raise InvalidInput("record_game", number=number, cause=cause) from cause
         else:
-            ids.add(game_id)
-            yield found
+            ids.add(record.id)
+            yield record
+    if newer and not ids:
+        raise newer[0]
+    if newer:
+        notes.append(Note("newer_skipped", count=len(newer)))
 
 
-def _parse(text: str) -> object:
+def _parse(text: str) -> tuple[list[object], int]:
+    """The record's games, unchecked, and how many it says were left out."""
     try:
-        return json.loads(text, object_pairs_hook=_object)
+        document = json.loads(text, object_pairs_hook=_object)
     except InvalidInput:
         raise
     except json.JSONDecodeError as error:
@@ -125,20 +123,22 @@ def _parse(text: str) -> object:
     except (ValueError, TypeError, RecursionError):
         # An endless number, a game inside a game, or nesting without end.
         raise InvalidInput("record_not_ours") from None
+    _check_heading(document)
+    return document["games"], len(document.get("left_out", []))
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any] | UnreadGame:
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any] | _UnreadGame:
     fields = dict(pairs)
     if len(fields) < len(pairs):
         [(name, _)] = Counter(name for name, _ in pairs).most_common(1)
         raise InvalidInput("record_field_repeated", field=name)
     if "events" not in fields or "format" in fields:
         return fields
-    events = _compact(fields.pop("events"))
-    return UnreadGame(fields.get("id"), f",{_compact(fields)[1:]}" if fields else "}", events)
+    count = len(fields["events"]) if isinstance(fields["events"], list) else 0
+    return _UnreadGame(fields.get("id"), count, json.dumps(fields, separators=(",", ":")))
 
 
-def _games(document: object, notes: list[Note] | None = None) -> list[object]:
+def _check_heading(document: object) -> None:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InvalidInput("record_not_ours")
     for field, kind in (("version", int), ("games", list)):
@@ -150,8 +150,5 @@ def _games(document: object, notes: list[Note] | None = None) -> list[object]:
             raise InvalidInput("record_newer", version=document["version"], known=VERSION)
     if unknown := document.keys() - {"format", "version", "games", "left_out"}:
         raise InvalidInput("record_field_unknown", field=min(unknown))
-    if type(left_out := document.get("left_out", [])) is not list:
+    if type(document.get("left_out", [])) is not list:
         raise InvalidInput("record_field_wrong", field="left_out")
-    if left_out and notes is not None:
-        notes.append(Note("record_lacks", count=len(left_out)))
-    return list(document["games"])

@@ -1,14 +1,12 @@
 """Games from a file of any kind that we read, told apart by content."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
-from typing import TypeVar
 
 from yatzy.engine import InvalidInput, Rules
 from yatzy.i18n import Language, Note
-from yatzy.records.codec import NeedsNewer
 from yatzy.records.json_record import FORMAT, MAX_RECORD_BYTES, records_in
 from yatzy.records.model import GameRecord
 from yatzy.records.pad_import import PadOptions
@@ -23,10 +21,7 @@ __all__ = [
     "is_record",
     "read_games",
     "read_spreadsheet",
-    "without_newer",
 ]
-
-Found = TypeVar("Found")
 
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 # How the files that people mistake for a spreadsheet begin.
@@ -60,7 +55,7 @@ def read_games(
     """
     if is_record(data):
         notes: list[Note] = []
-        return Reading(list(without_newer(records_in(data, notes), notes)), notes)
+        return Reading(list(records_in(data, notes)), notes)
     sheet = read_spreadsheet(data, PadOptions(rules, played, language))
     doubts = [Note("dated_today", cause=game.doubt) for game in sheet.games if game.doubt]
     return Reading([game.record for game in sheet.games], [*shortened(doubts), *sheet.notes])
@@ -86,21 +81,3 @@ def read_spreadsheet(
     """The games in a CSV, xlsx or ods file. Raises `InvalidInput`."""
     sheets = read_workbook(data) if data.startswith(_ZIP) else [read_csv(data)]
     return read_sheets(sheets, options, progress)
-
-
-def without_newer(games: Iterable[Found | NeedsNewer], notes: list[Note]) -> Iterator[Found]:
-    """The games that this release can read. At the end, a note on the others joins `notes`.
-
-    Raises `NeedsNewer` if there are only others.
-    """
-    newer, has_others = [], False
-    for found in games:
-        if isinstance(found, NeedsNewer):
-            newer.append(found)
-        else:
-            has_others = True
-            yield found
-    if newer and not has_others:
-        raise newer[0]
-    if newer:
-        notes.append(Note("newer_skipped", count=len(newer)))
