@@ -1,7 +1,7 @@
 """One player's column on the pad."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
@@ -10,7 +10,7 @@ from yatzy.engine.dice import Dice, check_dice
 from yatzy.engine.errors import IllegalMove, InvalidInput
 from yatzy.engine.presets import YATZY
 from yatzy.engine.rules import Rules
-from yatzy.engine.scoring import Award, awards
+from yatzy.engine.scoring import Award, awards, is_joker
 from yatzy.engine.turn import Turn
 
 
@@ -112,17 +112,14 @@ class Pad:
         if dice is None:
             return Entry(box_id, self._check_points(box, points))
         roll = check_dice(dice, self.rules.dice)
-        allowed = self.awards(roll)
-        if box_id not in allowed:
-            raise IllegalMove("joker_box", boxes=[self.rules.box(other) for other in allowed])
-        award = allowed[box_id]
+        award = self._award(box, roll)
         if points not in (None, 0, award.points):
             raise IllegalMove("points_differ", box=box, dice=roll, points=award.points)
         return Entry(box_id, 0 if points == 0 else award.points, award.extra, roll)
 
     def with_entry(self, entry: Entry) -> "Pad":
         """The pad with one more entry, which is taken on trust."""
-        return replace(self, entries=(*self.entries, entry))
+        return Pad(self.rules, (*self.entries, entry))
 
     def correction_for(
         self, wrong: str, box_id: str, *, points: int | None, dice: Iterable[int] | None
@@ -146,7 +143,7 @@ class Pad:
 
     def before(self, box_id: str) -> "Pad":
         """The pad as it stood just before a box was filled."""
-        return replace(self, entries=self.entries[: list(self.boxes).index(box_id)])
+        return Pad(self.rules, self.entries[: list(self.boxes).index(box_id)])
 
     def _accepts(self, entry: Entry) -> bool:
         try:
@@ -155,12 +152,19 @@ class Pad:
             return False
         return again.extra == entry.extra
 
+    def _award(self, box: Box, roll: Dice) -> Award:
+        if not is_joker(self.rules, self.open, roll):
+            return Award(box.score(roll))
+        allowed = self.awards(roll)
+        if box.id not in allowed:
+            raise IllegalMove("joker_box", boxes=[self.rules.box(other) for other in allowed])
+        return allowed[box.id]
+
     def _check_open(self, box_id: str) -> Box:
         box = self.rules.box(box_id)
         if box_id in self.boxes:
             raise IllegalMove("box_taken", box=box)
-        allowed = self.rules.in_order(self.open)
-        if box not in allowed:
+        if self.rules.order_rule and box not in (allowed := self.rules.in_order(self.open)):
             raise IllegalMove("out_of_order", rule=self.rules.order_rule, boxes=allowed)
         return box
 

@@ -57,6 +57,11 @@ class Player:
         return cls(Pad(rules), Turn(rules.rolls), virtual, late=late)
 
     @property
+    def has_turns_left(self) -> bool:
+        """Whether the player is still here and has an open box."""
+        return self.active and not self.pad.is_full
+
+    @property
     def is_ranked(self) -> bool:
         """Whether the total counts. Only leaving with open boxes gives that up."""
         return self.active or self.pad.is_full

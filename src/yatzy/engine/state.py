@@ -1,7 +1,7 @@
 """How a game stands: whose turn it is, who leads, and what an event does to it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, Self
 
@@ -30,12 +30,12 @@ class GameState:
     @cached_property
     def current(self) -> int | None:
         """Whose turn it is: the active player with the fewest entries, earliest in order."""
-        waiting = sorted(
-            (seat for seat in self.active if not self.players[seat].pad.is_full), key=self._entries
-        )
-        if waiting and self.players[waiting[0]].late:
-            waiting = [seat for seat in waiting if seat in self.begun] or waiting
-        return waiting[0] if waiting else None
+        waiting = [seat for seat in self.order if self.players[seat].has_turns_left]
+        first = min(waiting, key=self._entries, default=None)
+        if first is not None and self.players[first].late:
+            begun = (seat for seat in waiting if seat in self.begun)
+            return min(begun, key=self._entries, default=first)
+        return first
 
     @property
     def active(self) -> tuple[int, ...]:
@@ -108,7 +108,7 @@ class GameState:
             case Scored() | Left():
                 begun -= {event.seat}
         events = (*self.events, event)
-        return replace(self, players=tuple(players), order=order, events=events, begun=begun)
+        return type(self)(self.rules, self.mode, tuple(players), order, events, begun, self.names)
 
     def replay(self, events: Iterable[Event]) -> Self:
         """The game after these events, which are taken on trust."""
