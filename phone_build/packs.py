@@ -19,7 +19,7 @@ LIBRARIES = {
     "web": "annotated-doc annotated-types anyio fastapi jinja2 markupsafe opentelemetry-api "
     "pydantic pydantic-core python-multipart segno starlette typing-extensions typing-inspection",
     "numpy": "numpy",
-    "sheets": "defusedxml et-xmlfile openpyxl",
+    "sheets": "chardet defusedxml et-xmlfile openpyxl",
 }
 _PLATFORM = "--platform pyemscripten_2026_0_wasm32 --python-version 3.14 --ignore-requires-python"
 # Stable releases of NumPy have no wheel for this platform.

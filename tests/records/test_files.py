@@ -19,6 +19,7 @@ from tests.records.samples import (
     totals,
     zipped,
 )
+from yatzy.records.json_record import write_record
 
 SHEET = "xl/worksheets/sheet1.xml"
 
@@ -120,6 +121,22 @@ def test_xml_entities_are_not_expanded():
     assert "damaged" in refusal(edited(as_xlsx(Ark1=cells()), b"<worksheet ", entity))
 
 
-def test_openpyxl_is_loaded_only_for_a_workbook():
-    code = "import sys, yatzy.records.reading; sys.exit('openpyxl' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+@pytest.mark.parametrize(
+    ("data", "libraries"),
+    [
+        (write_record([]), []),
+        (PAD.encode(), ["chardet"]),
+        (as_ods(cells()), ["defusedxml"]),
+        (as_xlsx(Ark1=cells()), ["defusedxml", "openpyxl"]),
+    ],
+    ids=["record", "csv", "ods", "xlsx"],
+)
+def test_a_library_is_loaded_only_for_its_kind_of_file(data, libraries):
+    code = """
+import sys
+from yatzy.records.reading import read_games
+read_games(sys.stdin.buffer.read())
+print(*sorted({"chardet", "defusedxml", "openpyxl"} & sys.modules.keys()))
+"""
+    run = subprocess.run([sys.executable, "-c", code], input=data, capture_output=True, check=True)
+    assert run.stdout.decode().split() == libraries

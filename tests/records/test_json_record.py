@@ -61,7 +61,7 @@ def test_a_clock_set_back_does_not_spoil_the_export():
     assert (copy.finished, fingerprint(copy)) == (RECORD.started, fingerprint(record))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
 def test_a_record_survives_an_editor(encoding):
     text = json.dumps(json.loads(TEXT), indent=2, sort_keys=True, ensure_ascii=False)
     assert read(f"\n{text}\n".replace("\n", "\r\n").encode(encoding)).records == [RECORD]
@@ -111,11 +111,12 @@ def test_a_tampered_game_is_refused_with_the_cause(change, cause):
         (TEXT.replace('"version":1', '"version":1,"version":1'), "given twice"),
         (TEXT[:-20], "not valid JSON"),
         (f"// Jul\n{TEXT}", "not valid JSON: it goes wrong at line 1"),
+        (TEXT.encode("cp1252"), "Save it again as UTF-8"),
         ('{"games": []}', "not a Yatzy game record"),
         ("[" * 100_000, "not a Yatzy game record"),
         (write_record([RECORD, RECORD]), "Game 2 in the file: An earlier game"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_broken_record_is_refused_with_the_cause(text, cause):
     assert cause in refusal(text)

@@ -64,7 +64,7 @@ SAVED = {
     "windows": as_csv(cells(), ";", "cp1252"),
     "mac": PAD.replace("\n", "\r").encode("mac_roman"),
     "dos": as_csv(cells(), ";", "cp850"),
-    "opened wrongly and saved": PAD.encode().decode("cp1252"),
+    "windows, with æøå far down": (" " * 99 + "\n").encode() * 3000 + PAD.encode("cp1252"),
     "sep line": f"\ufeffsep=;\n{PAD}",
     "title and blank rows": f"Yatzy\nHos mormor, i regnvejr;;\n\n;;\n{PAD}".replace("Et", "\nEt"),
     "dashes": PAD.replace(";0", ";–"),

@@ -13,7 +13,7 @@ from yatzy.records.codec import NeedsNewer
 from yatzy.records.json_game import decode_game, encode_game
 from yatzy.records.model import GameRecord
 from yatzy.records.packed import PackedGame, pack
-from yatzy.records.text import MEGABYTE, check_size, decode
+from yatzy.records.text import MEGABYTE, check_size
 
 FORMAT = "yatzy-record"
 VERSION = 1
@@ -63,7 +63,7 @@ def is_importable(game: PackedGame) -> bool:
 
 def event_counts(data: bytes) -> dict[str, int]:
     """How many events each game has, by its id and unchecked. Raises `InvalidInput`."""
-    games, _ = _parse(decode(data))
+    games, _ = _parse(data)
     return {str(game.id): game.event_count for game in games if isinstance(game, _UnreadGame)}
 
 
@@ -82,7 +82,7 @@ def records_in(
     share that has been read.
     """
     check_size(data, MAX_RECORD_BYTES)
-    games, left_out = _parse(decode(data))
+    games, left_out = _parse(data)
     if left_out:
         notes.append(Note("record_lacks", count=left_out))
     ids: set[str] = set()
@@ -112,12 +112,14 @@ def records_in(
         notes.append(Note("newer_skipped", count=len(newer)))
 
 
-def _parse(text: str) -> tuple[list[object], int]:
+def _parse(data: bytes) -> tuple[list[object], int]:
     """The record's games, unchecked, and how many it says were left out."""
     try:
-        document = json.loads(text, object_pairs_hook=_object)
+        document = json.loads(data, object_pairs_hook=_object)
     except InvalidInput:
         raise
+    except UnicodeDecodeError:
+        raise InvalidInput("file_encoding") from None
     except json.JSONDecodeError as error:
         raise InvalidInput("record_not_json", line=error.lineno, column=error.colno) from None
     except (ValueError, TypeError, RecursionError):

@@ -1,5 +1,6 @@
 """Games from a file of any kind that we read, told apart by content."""
 
+import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from yatzy.records.model import GameRecord
 from yatzy.records.pad_import import PadOptions
 from yatzy.records.sheets import read_csv
 from yatzy.records.spreadsheet import Spreadsheet, read_sheets, shortened
-from yatzy.records.text import check_size, unicode_encoding
+from yatzy.records.text import check_size
 from yatzy.records.workbook import read_workbook
 
 __all__ = [
@@ -69,7 +70,7 @@ def is_record(data: bytes) -> bool:
             raise InvalidInput(code)
     if data.startswith(_ZIP):
         return False
-    start = data[:4096].decode(unicode_encoding(data), errors="ignore").lstrip("\ufeff \t\r\n")
+    start = data[:4096].decode(json.detect_encoding(data), errors="ignore").lstrip()
     if re.match(r"<(\?xml|!doctype|html|table)", start, re.IGNORECASE):
         raise InvalidInput("file_other_sheet", kind="HTML/XML")
     return bool(re.match(r"\{|\[\s*[\[\]{]", start)) or f'"{FORMAT}"' in start

@@ -10,7 +10,7 @@ from itertools import islice
 from yatzy.engine import InvalidInput
 from yatzy.records.cells import plain, points_in
 from yatzy.records.labels import BONUS, BOX_IDS, UPPER_IDS, box_or_row, may_be_a_box
-from yatzy.records.text import MEGABYTE, check_size, decode, mend
+from yatzy.records.text import MEGABYTE, check_size
 
 MAX_CSV_BYTES = 2 * MEGABYTE
 MAX_ROWS = 10_000
@@ -22,6 +22,11 @@ _ROWS_SAMPLED = 60
 _WORDS_BEFORE_BOXES = 40
 # More than the digits 1 to 6, which a column of scores may hold as well as one of labels.
 FEWEST_BOXES = 7
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    # Excel's CSV on Windows, on an older Mac and for MS-DOS.
+    *("cp1252", "mac-roman", "cp850"),
+)
 
 Grid = list[tuple[str, ...]]
 
@@ -37,7 +42,7 @@ class Sheet:
 def read_csv(data: bytes) -> Sheet:
     """The cells of a CSV file. Raises `InvalidInput` if it is not text or is past a limit."""
     check_size(data, MAX_CSV_BYTES)
-    text = mend(decode(data)).rstrip("\x00\x1a")
+    text = _decode(data).rstrip("\x00\x1a")
     if "\x00" in text:
         raise InvalidInput("file_unknown")
     declared = re.match(r'"?sep=([^"\r\n])"?[;,\t]*[\r\n]', text, re.IGNORECASE)
@@ -84,6 +89,19 @@ def boxes_among(cells: Iterable[str]) -> int:
         if words > _WORDS_BEFORE_BOXES and not found:
             break
     return len(found) + (found == UPPER_IDS and BONUS in map(box_or_row, map(plain, distinct)))
+
+
+def _decode(data: bytes) -> str:
+    # The phone fetches chardet only when it is needed.
+    import chardet
+
+    found = chardet.detect(data, max_bytes=MAX_CSV_BYTES, include_encodings=_ENCODINGS)
+    if found["encoding"] is None:
+        raise InvalidInput("file_unknown")
+    try:
+        return data.decode(found["encoding"])
+    except UnicodeDecodeError:
+        raise InvalidInput("file_encoding") from None
 
 
 def _split(text: str, separator: str, limit: int) -> list[list[str]]:
