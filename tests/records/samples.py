@@ -16,6 +16,7 @@ from tests.games import play_turn
 from yatzy import Game, Rules
 from yatzy.engine import YatzyError
 from yatzy.i18n import LANGUAGES, Words, printable
+from yatzy.records.json_record import records_in
 from yatzy.records.model import GameRecord, Participant
 from yatzy.records.reading import read_games
 
@@ -153,6 +154,14 @@ def ods_cell(value, times):
 
 def read(data, **options):
     return read_games(data.encode() if isinstance(data, str) else data, **options)
+
+
+def read_record(data):
+    """The games in a game record, none of which may be left out as a newer release's."""
+    found = []
+    records = list(records_in(data, found))
+    assert "newer_skipped" not in [note.code for note in found]
+    return records
 
 
 def totals(record):

@@ -16,6 +16,7 @@ from tests.records.samples import (
     cells,
     eventful,
     read,
+    read_record,
     record_of,
     totals,
     worded,
@@ -24,7 +25,7 @@ from tests.records.samples import (
 from yatzy.engine import YatzyError
 from yatzy.i18n import Note
 from yatzy.records.dates import day_in, today
-from yatzy.records.json_record import read_record, write_record
+from yatzy.records.json_record import write_record
 from yatzy.records.names import clean_names
 from yatzy.records.pad_export import write_pad_csv
 

@@ -5,13 +5,14 @@ from datetime import timedelta
 import pytest
 
 from tests.games import loaded, played
-from tests.records.samples import RULESETS, eventful, read, record_of, refusal
+from tests.records.samples import RULESETS, eventful, read, read_record, record_of, refusal
 from yatzy import Game, Rules
 from yatzy.records import json_record
 from yatzy.records.codec import EVENT_TYPES, encode_event
 from yatzy.records.identity import fingerprint
-from yatzy.records.json_record import read_record, write_record
+from yatzy.records.json_record import write_record
 from yatzy.records.model import Participant
+from yatzy.records.packed import pack
 
 RECORD = record_of(played())
 TEXT = write_record([RECORD]).decode()
@@ -58,7 +59,7 @@ def test_an_empty_history_is_a_record():
 def test_a_clock_set_back_does_not_spoil_the_export():
     record = replace(RECORD, finished=RECORD.started - timedelta(hours=1))
     [copy] = read_record(write_record([record]))
-    assert (copy.finished, fingerprint(copy)) == (RECORD.started, fingerprint(record))
+    assert (copy.finished, fingerprint(pack(copy))) == (RECORD.started, fingerprint(pack(record)))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
@@ -129,7 +130,7 @@ def test_a_record_past_the_limit_is_refused(monkeypatch):
 
 def test_the_fingerprint_follows_the_game_and_not_the_names():
     renamed = replace(RECORD, players=(Participant("Far", "p7"), Participant("Mor", "p8")))
-    assert fingerprint(renamed) == fingerprint(RECORD)
+    assert fingerprint(pack(renamed)) == fingerprint(pack(RECORD))
     changed = [
         record_of(played(seed=1)),
         record_of(played("classic+bonus=100")),
@@ -137,7 +138,7 @@ def test_the_fingerprint_follows_the_game_and_not_the_names():
         replace(RECORD, started=RECORD.started - timedelta(days=1)),
         replace(RECORD, players=(Participant("Søren", hints_used=1), RECORD.players[1])),
     ]
-    assert len({fingerprint(record) for record in [RECORD, *changed]}) == len(changed) + 1
+    assert len({fingerprint(pack(record)) for record in [RECORD, *changed]}) == len(changed) + 1
 
 
 def test_a_record_from_before_a_house_rule_existed_still_opens():

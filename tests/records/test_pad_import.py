@@ -11,13 +11,15 @@ from tests.records.samples import (
     cells,
     notes,
     read,
+    read_record,
     record_of,
     refusal,
     totals,
 )
 from yatzy import Rules
 from yatzy.records.identity import fingerprint
-from yatzy.records.json_record import read_record, write_record
+from yatzy.records.json_record import write_record
+from yatzy.records.packed import pack
 from yatzy.records.pad_export import write_pad_csv
 
 [PLAIN] = read(PAD).records
@@ -97,7 +99,7 @@ def test_a_pad_is_the_same_game_however_it_was_saved(how):
     reading = read(SAVED[how])
     [record] = reading.records
     assert totals(record) == TOTALS
-    assert (record.id, fingerprint(record)) == (PLAIN.id, fingerprint(PLAIN))
+    assert (record.id, fingerprint(pack(record))) == (PLAIN.id, fingerprint(pack(PLAIN)))
     assert all(note.code.endswith("_skipped") for note in reading.notes)
 
 
@@ -111,7 +113,7 @@ def test_other_scores_are_another_game_and_other_rules_a_changed_copy():
     assert read(PAD.replace("Chance;23", "Chance;24")).records[0].id != PLAIN.id
     [forced] = read(PAD, rules=Rules.parse("forced")).records
     assert forced.id == PLAIN.id
-    assert fingerprint(forced) != fingerprint(PLAIN)
+    assert fingerprint(pack(forced)) != fingerprint(pack(PLAIN))
 
 
 @pytest.mark.parametrize("name", ["Max", "Sumaya", "Chance", "7"])

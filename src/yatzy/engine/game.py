@@ -82,7 +82,7 @@ class Game(GameState):
         mode: Mode,
         first: int,
         virtual: Sequence[bool],
-        extra_rolls: Collection[int] = (),
+        extra_rolls: Collection[int],
     ) -> "Game":
         """The game that `events` began from. `virtual` has one item for every seat by the end."""
         seats = len(virtual) - sum(isinstance(event, Joined) for event in events)

@@ -102,7 +102,7 @@ def depends_on_order(text: str) -> bool:
     return len({day for day, order in _readings(text, today()) if order}) > 1
 
 
-def parse_day(typed: str, language: Language | None = None) -> date:
+def parse_day(typed: str, language: Language) -> date:
     """A date as someone typed it. Raises `InvalidInput` unless it is one day, and has come."""
     day = day_in(with_whole_years(typed[:100], language), usual_order(language))
     if isinstance(day, date):

@@ -5,17 +5,15 @@ import json
 from collections.abc import Iterable
 
 from yatzy.engine import Game, Pad
-from yatzy.records.model import GameRecord
 from yatzy.records.names import name_key
-from yatzy.records.packed import PackedGame, pack
+from yatzy.records.packed import PackedGame
 
 # No id from `new_id` begins so, for those are hexadecimal.
 PAD_PREFIX = "pad"
 
 
-def fingerprint(record: GameRecord | PackedGame) -> str:
+def fingerprint(game: PackedGame) -> str:
     """Equal for copies of one game, whatever its players have been renamed to or merged with."""
-    game = pack(record) if isinstance(record, GameRecord) else record
     seats = [(w.computer, w.hints_allowed, w.hints_used, w.extra_roll) for w in game.players]
     setup = [game.mode, game.settings, game.first, seats, game.virtual]
     return _digest([setup, json.loads(game.events), _times(game)])

@@ -67,11 +67,6 @@ def event_counts(data: bytes) -> dict[str, int]:
     return {str(game.id): game.event_count for game in games if isinstance(game, _UnreadGame)}
 
 
-def read_record(data: bytes) -> list[GameRecord]:
-    """Every game in the record, each one played through again, or an error and none of them."""
-    return list(records_in(data, []))
-
-
 def records_in(
     data: bytes, notes: list[Note], progress: Callable[[float], None] | None = None
 ) -> Iterator[GameRecord]:
