@@ -8,7 +8,7 @@ from tests.engine import oracle
 from tests.engine.moves import faces, refused
 from yatzy import Rules
 from yatzy.engine import distinct_rolls, house_rule_behind
-from yatzy.engine.examples import example, picture
+from yatzy.engine.boxes import example, picture
 
 SCORING_RULES = ("five-as-house", "four-as-two-pairs", "yatzy-pips")
 BASES = list(oracle.PADS)

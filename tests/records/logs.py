@@ -54,7 +54,7 @@ def row_per_box(records):
     ]
 
 
-def pads(records):
+def scorecards(records):
     return [[[f"Yatzy {day_of(n)}"], *turned(cards(one))] for n, one in enumerate(records)]
 
 
@@ -77,12 +77,14 @@ LAYOUTS = {
     "merged cells": lambda records: turned(row_per_card(records, once=True)),
     "names last": lambda records: [[*row[4:], *row[:4]] for row in row_per_card(records)],
     "a row for each box": row_per_box,
-    "one under another": lambda records: stacked(pads(records)),
-    "side by side": lambda records: beside(pads(records)),
-    "two by two": lambda records: stacked([beside(pads(records)[:2]), beside(pads(records)[2:])]),
+    "one under another": lambda records: stacked(scorecards(records)),
+    "side by side": lambda records: beside(scorecards(records)),
+    "two by two": lambda records: stacked(
+        [beside(scorecards(records)[:2]), beside(scorecards(records)[2:])]
+    ),
     "across, one under another": lambda records: stacked(across(records)),
     "across, side by side": lambda records: beside(across(records)),
-    "dates under the pads": lambda records: stacked(
+    "dates under the scorecards": lambda records: stacked(
         [*turned(cards(one)), ["Dato", day_of(n)]] for n, one in enumerate(records)
     ),
 }

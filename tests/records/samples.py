@@ -1,4 +1,4 @@
-"""Records, pads and workbooks for the tests of the file formats."""
+"""Records, scorecards and spreadsheets for the tests of the file formats."""
 
 import csv
 import io
@@ -35,7 +35,7 @@ RULESETS = (
     "six-dice+lower-first+yatzy=100",
     "classic+upper-only",
 )
-PAD = """\
+SCORECARD = """\
 ;Søren;Åse
 Enere;3;2
 Toere;6;4
@@ -88,7 +88,7 @@ def eventful(ruleset, mode, seed):
     return game
 
 
-def cells(text=PAD):
+def cells(text=SCORECARD):
     return [line.split(";") for line in text.splitlines()]
 
 

@@ -1,4 +1,5 @@
 import io
+import re
 import subprocess
 import sys
 import zipfile
@@ -7,7 +8,7 @@ from datetime import date
 import pytest
 
 from tests.records.samples import (
-    PAD,
+    SCORECARD,
     TOTALS,
     as_csv,
     as_ods,
@@ -33,27 +34,27 @@ def edited(workbook, old, new):
 
 def test_a_workbook_is_the_same_game_as_its_csv():
     [record] = read(as_xlsx(Ark1=[["Yatzy", date(2023, 4, 5)], [], *cells()])).records
-    assert (totals(record), record.id) == (TOTALS, read(PAD).records[0].id)
+    assert (totals(record), record.id) == (TOTALS, read(SCORECARD).records[0].id)
     assert record.started.date() == date(2023, 4, 5)
 
 
 def test_an_ods_file_is_the_same_game_as_its_csv():
-    pad = PAD.replace("Søren", "Søren B").replace("Åse", "007")
-    [record] = read(as_ods([["Yatzy", date(2023, 4, 5)], [], *cells(pad)])).records
+    scorecard = SCORECARD.replace("Søren", "Søren B").replace("Åse", "007")
+    [record] = read(as_ods([["Yatzy", date(2023, 4, 5)], [], *cells(scorecard)])).records
     assert totals(record) == {"Søren B": 298, "7": 164}
     assert record.started.date() == date(2023, 4, 5)
-    assert "has the formula" in refusal(as_ods(cells(PAD.replace("Hus;28", "Hus;=18+10"))))
+    assert "has the formula" in refusal(as_ods(cells(SCORECARD.replace("Hus;28", "Hus;=18+10"))))
 
 
 def test_a_formula_counts_by_its_saved_result():
-    workbook = as_xlsx(Ark1=cells(PAD.replace("Hus;28", "Hus;=18+10")))
+    workbook = as_xlsx(Ark1=cells(SCORECARD.replace("Hus;28", "Hus;=18+10")))
     assert "Søren has the formula “=18+10” in “Hus”" in refusal(workbook)
     calculated = edited(workbook, b"<v />", b"<v>28</v>")
     assert totals(read(calculated).records[0]) == TOTALS
 
 
 def test_sums_that_were_never_calculated_do_no_harm():
-    assert notes(as_xlsx(Ark1=cells(PAD.replace("Sum;63", "Sum;=SUM(B2:B7)")))) == []
+    assert notes(as_xlsx(Ark1=cells(SCORECARD.replace("Sum;63", "Sum;=SUM(B2:B7)")))) == []
 
 
 def test_a_sheet_that_understates_its_size_is_read_in_full():
@@ -62,7 +63,7 @@ def test_a_sheet_that_understates_its_size_is_read_in_full():
 
 
 def test_each_sheet_is_a_game():
-    other = cells(PAD.replace("Åse", "Bo"))
+    other = cells(SCORECARD.replace("Åse", "Bo"))
     blank = [row[:1] for row in cells()]
     workbook = as_xlsx(Skabelon=blank, Jul=cells(), Kopi=cells(), Tom=[], **{"2024-03-31": other})
     _, easter = read(workbook).records
@@ -73,7 +74,7 @@ def test_each_sheet_is_a_game():
 
 
 def test_one_bad_sheet_refuses_the_workbook():
-    workbook = as_xlsx(Jul=cells(), Påske=cells(PAD.replace("Enere;3", "Enere;7")))
+    workbook = as_xlsx(Jul=cells(), Påske=cells(SCORECARD.replace("Enere;3", "Enere;7")))
     assert refusal(workbook).startswith("Sheet “Påske”: Søren: Ones cannot score 7.")
 
 
@@ -96,18 +97,18 @@ REFUSED = {
     "nor a spreadsheet": b"x" * 200_000,
     "saved as Numbers": zipped({"Index/Document.iwa": ""}),
     "saved as HTML": b"<html><table>",
-    "packed archive": zipped({"blok.csv": PAD}),
+    "packed archive": zipped({"blok.csv": SCORECARD}),
     "or a PDF": b"%PDF-1.7",
     "a picture": b"\xff\xd8\xff\xe0",
     "a database": b"SQLite format 3\x00",
     "neither a game record": bytes(range(256)),
-    "text in the file is damaged": PAD.encode("utf-16")[:-1],
+    "text in the file is damaged": SCORECARD.encode("utf-16")[:-1],
     "workbook is damaged": as_xlsx(Ark1=cells())[:-40],
     "2 MB at most": b"x" * 2_000_001,
     "5 MB at most": b"PK\x03\x04" + bytes(5_000_000),
     "10 MB at most when unpacked": zipped({SHEET: bytes(10_000_001)}),
-    "10,000 rows": PAD + "x\n" * 10_000,
-    "200 columns": PAD + ";" * 200 + "x",
+    "10,000 rows": SCORECARD + "x\n" * 10_000,
+    "200 columns": SCORECARD + ";" * 200 + "x",
 }
 
 
@@ -125,7 +126,7 @@ def test_xml_entities_are_not_expanded():
     ("data", "libraries"),
     [
         (write_record([]), []),
-        (PAD.encode(), ["chardet"]),
+        (SCORECARD.encode(), ["chardet"]),
         (as_ods(cells()), ["defusedxml"]),
         (as_xlsx(Ark1=cells()), ["defusedxml", "openpyxl"]),
     ],
@@ -140,3 +141,9 @@ print(*sorted({"chardet", "defusedxml", "openpyxl"} & sys.modules.keys()))
 """
     run = subprocess.run([sys.executable, "-c", code], input=data, capture_output=True, check=True)
     assert run.stdout.decode().split() == libraries
+
+
+def test_storing_a_game_loads_none_of_the_spreadsheet_code():
+    code = "import sys, yatzy.records.identity, yatzy.records.json_record; print(*sys.modules)"
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True, text=True)
+    assert not re.findall(r"yatzy\.records\.(?:spreadsheet|scorecard|labels|cells)", run.stdout)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.games import played
 from tests.records.samples import (
-    PAD,
+    SCORECARD,
     as_csv,
     as_ods,
     as_xlsx,
@@ -27,11 +27,17 @@ from yatzy.i18n import Note
 from yatzy.records.dates import day_in, today
 from yatzy.records.json_record import write_record
 from yatzy.records.names import clean_names
-from yatzy.records.pad_export import write_pad_csv
+from yatzy.records.scorecard_export import write_scorecard_csv
 
 GAME = played(mode="real")
 RECORD = write_record([record_of(eventful("yahtzee", "real", 3))])
-FILES = [RECORD, PAD.encode(), PAD.encode("utf-16"), as_xlsx(Ark1=cells()), as_ods(cells())]
+FILES = [
+    RECORD,
+    SCORECARD.encode(),
+    SCORECARD.encode("utf-16"),
+    as_xlsx(Ark1=cells()),
+    as_ods(cells()),
+]
 
 json_values = st.recursive(
     st.none() | st.booleans() | st.integers(-1, 7) | st.integers() | st.floats() | st.text(),
@@ -87,7 +93,7 @@ def test_a_record_with_a_value_changed_or_gone(place, value, remove):
     st.sampled_from(";,\t"),
     st.booleans(),
 )
-def test_a_pad_with_cells_changed(changes, separator, across):
+def test_a_scorecard_with_cells_changed(changes, separator, across):
     rows = [[*row, ""] for row in [*cells(), ["", "", ""]]]
     for row, column, text in changes:
         rows[row][column] = text
@@ -103,7 +109,7 @@ def test_any_names_read_back(typed):
     except YatzyError:
         assume(False)
     record = record_of(GAME, names)
-    assert totals(check(write_pad_csv(record, "da"))[0]) == totals(record)
+    assert totals(check(write_scorecard_csv(record, "da"))[0]) == totals(record)
 
 
 @given(st.floats(0, 1), st.integers(0, 30), st.text('<>/"=-0123456789 e&;', max_size=6))

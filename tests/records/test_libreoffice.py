@@ -10,13 +10,13 @@ import pytest
 from tests.games import played
 from tests.history.past import add
 from tests.programs import LIBREOFFICE
-from tests.records.samples import PAD, TOTALS, record_of
+from tests.records.samples import SCORECARD, TOTALS, record_of
 from tests.servers import client_for, serving
 from tests.stored import history_of
 from yatzy.history.results_sheet import results_csv, results_xlsx
 from yatzy.i18n import Words
-from yatzy.records.pad_export import write_pad_csv, write_pad_xlsx
 from yatzy.records.reading import read_games
+from yatzy.records.scorecard_export import write_scorecard_csv, write_scorecard_xlsx
 
 pytestmark = LIBREOFFICE.needed
 
@@ -28,12 +28,12 @@ OUR_TOTALS = dict(zip(NAMES, (seat.pad.total for seat in RECORD.game.players), s
 OUR_CSV = "--infilter=CSV:59,34,76,1,,0,false,true"
 
 
-def family_pad(path):
-    """A pad as people keep one: with a date, and sums that the spreadsheet works out."""
+def family_scorecard(path):
+    """A scorecard as people keep one: with a date, and sums that the spreadsheet works out."""
     book = openpyxl.Workbook()
     book.active.append([datetime(1998, 12, 12)])  # noqa: DTZ001
     book.active["A1"].number_format = "d mmmm yyyy"
-    for line in PAD.splitlines():
+    for line in SCORECARD.splitlines():
         book.active.append([int(cell) if cell.isdigit() else cell for cell in line.split(";")])
     for at in "BC":
         book.active[f"{at}9"] = f"=SUM({at}3:{at}8)"
@@ -50,14 +50,14 @@ def saved(tmp_path_factory):
         add(client, RECORD)
         games = history_of(site).finished()
     ours = {
-        "pad.xlsx": write_pad_xlsx(RECORD, "da"),
-        "pad-csv.csv": write_pad_csv(RECORD, "sv"),
+        "pad.xlsx": write_scorecard_xlsx(RECORD, "da"),
+        "pad-csv.csv": write_scorecard_csv(RECORD, "sv"),
         "results.xlsx": results_xlsx(games, Words("da")),
         "results-csv.csv": results_csv(games, Words("da")),
     }
     for name, data in ours.items():
         (folder / name).write_bytes(data)
-    family_pad(folder / "family.xlsx")
+    family_scorecard(folder / "family.xlsx")
 
     def convert(to, *arguments):
         profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
@@ -84,7 +84,7 @@ def as_shown(names, file):
 
 
 @pytest.mark.parametrize("file", ["pad", "pad-csv"])
-def test_a_pad_opens_with_names_as_text_and_points_as_numbers(saved, file):
+def test_a_scorecard_opens_with_names_as_text_and_points_as_numbers(saved, file):
     _, (_, *names), *boxes, (_, *totals) = rows_of(saved / "xlsx" / f"{file}.xlsx")
     assert dict(zip(as_shown(names, file), totals, strict=True)) == OUR_TOTALS
     assert {type(points) for _, *row in boxes for points in row} == {int}
@@ -108,12 +108,12 @@ def imported(path):
 @pytest.mark.parametrize(
     "file", ["xlsx/pad.xlsx", "xlsx/pad-csv.xlsx", "ods/pad.ods", "csv/pad.csv"]
 )
-def test_our_pad_imports_after_libreoffice_has_saved_it(saved, file):
+def test_our_scorecard_imports_after_libreoffice_has_saved_it(saved, file):
     record, totals = imported(saved / file)
     assert (record.game.rules, totals) == (RECORD.game.rules, OUR_TOTALS)
 
 
 @pytest.mark.parametrize("kind", ["xlsx", "ods", "csv"])
-def test_a_pad_with_a_date_and_formulas_imports(saved, kind):
+def test_a_scorecard_with_a_date_and_formulas_imports(saved, kind):
     record, totals = imported(saved / kind / f"family.{kind}")
     assert (f"{record.started:%F}", totals) == ("1998-12-12", TOTALS)

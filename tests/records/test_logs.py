@@ -12,7 +12,7 @@ from tests.records.logs import LAYOUTS, cards, day_of, games, row_per_box, row_p
 from tests.records.samples import as_csv, as_ods, as_xlsx, notes, read, refusal, totals
 from tests.records.test_fuzz import cell_texts, check
 
-PADS = Path(__file__).parent / "pads"
+SCORECARDS = Path(__file__).parent / "scorecards"
 BOTH = [{"Ida": 192, "Bo": 273}]
 GAMES = games(4)
 FORMATS = [as_csv, as_ods, lambda rows: as_xlsx(Ark1=rows)]
@@ -39,7 +39,7 @@ def expected(records):
     ],
 )
 def test_files_that_were_once_misread_or_refused(name, ruleset, right):
-    reading = read((PADS / f"{name}.csv").read_bytes())
+    reading = read((SCORECARDS / f"{name}.csv").read_bytes())
     assert (list(map(totals, reading.records)), reading.notes) == (right, [])
     assert {str(record.game.rules) for record in reading.records} == {ruleset}
 

@@ -3,14 +3,12 @@
 from yatzy.engine.boxes import Box
 from yatzy.engine.dice import FACES, Dice, Places, check_dice, distinct_rolls, fair_roll, parse_dice
 from yatzy.engine.errors import IllegalMove, InvalidInput, YatzyError
-from yatzy.engine.game import MAX_PLAYERS, MAX_SEATS, Game, Roller
+from yatzy.engine.game import MAX_PLAYERS, MAX_SEATS, Game, Mode, Roller
 from yatzy.engine.house_rules import HOUSE_RULES, HouseRule
-from yatzy.engine.pad import Entry, Pad
+from yatzy.engine.pad import Award, Entry, Pad, awards, house_rule_behind
 from yatzy.engine.player import Change, Player
 from yatzy.engine.presets import PRESETS, YATZY
 from yatzy.engine.rules import Rules
-from yatzy.engine.scoring import Award, awards, house_rule_behind
-from yatzy.engine.state import Mode
 from yatzy.engine.turn import Roll, Turn
 
 __all__ = [

@@ -1,6 +1,7 @@
 """Errors with stable codes. The words for each code live in `yatzy.i18n`."""
 
 from collections.abc import Callable, Iterable
+from difflib import get_close_matches
 from numbers import Integral
 from typing import Any, ClassVar, TypeVar
 
@@ -39,3 +40,15 @@ def check_items(values: Iterable[Item], kind: type, name: str) -> tuple[Item, ..
         if all(isinstance(item, wanted) for item in items):
             return items
     raise InvalidInput("bad_argument", name=name, value=values)
+
+
+def close_match(name: object, valid: Iterable[str]) -> str | None:
+    """The valid name of which `name` looks like a misspelling or the beginning, if any."""
+    typed, names = str(name)[:60], list(valid)
+    begun = [other for other in names if len(typed) > 2 and other.startswith(typed)]
+    return next(iter(get_close_matches(typed, names, n=1, cutoff=0.7) or begun), None)
+
+
+def nearest(name: object, valid: Iterable[str]) -> str:
+    """The valid name that is spelled most like `name`."""
+    return get_close_matches(str(name)[:60], list(valid), n=1, cutoff=0)[0]

@@ -1,8 +1,10 @@
 """A game: every move gives a new one, or raises an error and changes nothing."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from numbers import Integral
+from typing import Literal
 
 from yatzy.engine.dice import check_dice, fair_roll, places_of
 from yatzy.engine.errors import IllegalMove, InvalidInput, check_items
@@ -20,7 +22,8 @@ from yatzy.engine.events import (
 )
 from yatzy.engine.player import Player
 from yatzy.engine.rules import Rules
-from yatzy.engine.state import GameState, Mode
+
+Mode = Literal["real", "virtual"]
 
 # Given a number of dice, the faces they land on.
 Roller = Callable[[int], Sequence[int]]
@@ -31,8 +34,21 @@ MAX_SEATS = 12
 
 
 @dataclass(frozen=True)
-class Game(GameState):
-    """A game, and the moves that may be made in it."""
+class Game:
+    """How a game stands, and the moves that may be made in it.
+
+    Seats count from 0 and never change; `order` lists them as they play.
+    """
+
+    rules: Rules
+    mode: Mode
+    players: tuple[Player, ...]
+    order: tuple[int, ...]
+    events: tuple[Event, ...] = ()
+    # Seats whose turn had begun when someone came late, or was reopened by undo.
+    begun: frozenset[int] = frozenset()
+    # Only for the caller who gave them to `new`. No rule or event uses a name.
+    names: tuple[str, ...] = field(default=(), compare=False)
 
     @classmethod
     def new(
@@ -90,6 +106,96 @@ class Game(GameState):
         return cls.new(
             rules, seats, mode, first=first, virtual_seats=rolled_for, extra_rolls=extra_rolls
         )
+
+    @cached_property
+    def current(self) -> int | None:
+        """Whose turn it is: the active player with the fewest entries, earliest in order."""
+        waiting = [seat for seat in self.order if self.players[seat].has_turns_left]
+        first = min(waiting, key=self._entries, default=None)
+        if first is not None and self.players[first].late:
+            begun = (seat for seat in waiting if seat in self.begun)
+            return min(begun, key=self._entries, default=first)
+        return first
+
+    @property
+    def active(self) -> tuple[int, ...]:
+        """The seats that have not left, in playing order."""
+        return tuple(seat for seat in self.order if self.players[seat].active)
+
+    @property
+    def extra_rolls(self) -> tuple[int, ...]:
+        """The seats that have an extra roll in each turn."""
+        pads = enumerate(player.pad for player in self.players)
+        return tuple(seat for seat, pad in pads if pad.rules.rolls > self.rules.rolls)
+
+    @property
+    def is_over(self) -> bool:
+        """Whether everyone who has not left has a full pad."""
+        return self.current is None
+
+    @property
+    def round(self) -> int:
+        """The round of the player in turn, from 1. Once the game is over, the last."""
+        return len(self.rules.boxes) if self.current is None else self._entries(self.current) + 1
+
+    @property
+    def ranking(self) -> tuple[tuple[int, int], ...]:
+        """(place, seat), best first, less those who left with open boxes. Ties share a place."""
+        totals = {
+            seat: self.players[seat].pad.total
+            for seat in self.order
+            if self.players[seat].is_ranked
+        }
+        ahead = {seat: sum(other > totals[seat] for other in totals.values()) for seat in totals}
+        return tuple((ahead[seat] + 1, seat) for seat in sorted(ahead, key=ahead.__getitem__))
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """The seats in first place. Empty until the game is over."""
+        return tuple(seat for place, seat in self.ranking if place == 1) if self.is_over else ()
+
+    def is_catching_up(self, seat: int) -> bool:
+        """Whether a latecomer is still a whole turn behind someone."""
+        earlier = self.order[: self.order.index(seat)]
+        return self.players[seat].late and any(
+            self._entries(other) - (other in earlier) > self._entries(seat) for other in self.active
+        )
+
+    def player(self, seat: int) -> Player:
+        """The player in a seat. Raises `InvalidInput` if there is no such seat."""
+        if isinstance(seat, float) or seat not in range(len(self.players)):
+            raise InvalidInput("no_such_seat", seat=seat)
+        return self.players[seat]
+
+    def in_turn(self) -> tuple[int, Player]:
+        """The seat and player to move. Raises `IllegalMove` once the game is over."""
+        if self.current is None:
+            raise IllegalMove("game_over")
+        return self.current, self.players[self.current]
+
+    def apply(self, event: Event) -> "Game":
+        """The game after `event`, which is taken on trust: the moves are the checks."""
+        players, order, begun = list(self.players), self.order, self.begun
+        if isinstance(event, Joined):
+            players.append(Player.new(self.rules, virtual=event.virtual, late=True))
+            order += (event.seat,)
+        players[event.seat] = players[event.seat].after(event, len(self.events))
+        match event:
+            case Joined() | Returned() if self.current is not None:
+                begun |= {self.current}
+            case Undone() | Rolled():
+                begun |= {event.seat}
+            case Scored() | Left():
+                begun -= {event.seat}
+        events = (*self.events, event)
+        return Game(self.rules, self.mode, tuple(players), order, events, begun, self.names)
+
+    def replay(self, events: Iterable[Event]) -> "Game":
+        """The game after these events, which are taken on trust."""
+        game = self
+        for event in events:
+            game = game.apply(event)
+        return game
 
     def hold(self, places: Iterable[int]) -> "Game":
         """Set aside the dice in these places, counted from 0, and release the others.
@@ -231,6 +337,9 @@ class Game(GameState):
             self.events, self.rules, self.mode, self.order[0], virtual, self.extra_rolls
         )
 
+    def _entries(self, seat: int) -> int:
+        return len(self.players[seat].pad.entries)
+
     def _present(self, seat: int) -> Player:
         if not self.player(seat).active:
             raise IllegalMove("player_left")
@@ -254,3 +363,44 @@ def check_table(rules: Rules, players: int, mode: Mode) -> None:
     for rule in rules.house_rules:
         if rule.needs_real_dice and mode == "virtual":
             raise InvalidInput("rule_needs_real_dice", rule=rule, name=rule.name)
+
+
+def after_checked(game: Game, event: Event) -> Game:
+    """The game after `event`, if the engine's own move gives exactly that event."""
+    if isinstance(event, Rolled | Held | Scored) and event.seat != game.in_turn()[0]:
+        raise IllegalMove("record_out_of_turn")
+    after = _make_move(game, event)
+    if after.events[-1] != event:
+        raise IllegalMove("record_event_differs")
+    return after
+
+
+def _make_move(game: Game, event: Event) -> Game:
+    match event:
+        case Rolled():
+            return _make_roll(game, event)
+        case Held():
+            return game.hold(event.places)
+        case Scored():
+            return game.score(event.box, points=event.points, dice=event.dice)
+        case Corrected():
+            return game.correct(
+                event.seat, event.wrong, box=event.box, points=event.points, dice=event.dice
+            )
+        case Undone():
+            return game.undo(event.seat)
+        case Uncorrected():
+            return game.undo_correction(event.seat)
+        case Joined():
+            return game.join(virtual=event.virtual)
+        case Left():
+            return game.leave(event.seat)
+        case Returned():
+            return game.come_back(event.seat)
+
+
+def _make_roll(game: Game, event: Rolled) -> Game:
+    fresh = [face for place, face in enumerate(event.dice) if place not in event.kept]
+    kept = [face for place, face in enumerate(event.dice) if place in event.kept]
+    as_held = event.kept == game.players[event.seat].turn.held
+    return game.roll(lambda _: fresh, None if as_held else kept)

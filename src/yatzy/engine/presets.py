@@ -20,8 +20,8 @@ class Preset:
     saves_rolls: bool = False
     # What a further Yatzy earns; where it earns anything, it is also a joker.
     extra_yatzy: int = 0
-    # Printed pads disagree on this game's values, so players see them before they start.
-    pads_differ: bool = False
+    # Printed scorecards disagree on this game's values, so players see them before they start.
+    scorecards_differ: bool = False
 
     @property
     def yatzy(self) -> int:
@@ -76,7 +76,7 @@ PRESETS = {
         dice=6,
         bonus_at=84,
         bonus=50,
-        pads_differ=True,
+        scorecards_differ=True,
         boxes=(
             *_UPPER,
             *_PAIRS,
@@ -95,7 +95,7 @@ PRESETS = {
         bonus_at=84,
         bonus=100,
         saves_rolls=True,
-        pads_differ=True,
+        scorecards_differ=True,
         boxes=(
             *_UPPER,
             *_PAIRS,

@@ -1,25 +1,24 @@
-"""The rules in force at a table: a base game and its house rules, as one frozen value."""
+"""The rules in force at a table as one frozen value, and how a ruleset is written."""
 
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, reduce
+from itertools import combinations
 from typing import Any
 
 from yatzy.engine.boxes import Box, possible_points
 from yatzy.engine.dice import FACES, check_dice
-from yatzy.engine.errors import InvalidInput
+from yatzy.engine.errors import InvalidInput, close_match
 from yatzy.engine.house_rules import HOUSE_RULES, MAX_ROLLS, HouseRule, Setting
 from yatzy.engine.presets import PRESETS, YATZY, Preset
-from yatzy.engine.ruleset import (
-    check_setting,
-    check_together,
-    close_match,
-    read_ruleset,
-    unknown_rule,
-)
 
 # The default of a setting whose official value depends on the base game.
 _OFFICIAL: Any = None
+
+MAX_RULESET_LENGTH = 300
+
+_BY_NAME = {name: rule for rule in HOUSE_RULES.values() for name in (rule.name, *rule.aliases)}
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -48,16 +47,16 @@ class Rules:
 
     def __post_init__(self) -> None:
         if str(self.base) not in PRESETS:
-            raise unknown_rule(str(self.base))
+            raise _unknown_rule(str(self.base))
         chosen = []
         for rule in HOUSE_RULES.values():
             setting, official = self.setting(rule), rule.official(self.base)
             if setting is _OFFICIAL or setting == official:
                 object.__setattr__(self, rule.field_name, official)
             else:
-                check_setting(rule, setting, self.base)
+                _check_setting(rule, setting, self.base)
                 chosen.append(rule)
-        check_together(chosen)
+        _check_together(chosen)
         if self.extra_roll and self.rolls == MAX_ROLLS:
             raise InvalidInput("extra_roll_too_many", name="extra-roll", most=MAX_ROLLS)
         for absorbed in (HOUSE_RULES[name] for rule in chosen for name in rule.absorbs):
@@ -236,5 +235,77 @@ class Rules:
 
 @lru_cache(maxsize=256)
 def _parse(text: str) -> Rules:
-    base, settings = read_ruleset(text)
+    base, settings = _read_ruleset(text)
     return Rules(base=base, **settings)  # type: ignore[arg-type]
+
+
+def _read_ruleset(text: str) -> tuple[str, dict[str, Setting]]:
+    """The base game, and the setting of each house rule that `text` names, by field."""
+    if len(text) > MAX_RULESET_LENGTH:
+        raise InvalidInput("ruleset_too_long", limit=MAX_RULESET_LENGTH)
+    # A link turns `+` into a space.
+    parts = re.findall(r"[^+,\s]+", re.sub(r"\s*=\s*", "=", text.lower().replace("_", "-")))
+    bases = list(dict.fromkeys(part for part in parts if part in PRESETS))
+    if len(bases) > 1:
+        raise InvalidInput("two_bases", first=bases[0], second=bases[1])
+    base = bases[0] if bases else "classic"
+    settings: dict[str, Setting] = {}
+    for part in parts:
+        if part in PRESETS:
+            continue
+        name, equals, value = part.partition("=")
+        if name not in _BY_NAME:
+            raise _unknown_rule(part if name in PRESETS else name, bases[0] if bases else None)
+        rule = _BY_NAME[name]
+        setting = _read_setting(rule, value if equals else None)
+        earlier = settings.setdefault(rule.field_name, setting)
+        if earlier != setting:
+            raise InvalidInput("rule_twice", first=rule.spell(earlier), second=rule.spell(setting))
+    return base, settings
+
+
+def _check_setting(rule: HouseRule, setting: Setting, base: str) -> None:
+    """Refuse a setting that is out of range or belongs to another game."""
+    if base not in rule.bases:
+        raise InvalidInput("rule_wrong_base", name=rule.name, base=base, bases=rule.bases)
+    allowed = (True,) if rule.values is None else rule.values
+    if type(setting) is not type(allowed[0]) or setting not in allowed:
+        raise _bad_setting(rule, str(setting))
+
+
+def _check_together(rules: Iterable[HouseRule]) -> None:
+    """Refuse the first two rules that contradict each other."""
+    for rule, other in combinations(rules, 2):
+        if rule.contradicts(other):
+            raise InvalidInput("rules_contradict", rule=rule, name=rule.name, other=other)
+
+
+def _unknown_rule(name: str, base: str | None = None) -> InvalidInput:
+    """The error for a name that is no rule. Given a base game, it suggests only rules of that."""
+    valid = [known for known, rule in _BY_NAME.items() if base is None or base in rule.bases]
+    valid += [] if base else PRESETS
+    # `unlocked-dice` is spelled much like `locked-dice`, but asks for the opposite.
+    alike = [other for other in valid if _is_negative(other) == _is_negative(name)]
+    return InvalidInput("unknown_rule", name=name, nearest=close_match(name, alike))
+
+
+def _is_negative(name: str) -> bool:
+    return name.startswith(("no", "un"))
+
+
+def _read_setting(rule: HouseRule, value: str | None) -> Setting:
+    if rule.values is None and value is None:
+        return True
+    if rule.values is None or not value:
+        raise _bad_setting(rule, value or "")
+    return int(value) if re.fullmatch("[0-9]+", value) else value
+
+
+def _bad_setting(rule: HouseRule, value: str) -> InvalidInput:
+    if rule.values is None:
+        return InvalidInput("rule_takes_no_value", name=rule.name)
+    if isinstance(rule.values, range):
+        return InvalidInput("rule_range", name=rule.name, low=rule.values[0], high=rule.values[-1])
+    meant = close_match(value, rule.values)
+    closest = meant and rule.spell(meant)
+    return InvalidInput("rule_choice", name=rule.name, values=rule.values, nearest=closest)

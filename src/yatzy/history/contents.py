@@ -7,8 +7,8 @@ from datetime import date
 from yatzy.i18n import Note
 from yatzy.records.dates import time_on
 from yatzy.records.json_record import records_in
-from yatzy.records.pad_import import PadOptions
-from yatzy.records.reading import is_record, read_spreadsheet
+from yatzy.records.reading import is_record
+from yatzy.records.scorecard_import import ScorecardOptions, read_scorecards
 from yatzy.runner import Progress
 from yatzy.store.saving import ImportedGame
 
@@ -18,7 +18,7 @@ class Contents:
     """All but `games` and `notes` are about spreadsheets, and go by the games' ids.
 
     `points` has each seat's points by box. `undated` has why the date is in doubt, or None if the
-    pad just has none.
+    scorecard just has none.
     """
 
     games: list[ImportedGame]
@@ -34,7 +34,7 @@ class Contents:
         return [doubt for doubt in self.undated.values() if doubt]
 
     def dated(self, days: Mapping[int, date]) -> "Contents":
-        """With other dates for the pads that have these places in `games`."""
+        """With other dates for the scorecards that have these places in `games`."""
         games, undated = list(self.games), dict(self.undated)
         for place, day in days.items():
             if place in range(len(games)) and self.points:
@@ -46,21 +46,21 @@ class Contents:
         return replace(self, games=games, undated=undated)
 
 
-def read_contents(data: bytes, options: PadOptions, progress: Progress | None = None) -> Contents:
+def read_contents(
+    data: bytes, options: ScorecardOptions, progress: Progress | None = None
+) -> Contents:
     """The games in a file, ready to store. Raises `InvalidInput` if any of it is refused."""
     if is_record(data):
         notes: list[Note] = []
         games = [ImportedGame.of(record) for record in records_in(data, notes, progress)]
         return Contents(games, notes)
-    sheet = read_spreadsheet(data, options, progress)
+    found = read_scorecards(data, options, progress)
+    records = [scorecard.record for scorecard in found.games]
     return Contents(
-        [ImportedGame.of(pad.record) for pad in sheet.games],
-        sheet.notes,
-        points={
-            pad.record.id: [player.pad.boxes for player in pad.record.game.players]
-            for pad in sheet.games
-        },
-        undated={pad.record.id: pad.doubt for pad in sheet.games if not pad.day},
-        order_matters=sheet.order_matters,
-        has_blanks=any(pad.has_blanks for pad in sheet.games),
+        [ImportedGame.of(record) for record in records],
+        found.notes,
+        points={one.id: [player.pad.boxes for player in one.game.players] for one in records},
+        undated={one.record.id: one.doubt for one in found.games if not one.day},
+        order_matters=found.order_matters,
+        has_blanks=any(one.has_blanks for one in found.games),
     )

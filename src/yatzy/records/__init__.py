@@ -1,1 +1,1 @@
-"""Games as data: the game record and the pad formats."""
+"""Games as data: the game record and scorecards."""

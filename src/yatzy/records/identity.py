@@ -8,8 +8,8 @@ from yatzy.engine import Game, Pad
 from yatzy.records.names import name_key
 from yatzy.records.packed import PackedGame
 
-# No id from `new_id` begins so, for those are hexadecimal.
-PAD_PREFIX = "pad"
+# Stored ids have it. None from `new_id` begins so, for those are hexadecimal.
+SCORECARD_PREFIX = "pad"
 
 
 def fingerprint(game: PackedGame) -> str:
@@ -19,13 +19,13 @@ def fingerprint(game: PackedGame) -> str:
     return _digest([setup, json.loads(game.events), _times(game)])
 
 
-def pad_id(names: Iterable[str], game: Game) -> str:
-    """The id that this game's pad gets on import: it follows from the names and the scores."""
+def scorecard_id(names: Iterable[str], game: Game) -> str:
+    """The id that this game's scorecard gets on import. It follows from the names and scores."""
     columns = sorted(
         (name_key(name), *_scores(player.pad))
         for name, player in zip(names, game.players, strict=True)
     )
-    return f"{PAD_PREFIX}{_digest(columns)}"[:24]
+    return f"{SCORECARD_PREFIX}{_digest(columns)}"[:24]
 
 
 def scores_key(game: Game) -> str:
@@ -38,8 +38,8 @@ def _scores(pad: Pad) -> tuple[list[tuple[str, int]], int]:
 
 
 def _times(game: PackedGame) -> list[int]:
-    # A pad with no date is dated when it is imported, and is still the same pad next week.
-    if game.id.startswith(PAD_PREFIX):
+    # A scorecard with no date is dated when it is imported, and is still the same next week.
+    if game.id.startswith(SCORECARD_PREFIX):
         return []
     times = filter(None, (game.started, game.finished))
     return [int(max(time, game.started).timestamp()) for time in times]

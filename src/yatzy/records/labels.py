@@ -1,4 +1,4 @@
-"""What people call the rows and columns of a pad, and the computer players."""
+"""What people call the rows and columns of a scorecard, and the computer players."""
 
 import re
 from collections import defaultdict
@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
 
 from yatzy.engine import PRESETS, YATZY, Rules
-from yatzy.engine.ruleset import close_match
+from yatzy.engine.errors import close_match
 from yatzy.i18n import LANGUAGES, Words
 from yatzy.records.model import LEVELS, Level
 from yatzy.records.vocabulary import listed, numbered, squeeze, tokens, words
@@ -14,7 +14,7 @@ from yatzy.records.vocabulary import listed, numbered, squeeze, tokens, words
 BOX_IDS = frozenset(box.id for preset in PRESETS.values() for box in preset.boxes)
 UPPER_IDS = frozenset(box.id for box in Rules().upper_boxes)
 
-# The rows of sums. A plain SUM is told from its place on the pad; a PART may be any sum.
+# The rows of sums. A plain SUM is told from its place on the scorecard; a PART may be any sum.
 SUM, PART, UPPER, LOWER, BONUS, EXTRA = "sum", "part", "upper", "lower", "bonus", "extra"
 SUMS = (SUM, PART, UPPER, LOWER, BONUS, EXTRA)
 # The rows that say something of each player, and the texts that export labels them with.
@@ -50,7 +50,7 @@ def box_close_to(text: str, box_ids: Collection[str]) -> str | None:
 
 
 def second_meaning(text: str) -> str | None:
-    """The box that `text` names on a pad that has another row for its usual box."""
+    """The box that `text` names on a scorecard that has another row for its usual box."""
     named = (box for box in BOX_IDS if squeeze(text) in listed("second_meanings", box))
     return next(named, None)
 

@@ -1,4 +1,4 @@
-"""The words on pads from any country, read from the files in this folder."""
+"""The words on scorecards from any country, read from the files in this folder."""
 
 import re
 import tomllib

@@ -5,7 +5,7 @@ import pytest
 
 from tests.games import played
 from tests.records.samples import (
-    PAD,
+    SCORECARD,
     TOTALS,
     as_csv,
     cells,
@@ -20,9 +20,9 @@ from yatzy import Rules
 from yatzy.records.identity import fingerprint
 from yatzy.records.json_record import write_record
 from yatzy.records.packed import pack
-from yatzy.records.pad_export import write_pad_csv
+from yatzy.records.scorecard_export import write_scorecard_csv
 
-[PLAIN] = read(PAD).records
+[PLAIN] = read(SCORECARD).records
 BEST = "Max 5 10 15 20 25 30 105 50 12 22 18 24 15 20 28 30 50 374"
 DANISH = (
     "Navn|1'ere|2’ere|3´ere|4ere|5-ere|6'ERE|Sum:|Bonus (63+)|1 par|2 PAR|3 ens|4 ens"
@@ -64,22 +64,24 @@ SAVED = {
     "tabs in utf-16": as_csv(cells(), "\t", "utf-16"),
     "utf-16 without a mark": as_csv(cells(), "\t", "utf-16-le"),
     "windows": as_csv(cells(), ";", "cp1252"),
-    "mac": PAD.replace("\n", "\r").encode("mac_roman"),
+    "mac": SCORECARD.replace("\n", "\r").encode("mac_roman"),
     "dos": as_csv(cells(), ";", "cp850"),
-    "windows, with æøå far down": (" " * 99 + "\n").encode() * 3000 + PAD.encode("cp1252"),
-    "sep line": f"\ufeffsep=;\n{PAD}",
-    "title and blank rows": f"Yatzy\nHos mormor, i regnvejr;;\n\n;;\n{PAD}".replace("Et", "\nEt"),
-    "dashes": PAD.replace(";0", ";–"),
-    "crosses": PAD.replace(";0", ";x"),
-    "decimals": as_csv(cells(re.sub(r";(\d+)", r";\1,0", PAD)), ","),
-    "spaces and empty columns": ";" + PAD.replace(";", " ; ").replace("\n", ";;;\n;"),
-    "scientific": PAD.replace(";28", ";2,80E+01"),
-    "no sums": re.sub(r"(Sum|Bonus|I alt).*\n", "", PAD),
-    "unlabelled sums": re.sub(r"Sum|I alt", "", PAD),
+    "windows, with æøå far down": (" " * 99 + "\n").encode() * 3000 + SCORECARD.encode("cp1252"),
+    "sep line": f"\ufeffsep=;\n{SCORECARD}",
+    "title and blank rows": f"Yatzy\nHos mormor, i regnvejr;;\n\n;;\n{SCORECARD}".replace(
+        "Et", "\nEt"
+    ),
+    "dashes": SCORECARD.replace(";0", ";–"),
+    "crosses": SCORECARD.replace(";0", ";x"),
+    "decimals": as_csv(cells(re.sub(r";(\d+)", r";\1,0", SCORECARD)), ","),
+    "spaces and empty columns": ";" + SCORECARD.replace(";", " ; ").replace("\n", ";;;\n;"),
+    "scientific": SCORECARD.replace(";28", ";2,80E+01"),
+    "no sums": re.sub(r"(Sum|Bonus|I alt).*\n", "", SCORECARD),
+    "unlabelled sums": re.sub(r"Sum|I alt", "", SCORECARD),
     "danish spellings": as_csv(relabelled(DANISH)),
     "english spellings": as_csv(relabelled(ENGLISH)),
     **{language: as_csv(relabelled(labels)) for language, labels in OTHER_NAMES.items()},
-    "a template for six dice": PAD.replace("Hus;", "Tre par;;\nTårn;;\nHus;"),
+    "a template for six dice": SCORECARD.replace("Hus;", "Tre par;;\nTårn;;\nHus;"),
     "zeros in an unused column": as_csv(with_column(["Spiller 3", *[0] * 18], place=3)),
     "names in two languages": as_csv(with_column(ENGLISH.split("|"))),
     "boxes across": b"Yatzy\n" + as_csv(zip(*cells(), strict=True)),
@@ -88,14 +90,16 @@ SAVED = {
     "line numbers": as_csv(with_column(["", *range(18)], place=0)),
     "a total across": as_csv(with_column(["I alt", *[40] * 18], place=3)),
     "an unused column": as_csv(with_column(["Spiller 3", *[""] * 18], place=3)),
-    "sections": PAD.replace("Enere", "Øvre del;Point;Point\nEnere").replace("Et", "Nedre del\nEt"),
-    "a line under the names": PAD.replace("Enere", "-;-;-\nEnere"),
-    "a remark below": f"{PAD}Placering;1;2\nYatzy\n",
+    "sections": SCORECARD.replace("Enere", "Øvre del;Point;Point\nEnere").replace(
+        "Et", "Nedre del\nEt"
+    ),
+    "a line under the names": SCORECARD.replace("Enere", "-;-;-\nEnere"),
+    "a remark below": f"{SCORECARD}Placering;1;2\nYatzy\n",
 }
 
 
 @pytest.mark.parametrize("how", SAVED)
-def test_a_pad_is_the_same_game_however_it_was_saved(how):
+def test_a_scorecard_is_the_same_game_however_it_was_saved(how):
     reading = read(SAVED[how])
     [record] = reading.records
     assert totals(record) == TOTALS
@@ -103,27 +107,27 @@ def test_a_pad_is_the_same_game_however_it_was_saved(how):
     assert all(note.code.endswith("_skipped") for note in reading.notes)
 
 
-def test_a_pad_is_a_finished_game_of_bare_points_that_a_record_can_hold():
-    assert (PLAIN.game.mode, PLAIN.game.winners, notes(PAD)) == ("real", (0,), [])
+def test_a_scorecard_is_a_finished_game_of_bare_points_that_a_record_can_hold():
+    assert (PLAIN.game.mode, PLAIN.game.winners, notes(SCORECARD)) == ("real", (0,), [])
     assert all(event.dice is None for event in PLAIN.game.events)
     assert read_record(write_record([PLAIN])) == [PLAIN]
 
 
 def test_other_scores_are_another_game_and_other_rules_a_changed_copy():
-    assert read(PAD.replace("Chance;23", "Chance;24")).records[0].id != PLAIN.id
-    [forced] = read(PAD, rules=Rules.parse("forced")).records
+    assert read(SCORECARD.replace("Chance;23", "Chance;24")).records[0].id != PLAIN.id
+    [forced] = read(SCORECARD, rules=Rules.parse("forced")).records
     assert forced.id == PLAIN.id
     assert fingerprint(pack(forced)) != fingerprint(pack(PLAIN))
 
 
 @pytest.mark.parametrize("name", ["Max", "Sumaya", "Chance", "7"])
 def test_a_player_is_not_taken_for_a_heading(name):
-    assert totals(read(PAD.replace("Åse", name)).records[0])[name] == 164
+    assert totals(read(SCORECARD.replace("Åse", name)).records[0])[name] == 164
 
 
 @pytest.mark.parametrize("base", ["classic", "yahtzee", "six-dice", "maxi"])
 def test_the_base_game_is_told_from_the_boxes(base):
-    _, _, untitled = write_pad_csv(record_of(played(base)), "da").partition(b"\n")
+    _, _, untitled = write_scorecard_csv(record_of(played(base)), "da").partition(b"\n")
     assert read(untitled).records[0].game.rules == Rules.parse(base)
 
 
@@ -150,12 +154,12 @@ def test_the_base_game_is_told_from_the_boxes(base):
         ("I alt", "Yahtzee-bonus;100;0\nI alt", "cannot have earned"),
     ],
 )
-def test_a_pad_that_cannot_be_right_is_refused_with_the_cause(old, new, cause):
-    assert cause in refusal(PAD.replace(old, new))
+def test_a_scorecard_that_cannot_be_right_is_refused_with_the_cause(old, new, cause):
+    assert cause in refusal(SCORECARD.replace(old, new))
 
 
 def test_a_player_whose_numbers_cannot_be_read_is_not_passed_over():
-    assert "Åse has “2 (1+1)”" in refusal(re.sub(r"(?m)(\d)$", r"\1 (1+1)", PAD))
+    assert "Åse has “2 (1+1)”" in refusal(re.sub(r"(?m)(\d)$", r"\1 (1+1)", SCORECARD))
 
 
 def test_seven_players_are_too_many():
@@ -173,18 +177,18 @@ def test_seven_players_are_too_many():
 def test_the_boxes_for_six_dice_go_by_other_names_too(base, old, new):
     record = record_of(played(base))
     names = dict(zip(old, new, strict=True))
-    rows = cells(write_pad_csv(record, "da").decode())[1:]
+    rows = cells(write_scorecard_csv(record, "da").decode())[1:]
     [copy] = read(as_csv([names.get(label, label), *rest] for label, *rest in rows)).records
     assert (totals(copy), copy.game.rules) == (totals(record), record.game.rules)
 
 
-def test_a_pad_between_two_games_is_refused():
-    pad = re.sub(r";\d+", ";0", PAD).replace("To par;0;0\n", "")
-    assert "could be from Classic Yatzy or Yahtzee" in refusal(pad)
+def test_a_scorecard_between_two_games_is_refused():
+    scorecard = re.sub(r";\d+", ";0", SCORECARD).replace("To par;0;0\n", "")
+    assert "could be from Classic Yatzy or Yahtzee" in refusal(scorecard)
 
 
-def test_a_classic_pad_without_its_pairs_is_not_taken_for_yahtzee():
-    assert "lacks One pair and Two pairs" in refusal(re.sub(r".. par.*\n", "", PAD))
+def test_a_classic_scorecard_without_its_pairs_is_not_taken_for_yahtzee():
+    assert "lacks One pair and Two pairs" in refusal(re.sub(r".. par.*\n", "", SCORECARD))
 
 
 @pytest.mark.parametrize(
@@ -197,24 +201,24 @@ def test_a_classic_pad_without_its_pairs_is_not_taken_for_yahtzee():
     ],
 )
 def test_a_wrong_sum_is_pointed_out_and_not_used(old, new, note):
-    pad = PAD.replace(old, new)
-    [message] = notes(pad)
+    scorecard = SCORECARD.replace(old, new)
+    [message] = notes(scorecard)
     assert note in message
-    assert totals(read(pad).records[0]) == TOTALS
+    assert totals(read(scorecard).records[0]) == TOTALS
 
 
 def test_a_few_empty_boxes_are_struck():
-    pad = PAD.replace("Fire ens;0", "Fire ens;")
-    assert read(pad).records[0].id == PLAIN.id
-    assert read(pad).records[0].game.winners == (0,)
-    assert notes(pad) == ["Søren has nothing in Four of a kind. That counts as struck."]
+    scorecard = SCORECARD.replace("Fire ens;0", "Fire ens;")
+    assert read(scorecard).records[0].id == PLAIN.id
+    assert read(scorecard).records[0].game.winners == (0,)
+    assert notes(scorecard) == ["Søren has nothing in Four of a kind. That counts as struck."]
 
 
 def test_a_column_that_stops_early_is_a_player_who_left():
-    top, _, end = PAD.partition("Stor straight")
-    pad = top + "Stor straight" + re.sub(r"(?m)\d+$", "", end)
-    assert read(pad).records[0].game.active == (0,)
-    assert "Chance and Yatzy and so counts as having left" in notes(pad)[0]
+    top, _, end = SCORECARD.partition("Stor straight")
+    scorecard = top + "Stor straight" + re.sub(r"(?m)\d+$", "", end)
+    assert read(scorecard).records[0].game.active == (0,)
+    assert "Chance and Yatzy and so counts as having left" in notes(scorecard)[0]
     assert "Nobody has filled the whole" in refusal(top + "Stor straight" + re.sub(r"\d", "", end))
 
 
@@ -241,19 +245,19 @@ def test_the_yahtzee_bonus_counts_if_it_can_have_been_earned():
     ],
 )
 def test_a_date_in_the_title_is_used(title):
-    [record] = read(f"{title}\nUdskrevet;2025-05-05\n{PAD}", played=date(2020, 1, 1)).records
+    [record] = read(f"{title}\nUdskrevet;2025-05-05\n{SCORECARD}", played=date(2020, 1, 1)).records
     assert record.started == record.finished == datetime(2024, 2, 13, 12, tzinfo=UTC)
 
 
 def test_a_row_with_the_date_may_stand_below():
-    assert read(f"{PAD}Dato;24-12-2019").records[0].started.date() == date(2019, 12, 24)
+    assert read(f"{SCORECARD}Dato;24-12-2019").records[0].started.date() == date(2019, 12, 24)
 
 
 def test_an_ambiguous_date_is_not_guessed():
-    pad, before = f"Yatzy 01/02/2024\n{PAD}", datetime.now(UTC)
-    assert read(pad).records[0].started >= before
-    assert "2 January 2024 or 1 February 2024" in notes(pad)[0]
-    assert read(pad, played=date(2024, 2, 1)).records[0].started.date() == date(2024, 2, 1)
+    scorecard, before = f"Yatzy 01/02/2024\n{SCORECARD}", datetime.now(UTC)
+    assert read(scorecard).records[0].started >= before
+    assert "2 January 2024 or 1 February 2024" in notes(scorecard)[0]
+    assert read(scorecard, played=date(2024, 2, 1)).records[0].started.date() == date(2024, 2, 1)
 
 
 @pytest.mark.parametrize(
@@ -273,7 +277,7 @@ def test_an_ambiguous_date_is_not_guessed():
     ],
 )
 def test_a_date_is_read_by_the_users_language_and_in_the_past(title, language, day):
-    reading = read(f"Yatzy {title}\n{PAD}", language=language)
+    reading = read(f"Yatzy {title}\n{SCORECARD}", language=language)
     assert (reading.records[0].started.date(), reading.notes) == (day, [])
 
 
@@ -288,18 +292,18 @@ def test_a_date_is_read_by_the_users_language_and_in_the_past(title, language, d
     ],
 )
 def test_a_date_in_doubt_is_never_passed_over_in_silence(title, doubt):
-    [note] = notes(f"{title}\n{PAD}", language="en")
+    [note] = notes(f"{title}\n{SCORECARD}", language="en")
     assert doubt in note
 
 
-def short_pad(sixes):
+def short_scorecard(sixes):
     rows = ["Enere;3", "Toere;4", "Treere;9", "Firere;-", "Femmere;15", f"Seksere;{sixes}"]
     return "\n".join([";Ida", *rows, "Bonus;0"]).encode()
 
 
 @pytest.mark.parametrize(("sixes", "ruleset"), [(18, "classic"), (36, "six-dice")])
-def test_a_pad_of_the_upper_section_and_its_bonus_is_the_short_game(sixes, ruleset):
-    [record] = read(short_pad(sixes)).records
+def test_a_scorecard_of_the_upper_section_and_its_bonus_is_the_short_game(sixes, ruleset):
+    [record] = read(short_scorecard(sixes)).records
     assert (str(record.game.rules), totals(record)) == (
         f"{ruleset}+upper-only",
         {"Ida": 31 + sixes},

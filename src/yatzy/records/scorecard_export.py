@@ -1,16 +1,17 @@
-"""A pad for a spreadsheet: xlsx for people, and CSV for scripts."""
+"""A scorecard as a spreadsheet: xlsx for people, and CSV for scripts."""
 
 import csv
 import io
 from collections.abc import Iterator
+from datetime import date
 
+from yatzy.engine import Rules
 from yatzy.i18n import Language, Words
 from yatzy.records.cells import as_text, is_marked_as_text
 from yatzy.records.model import GameRecord, local
-from yatzy.records.pad_title import title_for
 
 
-def write_pad_csv(record: GameRecord, language: Language, *, sums: bool = True) -> bytes:
+def write_scorecard_csv(record: GameRecord, language: Language, *, sums: bool = True) -> bytes:
     """Boxes down and players across, in UTF-8 with semicolons. `sums` may be left blank."""
     text = io.StringIO()
     # No `sep=;` line: with one, Excel disregards the byte-order mark and garbles æøå.
@@ -18,8 +19,8 @@ def write_pad_csv(record: GameRecord, language: Language, *, sums: bool = True) 
     return text.getvalue().encode("utf-8-sig")
 
 
-def write_pad_xlsx(record: GameRecord, language: Language, *, sums: bool = True) -> bytes:
-    """The same rows as a workbook, which opens alike in every country."""
+def write_scorecard_xlsx(record: GameRecord, language: Language, *, sums: bool = True) -> bytes:
+    """The same rows as xlsx, which opens alike in every country."""
     from openpyxl import Workbook
     from openpyxl.styles import Alignment, Font
     from openpyxl.utils import get_column_letter
@@ -33,7 +34,7 @@ def write_pad_xlsx(record: GameRecord, language: Language, *, sums: bool = True)
             cell = sheet.cell(number, place)
             cell.value = None if value == "" else value
             if isinstance(value, str) and is_marked_as_text(value):
-                # A workbook keeps the apostrophe out of sight.
+                # An xlsx file keeps the apostrophe out of sight.
                 cell.value, cell.data_type, cell.quotePrefix = value[1:], "s", True
             cell.font = Font(name="Calibri", size=11, bold=number == 1 or row[0] in bold)
             cell.alignment = Alignment(horizontal="right" if place > 1 else "left")
@@ -47,7 +48,7 @@ def write_pad_xlsx(record: GameRecord, language: Language, *, sums: bool = True)
 def _rows(record: GameRecord, words: Words, sums: bool) -> Iterator[list[str | int | None]]:
     rules, seats = record.game.rules, record.game.players
     pads = [seat.pad for seat in seats]
-    yield [title_for(rules, local(record.started).date(), words), *("" for _ in pads)]
+    yield [_title(rules, local(record.started).date(), words), *("" for _ in pads)]
     yield [words("records.box"), *(as_text(player.name) for player in record.players)]
     for box in rules.boxes:
         yield [words.box(box), *(pad.boxes.get(box.id) for pad in pads)]
@@ -68,3 +69,8 @@ def _rows(record: GameRecord, words: Words, sums: bool) -> Iterator[list[str | i
     levels = [player.computer for player in record.players]
     if any(levels):
         yield [words("records.computer"), *(level and words(f"level.{level}") for level in levels)]
+
+
+def _title(rules: Rules, day: date, words: Words) -> str:
+    """Import reads the rules and the date back from this."""
+    return f"{words.ruleset(rules)} · {words.date(day)} ({rules})"

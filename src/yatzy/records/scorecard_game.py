@@ -28,7 +28,7 @@ _SHORT_GAMES = [Rules(base=base, upper_only=True) for base in ("classic", "six-d
 
 
 @dataclass(frozen=True)
-class Column:
+class PlayerColumn:
     """One player's points by box, and their Yahtzee bonus."""
 
     name: str
@@ -38,7 +38,7 @@ class Column:
     extra_roll: bool = False
 
 
-def likeliest_rules(box_ids: Collection[str], columns: Sequence[Column]) -> list[Rules]:
+def likeliest_rules(box_ids: Collection[str], columns: Sequence[PlayerColumn]) -> list[Rules]:
     """The base games that the boxes and the points in them contradict the least."""
     filled = {box for column in columns for box in column.points}
 
@@ -65,7 +65,7 @@ def likeliest_rules(box_ids: Collection[str], columns: Sequence[Column]) -> list
 
 
 def check_boxes(box_ids: Collection[str], labels: dict[str, str], rules: Rules) -> None:
-    """Refuse a pad that lacks a row for a box, or has points in a box of another game."""
+    """Refuse a scorecard that lacks a row for a box, or has points in a box of another game."""
     if missing := [box for box in rules.boxes if box.id not in box_ids]:
         raise InvalidInput("pad_rows_missing", boxes=missing, base=Rules.parse(rules.base))
     for box_id, label in labels.items():
@@ -73,7 +73,7 @@ def check_boxes(box_ids: Collection[str], labels: dict[str, str], rules: Rules) 
             raise InvalidInput("pad_foreign_box", label=label, base=rules)
 
 
-def play(rules: Rules, columns: Sequence[Column]) -> Game:
+def play(rules: Rules, columns: Sequence[PlayerColumn]) -> Game:
     """The game in which each player writes their column, and leaves where it ends."""
     leaves = [column.left or len(column.points) < len(rules.boxes) for column in columns]
     # More can have played than there is room for, if some left and others took their places.
@@ -108,7 +108,7 @@ def _is_possible(rules: Rules, box_id: str, points: int) -> bool:
     return points == 0 or points in rules.possible_points(box_id)
 
 
-def _pad(rules: Rules, column: Column) -> Pad:
+def _pad(rules: Rules, column: PlayerColumn) -> Pad:
     pad = Pad(rules)
     while unwritten := [box_id for box_id in pad.open if box_id in column.points]:
         box_id = rules.in_order(unwritten)[0].id
@@ -127,7 +127,7 @@ def _pad(rules: Rules, column: Column) -> Pad:
     raise refusal
 
 
-def _refusal(rules: Rules, column: Column, box_id: str, cause: YatzyError) -> InvalidInput:
+def _refusal(rules: Rules, column: PlayerColumn, box_id: str, cause: YatzyError) -> InvalidInput:
     """Names the house rule under which the points are possible, if there is one."""
     points = column.points[box_id]
     changing = [r for r in HOUSE_RULES.values() if box_id in r.changes and rules.base in r.bases]
@@ -141,13 +141,15 @@ def _refusal(rules: Rules, column: Column, box_id: str, cause: YatzyError) -> In
     return InvalidInput("pad_player", name=column.name, cause=cause)
 
 
-def _needs_rule(column: Column, cause: YatzyError, rule: HouseRule, rules: Rules) -> InvalidInput:
+def _needs_rule(
+    column: PlayerColumn, cause: YatzyError, rule: HouseRule, rules: Rules
+) -> InvalidInput:
     details = {"name": column.name, "cause": cause, "rule": rule, "ruleset": str(rules)}
     return InvalidInput("pad_needs_rule", **details)
 
 
-def _with_jokers(rules: Rules, column: Column) -> Pad | None:
-    """A pad does not say which turns earned the Yahtzee bonus, so find some that can have."""
+def _with_jokers(rules: Rules, column: PlayerColumn) -> Pad | None:
+    """A scorecard does not say which turns earned the Yahtzee bonus, so find some that can have."""
     each = rules.extra_yatzy
     if each and column.extra % each == 0 and column.points.get(YATZY):
         boxes = [box for box in rules.box_ids if box != YATZY and _joker_faces(rules, column, box)]
@@ -158,12 +160,12 @@ def _with_jokers(rules: Rules, column: Column) -> Pad | None:
     return None
 
 
-def _joker_faces(rules: Rules, column: Column, box_id: str) -> list[int]:
+def _joker_faces(rules: Rules, column: PlayerColumn, box_id: str) -> list[int]:
     box, points = rules.box(box_id), column.points.get(box_id)
     return [face for face in FACES if points in (0, box.score((face,) * rules.dice, joker=True))]
 
 
-def _fill(pad: Pad, column: Column, jokers: Collection[str]) -> Pad | None:
+def _fill(pad: Pad, column: PlayerColumn, jokers: Collection[str]) -> Pad | None:
     """The whole column, with five alike in the `jokers` as late as the rules allow."""
     while len(pad.entries) < len(column.points):
         allowed = [box.id for box in pad.rules.in_order(pad.open) if box.id in column.points]
@@ -178,7 +180,7 @@ def _fill(pad: Pad, column: Column, jokers: Collection[str]) -> Pad | None:
     return pad
 
 
-def _joker(pad: Pad, column: Column, box_id: str) -> Entry | None:
+def _joker(pad: Pad, column: PlayerColumn, box_id: str) -> Entry | None:
     for face in _joker_faces(pad.rules, column, box_id):
         with suppress(IllegalMove):
             dice = (face,) * pad.rules.dice

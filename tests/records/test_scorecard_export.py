@@ -9,9 +9,9 @@ from tests.games import played
 from tests.records.samples import RULESETS, eventful, read, record_of, refusal
 from yatzy import Game, Rules
 from yatzy.i18n import LANGUAGES
-from yatzy.records.identity import pad_id
+from yatzy.records.identity import scorecard_id
 from yatzy.records.model import Participant
-from yatzy.records.pad_export import write_pad_csv, write_pad_xlsx
+from yatzy.records.scorecard_export import write_scorecard_csv, write_scorecard_xlsx
 
 
 def columns(record):
@@ -22,27 +22,27 @@ def columns(record):
 
 
 def assert_reads_back(record, language="da"):
-    for write in (write_pad_csv, write_pad_xlsx):
+    for write in (write_scorecard_csv, write_scorecard_xlsx):
         assert_is_read_as(record, read(write(record, language)))
 
 
 def assert_is_read_as(record, reading):
     [copy] = reading.records
     assert (columns(copy), copy.game.rules) == (columns(record), record.game.rules)
-    assert copy.id == pad_id([player.name for player in record.players], record.game)
+    assert copy.id == scorecard_id([player.name for player in record.players], record.game)
     assert copy.started.date() == record.started.astimezone().date()
     assert reading.notes == []
 
 
 def test_danish_excel_gets_a_mark_semicolons_and_crlf():
-    data = write_pad_csv(record_of(played()), "da")
+    data = write_scorecard_csv(record_of(played()), "da")
     assert data.startswith(b"\xef\xbb\xbfKlassisk Yatzy")
     assert "(classic);;\r\nRubrik;Søren;Åse\r\nEnere;".encode() in data
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("ruleset", RULESETS)
-def test_a_pad_with_leavers_and_latecomers_reads_back(ruleset, language):
+def test_a_scorecard_with_leavers_and_latecomers_reads_back(ruleset, language):
     assert_reads_back(record_of(eventful(ruleset, "real", len(ruleset + language))), language)
 
 
@@ -67,9 +67,9 @@ def test_a_pad_with_leavers_and_latecomers_reads_back(ruleset, language):
 )
 def test_a_name_that_a_spreadsheet_would_change_stays_text(name):
     record = record_of(played(), names=(name, "Bo"))
-    lines = write_pad_csv(record, "da").decode().splitlines()
+    lines = write_scorecard_csv(record, "da").decode().splitlines()
     assert list(csv.reader(lines, delimiter=";"))[1] == ["Rubrik", f"'{name}", "Bo"]
-    cell = openpyxl.load_workbook(io.BytesIO(write_pad_xlsx(record, "da"))).active["B2"]
+    cell = openpyxl.load_workbook(io.BytesIO(write_scorecard_xlsx(record, "da"))).active["B2"]
     assert (cell.value, cell.data_type) == (name, "s")
     assert_reads_back(record)
 
@@ -77,7 +77,7 @@ def test_a_name_that_a_spreadsheet_would_change_stays_text(name):
 @pytest.mark.parametrize("name", ["Max", "Maj", "Sumaya", "Bonusmor", "Yatzy", "🎲", "x"])
 def test_an_ordinary_name_is_left_alone(name):
     record = record_of(played(), names=(name, 'A;"B", C'))
-    assert f"Rubrik;{name};".encode() in write_pad_csv(record, "da")
+    assert f"Rubrik;{name};".encode() in write_scorecard_csv(record, "da")
     assert_reads_back(record)
 
 
@@ -104,6 +104,6 @@ def test_a_computer_stays_a_computer(language):
     assert_reads_back(replace(record_of(played()), players=players), language)
 
 
-def test_the_pad_of_an_unfinished_game_is_not_taken_for_a_finished_one():
-    data = write_pad_csv(record_of(played(turns=20)), "en")
+def test_the_scorecard_of_an_unfinished_game_is_not_taken_for_a_finished_one():
+    data = write_scorecard_csv(record_of(played(turns=20)), "en")
     assert "Nobody has filled the whole pad" in refusal(data)
