@@ -49,7 +49,7 @@ def main() -> None:
         folder = Path(name)
         seed_history(folder / "full", games)
         with history_in(folder / "full") as history:
-            record = b"".join(export(history, print))
+            record = b"".join(export(history))
         cpu, clock = time_import(folder / "empty", record)
     print(f"{cpu:.1f} ms of CPU time a game, and {clock:.1f} ms by the clock")
 

@@ -31,7 +31,7 @@ def sit_at(page, client, players=("Ida", "Bo"), **wish):
     """A table made through the API, with this page as another of its hosts."""
     table = ApiTable.new(client, players, **wish)
     page.goto(str(client.base_url.join(f"/t/{table.id}")))
-    move(page, "[data-to=host]")
+    move(page, "[data-command*=become_host]")
     return table
 
 

@@ -191,7 +191,7 @@ def test_a_tap_before_the_scripts_have_loaded_waits_for_them(page, site, client)
     table = ApiTable.new(client, mode="real")
     routes = held_back(page, "**/table.js")
     page.goto(f"{site.local_url}/t/{table.id}", wait_until="commit")
-    page.click("[data-to=host]")
+    page.click("[data-command*=become_host]")
     routes[0].continue_()
     expect(page.locator("#to-dice")).to_be_visible()
 

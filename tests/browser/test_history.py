@@ -9,10 +9,9 @@ from playwright.sync_api import expect
 from tests.browser.steps import axe_faults, in_each_language, layout_faults, unfold
 from tests.games import played
 from tests.history.past import LEAVES, add, evening, upload
-from tests.records.samples import PAD, record_of
+from tests.records.samples import SCORECARD, read_record, record_of
 from tests.stored import history_of
 from yatzy.i18n import LANGUAGES
-from yatzy.records.json_record import read_record
 
 LONG = "W" * 24
 A4 = [595, 842]
@@ -30,7 +29,7 @@ FULLEST = (
 def test_from_an_old_pad_to_a_saved_copy_and_a_deleted_game(site, page):
     page.goto(f"{site.local_url}/history")
     page.get_by_role("link", name="Importér spil").click()
-    sheet = PAD.replace("298", "289").encode("cp1252")
+    sheet = SCORECARD.replace("298", "289").encode("cp1252")
     page.get_by_label("Fil", exact=True).set_input_files(
         {"name": "jul.csv", "mimeType": "text/csv", "buffer": sheet}
     )
@@ -74,7 +73,7 @@ def test_every_page_fits_a_small_phone_and_is_accessible(site, client, device):
         *("/history", person, past, "/history/import", f"{past}/print", "/blank-pad?rules=maxi"),
         *("/history/unfinished", f"{past}/delete", f"{person}/name", "/history/people"),
         *(f"{person}/merge?into={history.named('Bo').id}", "/history/games"),
-        *(f"{past}/date", upload(client, f"03-07-2019\n{PAD}".replace("Åse", LONG).encode())),
+        *(f"{past}/date", upload(client, f"03-07-2019\n{SCORECARD}".replace("Åse", LONG).encode())),
     ]
     small = {"viewport": {"width": 320, "height": 568}}
     phones = [device(**small), device(**small, locale="en-GB", color_scheme="dark")]

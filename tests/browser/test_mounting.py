@@ -107,8 +107,8 @@ def test_a_tap_that_waits_for_a_script_that_fails_loads_the_page_again(page, sit
     held = []
     page.route(f"**/{script}", lambda route: held.append(route), times=1)
     page.goto(f"{site.local_url}/t/{ApiTable.new(client).id}", wait_until="commit")
-    page.click("[data-to=host]")
+    page.click("[data-command*=become_host]")
     with page.expect_navigation():
         held[0].abort()
-    move(page, "[data-to=host]")
+    move(page, "[data-command*=become_host]")
     expect(page.locator("#roll[data-command]")).to_be_visible()

@@ -7,10 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import gather, move, play_on, table_id
+from tests.records.samples import read_record
 from tests.servers import serving
 from tests.stored import history_of
 from yatzy.history.exporting import export
-from yatzy.records.json_record import read_record
 
 SEEDS = range(1 + int(os.environ.get("FUZZ", "0")) // 1000)
 STEPS = 120
@@ -20,7 +20,7 @@ WEIGHTS = {
     "#roll": 40, ".box.offer": 25, ".box.zero": 10, ".box.open": 25, "[data-value]": 8,
     ".strike": 10, "#undo": 12, ".asking button": 30, "#to-menu": 8, "[href$=players]": 40,
     "[href*=leave]": 15, "#leave": 10, "#agree": 60, "#go .roll": 60, "#rematch": 30,
-    "[data-to=sit]": 3, "form button": 4, "#abandon": 6, "[data-close]": 8, ".box": 1,
+    "[data-command*=take_seat]": 3, "form button": 4, "#abandon": 6, "[data-close]": 8, ".box": 1,
 }  # fmt: skip
 
 # Every request to the table waits for its turn, and its answer is kept for the test to read.

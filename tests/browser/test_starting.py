@@ -64,7 +64,7 @@ def test_next_evening_offers_the_same_players_and_rules_and_the_unfinished_game(
     expect(page.locator("[name=computer]")).to_have_value("good")
     expect(page.locator("form.card")).to_contain_text("Tvungen Yatzy · Bonus ved 42")
     page.click("text=Ida, Mormor og God computer")
-    move(page, "[data-to=host]")
+    move(page, "[data-command*=become_host]")
     write(page, "ones", 2)
 
 

@@ -16,6 +16,7 @@ from yatzy.history.queries import latest_of_person
 from yatzy.records.packed import pack
 from yatzy.solver import value_table
 from yatzy.solver.simulation import box_means
+from yatzy.store.statistics import best_before
 
 CLASSIC = Rules()
 

@@ -11,6 +11,7 @@ import pytest
 
 from tests.history.past import add, evening, finish, send, text_of
 from tests.history.test_newer_games import make_newer
+from tests.records.samples import read_record
 from tests.servers import ApiTable, client_for, eventually, phone_for, refusal_of, serving
 from tests.stored import Stored, history_of, rewrite
 from yatzy.history import safekeeping
@@ -18,7 +19,7 @@ from yatzy.history.backups import back_up
 from yatzy.history.exporting import export
 from yatzy.history.queries import history_in
 from yatzy.history.rescue import Rescue, rescue
-from yatzy.records.json_record import read_record, records_in, write_record
+from yatzy.records.json_record import records_in, write_record
 from yatzy.store import games, saving
 from yatzy.store.backup_files import dated_backups
 from yatzy.store.database import Database
@@ -173,7 +174,7 @@ def test_a_file_that_is_garbled_or_cut_anywhere_gives_a_database_that_exports(ho
             content[rng.randrange(100, len(content))] = rng.randrange(256)
         path.write_bytes(content if turn % 3 else whole[: rng.randrange(len(whole))])
         rescued(home, everything=True).old_file.unlink()
-        assert len(list(records_in(exported(home)))) >= 6, turn
+        assert len(list(records_in(exported(home), []))) >= 6, turn
 
 
 def test_the_server_comes_up_on_the_rescue_and_a_table_keeps_its_link(home):

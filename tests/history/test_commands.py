@@ -4,10 +4,10 @@ import pytest
 
 from tests.games import played
 from tests.history.past import add, evening
-from tests.records.samples import PAD, as_xlsx, cells, record_of
+from tests.records.samples import SCORECARD, as_xlsx, cells, read_record, record_of
 from tests.servers import ApiTable
 from tests.stored import history_of
-from yatzy.records.json_record import read_record, write_record
+from yatzy.records.json_record import write_record
 
 
 def answer(run, *arguments):
@@ -25,7 +25,7 @@ def test_reading_needs_no_database_and_makes_none(run, home):
 
 def test_a_pad_from_a_pipe_with_no_server_running(yatzy, run):
     done = yatzy(
-        "import", "-", "--date", "24.12.1998", "--lang", "da", stdin=PAD.replace("164", "1")
+        "import", "-", "--date", "24.12.1998", "--lang", "da", stdin=SCORECARD.replace("164", "1")
     )
     assert done.returncode == 0, done.stderr
     assert done.stdout.startswith("Ét spil er importeret.\nÅse har 1")
@@ -83,7 +83,7 @@ def test_bad_input_gets_one_line(run, site, client, tmp_path):
     assert "no finished game" in run("review")[2]
     unfinished = record_of(played(turns=2), game_id="abcd-2")
     add(client, record_of(played(mode="real"), game_id="abcd-1"), unfinished)
-    (tmp_path / "bad.csv").write_text(PAD.replace("Toere;6", "Toere;7"), encoding="utf-8")
+    (tmp_path / "bad.csv").write_text(SCORECARD.replace("Toere;6", "Toere;7"), encoding="utf-8")
     (tmp_path / "on.json").write_bytes(write_record([unfinished]))
     with (tmp_path / "huge.json").open("wb") as file:
         file.truncate(600_000_000)

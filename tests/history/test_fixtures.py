@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 
 from tests.history.past import send, standings
+from tests.records.samples import read_record
 from tests.servers import ApiTable, client_for, serving
 from tests.stored import Stored
 from yatzy.engine.events import Corrected, Joined, Left, Returned, Undone
 from yatzy.history.exporting import export
 from yatzy.history.queries import find_record
-from yatzy.records.json_record import read_record
 from yatzy.store.database import FILE_NAME, Database
 from yatzy.store.loading import Loader
 from yatzy.store.statistics import Figures

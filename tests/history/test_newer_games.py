@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 import pytest
 
 from tests.history.past import add, evening, send, standings, text_of
+from tests.records.samples import read_record
 from tests.servers import ApiTable
 from tests.stored import rewrite
 from yatzy import Rules
 from yatzy.engine import HOUSE_RULES, HouseRule
 from yatzy.records import codec
-from yatzy.records.json_record import read_record, write_record
+from yatzy.records.json_record import write_record
 
 EXPORT = "/api/history/export"
 # What each adds to the rules and to the first event, and the ruleset's spelling.

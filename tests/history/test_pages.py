@@ -4,11 +4,10 @@ import pytest
 
 from tests.games import played
 from tests.history.past import LEAVES, UPPER, add, evening, text_of
-from tests.records.samples import record_of
+from tests.records.samples import read_record, record_of
 from tests.servers import ApiTable
 from tests.stored import history_of
 from yatzy import Rules, Words
-from yatzy.records.json_record import read_record
 from yatzy.tables.access import APP, Sender
 from yatzy.tables.hints import CountHint
 

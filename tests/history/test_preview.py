@@ -7,13 +7,13 @@ import pytest
 
 from tests.history.past import add, evening, send, standings, stored, text_of, upload
 from tests.records.logs import games, row_per_card
-from tests.records.samples import PAD, as_csv, read, totals
+from tests.records.samples import SCORECARD, as_csv, read, totals
 from tests.servers import ApiTable
 from yatzy.history import drafts, importing
 from yatzy.history.queries import career_of
 from yatzy.web.pages import transfer
 
-MENDED = PAD.replace("Chance;23;21", "Chance;23;26").replace("164", "169")
+MENDED = SCORECARD.replace("Chance;23;21", "Chance;23;26").replace("164", "169")
 
 
 def save(client, draft, **fields):
@@ -26,7 +26,7 @@ def dated(day, read=""):
 
 def test_nothing_is_saved_before_the_preview_is_accepted(site, client, history):
     before = stored(site)
-    draft = upload(client, f"1.2.2003\n{PAD}".replace("298", "289").encode("utf-16"))
+    draft = upload(client, f"1.2.2003\n{SCORECARD}".replace("298", "289").encode("utf-16"))
     answer = client.get(draft)
     assert "Søren 298 Åse 164 Classic Yatzy" in text_of(answer)
     assert "Søren has 289 in “I alt”, but it adds up to 298" in text_of(answer)
@@ -41,7 +41,7 @@ def test_nothing_is_saved_before_the_preview_is_accepted(site, client, history):
 
 
 def test_the_preview_offers_the_house_rule_that_a_refused_pad_needs(client):
-    answer = client.get(upload(client, PAD.replace("Hus;28", "Hus;30").encode()))
+    answer = client.get(upload(client, SCORECARD.replace("Hus;28", "Hus;30").encode()))
     assert "five-as-house" not in text_of(answer)
     link = re.search(r'href="([^"]*)">Use that house rule', answer.text)[1]
     assert "Søren 300" in text_of(client.get(link))
@@ -51,10 +51,10 @@ def test_the_preview_offers_the_house_rule_that_a_refused_pad_needs(client):
     ("text", "fields", "cause"),
     [
         (" ", {}, "empty"),
-        (PAD, {"day": "01/02/2024"}, "only mean one day"),
-        (PAD, dated("2099-01-01"), "has not come yet"),
-        (PAD, {"typed_rules": "clasic"}, "Did you mean classic"),
-        (f"Yatzy jul 1987\n{PAD}", {}, "A date is in doubt"),
+        (SCORECARD, {"day": "01/02/2024"}, "only mean one day"),
+        (SCORECARD, dated("2099-01-01"), "has not come yet"),
+        (SCORECARD, {"typed_rules": "clasic"}, "Did you mean classic"),
+        (f"Yatzy jul 1987\n{SCORECARD}", {}, "A date is in doubt"),
     ],
     ids=range(5),
 )
@@ -69,8 +69,8 @@ def test_the_page_asks_for_a_file_that_can_hold_games(client):
 
 
 def test_one_file_is_held_and_not_for_ever(client, monkeypatch):
-    first = upload(client, PAD.encode())
-    second = upload(client, PAD.encode())
+    first = upload(client, SCORECARD.encode())
+    second = upload(client, SCORECARD.encode())
     assert "no longer waiting" in text_of(save(client, first))
     monkeypatch.setattr(drafts, "KEPT_SECONDS", 0)
     client.get(second)
@@ -91,7 +91,7 @@ def test_a_long_import_shows_its_progress_until_it_is_done(client, history, monk
 
 
 def test_a_date_in_doubt_is_read_by_the_language_or_asked_for(client, history):
-    data = f"03-07-2019\n{PAD}".encode()
+    data = f"03-07-2019\n{SCORECARD}".encode()
     assert send(client, data, lang="en").json()["error"]["code"] == "date_needed"
     for options, day in [({"lang": "da"}, "2019-07-03"), ({"date_order": "mdy"}, "2019-03-07")]:
         assert send(client, data, dry_run=True, **options).json()["games"][0]["date"] == day
@@ -102,13 +102,13 @@ def test_a_date_in_doubt_is_read_by_the_language_or_asked_for(client, history):
 
 
 def test_empty_boxes_can_be_said_to_mean_that_someone_left(client):
-    data = PAD.replace("Yatzy;50;0", "Yatzy;50;").encode()
+    data = SCORECARD.replace("Yatzy;50;0", "Yatzy;50;").encode()
     assert "having left" in send(client, data, blanks="left", lang="en").json()["notes"][0]
 
 
 def test_a_mended_pad_replaces_the_old_one_also_after_a_merge(client, history):
     add(client, evening({"Mormor": 9}))
-    send(client, PAD.encode(), date="1999-01-01")
+    send(client, SCORECARD.encode(), date="1999-01-01")
     into = {"into": history.named("Mormor").id}
     client.post(f"/history/people/{history.named('Åse').id}/merge", data=into)
     draft = upload(client, MENDED.encode())
@@ -123,24 +123,24 @@ def test_a_mended_pad_replaces_the_old_one_also_after_a_merge(client, history):
 
 
 def test_a_mended_name_or_other_rules_replace_too(client, history):
-    send(client, PAD.replace("Åse", "Åsse").encode())
-    send(client, PAD.encode(), replace=True)
-    assert send(client, PAD.encode(), rules="bonus=35").status_code == 409
-    send(client, PAD.encode(), rules="bonus=35", replace=True)
+    send(client, SCORECARD.replace("Åse", "Åsse").encode())
+    send(client, SCORECARD.encode(), replace=True)
+    assert send(client, SCORECARD.encode(), rules="bonus=35").status_code == 409
+    send(client, SCORECARD.encode(), rules="bonus=35", replace=True)
     [game] = history.finished()
     assert [(one.who.name, one.total) for one in game.results] == [("Søren", 283), ("Åse", 164)]
     assert history.named("Åsse") is None
 
 
 def test_a_near_copy_can_be_kept_and_another_game_is_none(client, history):
-    send(client, PAD.encode())
+    send(client, SCORECARD.encode())
     save(client, upload(client, MENDED.encode()), near="keep")
     assert send(client, as_csv(row_per_card(games(3))), replace=True).json()["replaced"] == []
     assert len(history.finished()) == 5
 
 
 def test_a_dry_run_and_then_a_replacement_in_the_terminal(run, site, history, tmp_path):
-    (tmp_path / "old.csv").write_text(PAD, encoding="utf-8")
+    (tmp_path / "old.csv").write_text(SCORECARD, encoding="utf-8")
     (tmp_path / "new.csv").write_text(f"24/12-58\n{MENDED}", encoding="utf-8")
     run("import", "old.csv")
     before = stored(site)
@@ -183,13 +183,13 @@ def test_a_pad_is_offered_as_xlsx_before_csv(client):
 
 
 def test_who_had_the_extra_roll_can_be_mended(client, history, run):
-    send(client, PAD.encode())
+    send(client, SCORECARD.encode())
     for row, ruleset, had in [
         ("Extra roll;yes;", "classic+extra-roll", [True, False]),
         ("Extra roll;;yes", "classic+extra-roll", [False, True]),
         ("", "classic", [False, False]),
     ]:
-        mended = f"{PAD}\n{row}".encode()
+        mended = f"{SCORECARD}\n{row}".encode()
         assert send(client, mended).status_code == 409
         send(client, mended, replace=True)
         [game] = history.finished()

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from tests.history.past import send
+from tests.records.samples import read_record
 from tests.servers import ApiTable, client_for, serving
 from tests.stored import history_of
 from yatzy.engine.events import Uncorrected
 from yatzy.history.queries import find_record
-from yatzy.records.json_record import read_record
 from yatzy.store.database import FILE_NAME
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

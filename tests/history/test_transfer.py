@@ -16,11 +16,21 @@ from tests.history.past import (
     text_of,
     upload,
 )
-from tests.records.samples import PAD, RULESETS, as_csv, as_xlsx, cells, eventful, record_of
+from tests.records.samples import (
+    RULESETS,
+    SCORECARD,
+    as_csv,
+    as_xlsx,
+    cells,
+    eventful,
+    read_record,
+    record_of,
+)
 from tests.servers import ApiTable, client_for, serving
 from tests.stored import history_of
 from yatzy.history import importing
-from yatzy.records.json_record import MAX_RECORD_BYTES, read_record, write_record
+from yatzy.records.json_record import write_record
+from yatzy.records.limits import MAX_RECORD_BYTES
 from yatzy.records.model import Participant
 from yatzy.store import saving
 
@@ -122,18 +132,18 @@ def test_a_played_game_and_its_spreadsheet_count_once(client, history):
 
 
 def test_a_pad_is_the_same_however_it_is_saved_and_whoever_was_renamed(client, history):
-    added = send(client, PAD.encode()).json()["added"]
+    added = send(client, SCORECARD.encode()).json()["added"]
     swapped = [[label, second, first] for label, first, second in cells()]
     assert send(client, as_xlsx(Jul=swapped)).json()["known"] == added
     client.post(f"/history/people/{history.named('Åse').id}/name", data={"name": "Aase"})
-    for data in (as_csv(cells(), ",", "cp1252"), PAD.replace("Åse", "Aase").encode()):
+    for data in (as_csv(cells(), ",", "cp1252"), SCORECARD.replace("Åse", "Aase").encode()):
         assert send(client, data).json()["known"] == added
-    assert send(client, PAD.encode(), rules="classic+forced").status_code == 409
+    assert send(client, SCORECARD.encode(), rules="classic+forced").status_code == 409
 
 
 def test_the_same_points_under_other_names_are_pointed_out(client):
-    send(client, PAD.encode())
-    report = send(client, PAD.replace("Åse", "Lis").encode(), lang="en").json()
+    send(client, SCORECARD.encode())
+    report = send(client, SCORECARD.replace("Åse", "Lis").encode(), lang="en").json()
     assert len(report["added"]) == 1
     assert "nearly the same game, of Søren and Åse" in report["notes"][0]
     played_here = evening({"Ida": 20, "Bo": 9})

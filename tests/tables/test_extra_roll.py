@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from tests.games import play_turn, seeded
-from tests.records.samples import record_of
+from tests.records.samples import read_record, record_of
 from tests.servers import ApiTable, client_for, eventually, serving
 from tests.stored import history_of
 from yatzy import Coach, Game, Rules, Words, ask
@@ -14,9 +14,9 @@ from yatzy.cli.review_text import review_text
 from yatzy.coach.hints import hint
 from yatzy.coach.review import review
 from yatzy.engine import InvalidInput
-from yatzy.records.json_record import read_record, write_record
-from yatzy.records.pad_export import write_pad_csv
+from yatzy.records.json_record import write_record
 from yatzy.records.reading import read_games
+from yatzy.records.scorecard_export import write_scorecard_csv
 from yatzy.solver import value_table
 from yatzy.web.views.review import verdict
 
@@ -109,7 +109,7 @@ def test_records_and_spreadsheets_say_who_had_it():
     record = record_of(finished())
     [again] = read_record(write_record([record]))
     assert again.game == record.game
-    [from_pad] = read_games(write_pad_csv(record, "da")).records
+    [from_pad] = read_games(write_scorecard_csv(record, "da")).records
     for found in (again, from_pad):
         assert found.game.extra_rolls == (0,)
         assert [who.extra_roll for who in found.players] == [True, False]

@@ -7,10 +7,10 @@ import re
 import pytest
 
 from tests.games import played
+from tests.records.samples import read_record
 from tests.servers import ApiTable
 from tests.stored import history_of
 from tests.web.devices import Device, host_and_guests
-from yatzy.records.json_record import read_record
 from yatzy.tables.swapping import Place, last_swap, likely_swaps
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from tests.conftest import FUZZ
 from tests.history.past import upload
-from tests.records.samples import PAD
+from tests.records.samples import SCORECARD
 from tests.servers import ApiTable, client_for, serving, tap
 from yatzy import Rules
 from yatzy.coach.results import Status
@@ -86,7 +86,7 @@ def test_a_page_takes_any_query_string_at_any_stage(site, client, tables, path):
         client.post(f"/t/{tables[-1].id}/event", data={"name": "Jul"})
         ids["key"] = occasion_id("Jul")
     if "{draft_id}" in path:
-        ids["draft_id"] = upload(client, PAD.encode()).rpartition("/")[2]
+        ids["draft_id"] = upload(client, SCORECARD.encode()).rpartition("/")[2]
     urls = list(dict.fromkeys(path.format(table_id=table.id, **ids) for table in tables))
     names = st.sampled_from([*PAGES[path], "lang", "base", "rules", "bonus-at"])
 

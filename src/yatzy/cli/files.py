@@ -6,13 +6,14 @@ import sys
 from collections.abc import Iterable
 from datetime import datetime
 from itertools import count
+from json import detect_encoding
 from pathlib import Path
 
 from yatzy.engine import InvalidInput
 from yatzy.home import data_home
 from yatzy.records.json_record import FORMAT, event_counts
+from yatzy.records.limits import MEGABYTE, check_size
 from yatzy.records.model import new_id
-from yatzy.records.text import MEGABYTE, check_size, unicode_encoding
 
 STANDARD_STREAM = Path("-")
 
@@ -95,7 +96,7 @@ def _games_in(path: Path) -> dict[str, int] | None:
         return event_counts(data)
     except InvalidInput:
         # A record that is cut short or too new has games, although they cannot be listed.
-        has_games = FORMAT in data.decode(unicode_encoding(data), errors="ignore")
+        has_games = FORMAT in data.decode(detect_encoding(data), errors="ignore")
         return {"": 0} if has_games or data.startswith(b"SQLite format") else None
 
 

@@ -7,7 +7,7 @@ from yatzy.history.contents import Contents
 from yatzy.history.near_copies import NearCopy, near_copies
 from yatzy.i18n import Note
 from yatzy.model import record_of
-from yatzy.records.identity import fingerprint, pad_id
+from yatzy.records.identity import fingerprint, scorecard_id
 from yatzy.records.model import GameRecord, local
 from yatzy.records.names import name_key
 from yatzy.records.packed import PackedGame
@@ -86,8 +86,10 @@ def _is_same(loader: Loader, imported: ImportedGame, stored: PackedGame) -> bool
     except (ValueError, TypeError):
         return False
     # The columns of a spreadsheet may come in another order.
-    is_its_pad = imported.pad_id == stored.id and imported.game.settings == stored.settings
-    alike = _with_same_scores(loader, imported) if is_its_pad else []
+    is_its_scorecard = (
+        imported.scorecard_id == stored.id and imported.game.settings == stored.settings
+    )
+    alike = _with_same_scores(loader, imported) if is_its_scorecard else []
     columns = Counter((result.total, result.who.extra_roll) for result in imported.results)
     return any(record.id == stored.id and _columns(record) == columns for record in alike)
 
@@ -107,16 +109,16 @@ def _twin(
     loader: Loader, imported: ImportedGame, notes: list[Note], lookalikes: dict[str, GameRecord]
 ) -> str | None:
     """A played game and its pad from a spreadsheet have different ids, but are one game."""
-    if imported.scores is None or imported.pad_id is None:
+    if imported.scores is None or imported.scorecard_id is None:
         return None
-    if imported.pad_id != imported.game.id:
-        if not isinstance(loader.load_packed(imported.pad_id), PackedGame):
+    if imported.scorecard_id != imported.game.id:
+        if not isinstance(loader.load_packed(imported.scorecard_id), PackedGame):
             return None
         notes.append(Note("known_as_pad", game=described(imported.game)))
-        return imported.pad_id
+        return imported.scorecard_id
     for record in _with_same_scores(loader, imported):
-        if pad_id((who.name for who in record.players), record.game) == imported.pad_id:
-            lookalikes.pop(imported.pad_id, None)
+        if scorecard_id((who.name for who in record.players), record.game) == imported.scorecard_id:
+            lookalikes.pop(imported.scorecard_id, None)
             return record.id
-        lookalikes.setdefault(imported.pad_id, record)
+        lookalikes.setdefault(imported.scorecard_id, record)
     return None

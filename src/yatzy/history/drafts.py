@@ -9,8 +9,8 @@ from yatzy.history.comparing import Comparison
 from yatzy.history.contents import Contents
 from yatzy.history.importing import Importer, Report
 from yatzy.records.model import new_id
-from yatzy.records.pad_import import PadOptions
 from yatzy.records.reading import is_record
+from yatzy.records.scorecard_import import ScorecardOptions
 from yatzy.store.errors import NotFound
 
 KEPT_SECONDS = 30 * 60
@@ -31,7 +31,7 @@ class Draft:
         self.error: YatzyError | None = None
         self.is_saving = False
         self._importer, self._data = importer, data
-        self._options: PadOptions | None = None
+        self._options: ScorecardOptions | None = None
         self._work: asyncio.Task[None] | None = None
 
     @property
@@ -39,7 +39,7 @@ class Draft:
         """Whether it is being read or saved."""
         return self._work is not None and not self._work.done()
 
-    def read(self, options: PadOptions) -> None:
+    def read(self, options: ScorecardOptions) -> None:
         """Begin to read the file, unless it has been read that way or is being saved."""
         is_wanted = self._options is None or (self.is_spreadsheet and options != self._options)
         if is_wanted and not (self.is_saving or self.report):
@@ -71,7 +71,7 @@ class Draft:
         self.error = None
         self._work = asyncio.create_task(work)
 
-    async def _read(self, data: bytes, options: PadOptions) -> None:
+    async def _read(self, data: bytes, options: ScorecardOptions) -> None:
         try:
             contents = await self._importer.read(data, options)
             self.comparison = await self._importer.compare(contents)

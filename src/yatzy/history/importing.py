@@ -12,9 +12,8 @@ from yatzy.engine import InvalidInput, YatzyError
 from yatzy.history.comparing import Comparison, compare, described
 from yatzy.history.contents import Contents, read_contents
 from yatzy.i18n import Note
-from yatzy.records.pad_import import PadOptions
 from yatzy.records.reading import is_record
-from yatzy.records.spreadsheet import shortened
+from yatzy.records.scorecard_import import ScorecardOptions, shortened
 from yatzy.runner import Result, Runner
 from yatzy.store import games, occasions, saving
 from yatzy.store.errors import NotFound, StorageError
@@ -59,7 +58,7 @@ class Importer:
         self._runner = runner
         self._one_at_a_time = asyncio.Lock()
 
-    async def read(self, data: bytes, options: PadOptions) -> Contents:
+    async def read(self, data: bytes, options: ScorecardOptions) -> Contents:
         """Check a file without saving anything. Raises `InvalidInput` if it is refused."""
         read = partial(read_contents, data, options)
         async with self._one_at_a_time:

@@ -8,7 +8,7 @@ from itertools import permutations
 
 from yatzy.history.contents import Contents
 from yatzy.model import Table, record_of
-from yatzy.records.identity import pad_id
+from yatzy.records.identity import scorecard_id
 from yatzy.records.labels import BOX_IDS
 from yatzy.records.model import GameRecord, local
 from yatzy.store import games
@@ -64,7 +64,7 @@ def near_copies(loader: Loader, contents: Contents, taken: set[str]) -> dict[str
 def _imported_scores(database: Database) -> Iterator[tuple[str, datetime, Columns]]:
     """Each game from a spreadsheet: its id, its time, and each seat's points by box."""
     after = ""
-    while found := database.read(games.pad_scores, after, _GAMES_AT_A_TIME):
+    while found := database.read(games.scorecard_points, after, _GAMES_AT_A_TIME):
         after = max(found)
         for game_id, (finished, columns) in found.items():
             yield game_id, datetime.fromisoformat(finished), columns
@@ -100,7 +100,7 @@ def _in_place_of(
     game = replace(new.game, occasion=old.occasion)
     by_old_seat = sorted(zip(seats, (who.name for who in game.players), strict=True))
     # If the file's names are those it had before, the history may since have merged or renamed.
-    if pad_id((name for _, name in by_old_seat), old.game) == old.id:
+    if scorecard_id((name for _, name in by_old_seat), old.game) == old.id:
         players = (
             replace(who, name=was.name, person=None if who.computer else was.person)
             for who, was in zip(game.players, map(old.players.__getitem__, seats), strict=True)

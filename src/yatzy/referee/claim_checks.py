@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from yatzy.engine import YATZY, Award, Box, Dice, Entry, Pad
-from yatzy.engine.examples import example
+from yatzy.engine.boxes import example
 from yatzy.referee.game_view import Finding, GameView
 from yatzy.referee.parser import BOXES, FIVE_ALIKE, STRAIGHT, ParsedQuestion
 from yatzy.referee.rulings import dispute_over, is_enough

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from yatzy.engine import HOUSE_RULES, Box, Dice, HouseRule, Rules
-from yatzy.engine.examples import example
+from yatzy.engine.boxes import example
 from yatzy.i18n import Language
 from yatzy.referee.rulings import Ruling, ruling_on, topic_question
 from yatzy.referee.topics import DISPUTES, point
@@ -230,7 +230,7 @@ def sheet(
     `extra_roll_for` names the players whom the rule `extra-roll` is for.
     """
     rules = Rules.parse(rules)
-    text, differ = wording(rules, language), rules.preset.pads_differ
+    text, differ = wording(rules, language), rules.preset.scorecards_differ
 
     def meaning(rule: HouseRule) -> str:
         if rule.is_per_player and extra_roll_for:

@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import Any, Literal
 
 from yatzy.engine import HOUSE_RULES, InvalidInput, Rules
-from yatzy.engine.ruleset import nearest
+from yatzy.engine.errors import nearest
 
 Reply = Literal["yes", "no"]
 Verdict = Literal[Reply, "depends"]

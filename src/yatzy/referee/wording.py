@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from yatzy.engine import FACES, MAX_PLAYERS, PRESETS, YATZY, Box, Rules
-from yatzy.engine.examples import example
+from yatzy.engine.boxes import example
 from yatzy.engine.patterns import Anything
 from yatzy.i18n import Language, Words
 from yatzy.referee.topics import load
@@ -58,7 +58,7 @@ class Wording:
             "yatzy": self.whole_game.box(YATZY),
             "yatzy_pays": rules.yatzy,
             "rolls_vary": rules.saves_rolls or rules.extra_roll,
-            "pads_differ": rules.preset.pads_differ,
+            "pads_differ": rules.preset.scorecards_differ,
             "order_rule": rules.order_rule,
             "house_rules": [self.words.rule_label(rule, rules) for rule in rules.house_rules],
             "max_players": MAX_PLAYERS,

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from yatzy.engine import YATZY, Box, Dice, Rules, awards, distinct_rolls
-from yatzy.engine.scoring import is_joker
+from yatzy.engine.pad import is_joker
 from yatzy.solver.arguments import check_type
 from yatzy.solver.position import (
     SETTLED,

@@ -9,7 +9,7 @@ from typing import Any
 from yatzy.engine import IllegalMove, InvalidInput, Rules
 from yatzy.model import PastGame, Result, Table
 from yatzy.records.dates import time_on
-from yatzy.records.identity import PAD_PREFIX
+from yatzy.records.identity import SCORECARD_PREFIX
 from yatzy.records.model import Participant, local
 from yatzy.records.names import name_key
 from yatzy.store import people
@@ -226,14 +226,14 @@ def known_rules(ruleset: str) -> Rules | None:
         return None
 
 
-def pad_scores(
+def scorecard_points(
     db: Connection, after: str, limit: int
 ) -> dict[str, tuple[str, list[dict[str, int]]]]:
     """The next games by id that came from spreadsheets: the time, and each seat's points by box."""
     games = db.execute(
         """SELECT id, finished FROM games WHERE id > max(:after, :prefix) AND id < :prefix || '~'
            AND +status = 'finished' ORDER BY id LIMIT :limit""",
-        {"after": after, "prefix": PAD_PREFIX, "limit": limit},
+        {"after": after, "prefix": SCORECARD_PREFIX, "limit": limit},
     ).fetchall()
     return {game_id: (finished, _points(db, game_id)) for game_id, finished in games}
 

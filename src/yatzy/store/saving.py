@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import Any
 
-from yatzy.engine import Game, Rules
+from yatzy.engine import Rules
 from yatzy.model import PastGame, Result, Seat, Table, results_of
 from yatzy.records.codec import encode_event, encode_rules
-from yatzy.records.identity import pad_id, scores_key
+from yatzy.records.identity import scorecard_id, scores_key
 from yatzy.records.model import GameRecord, new_id
 from yatzy.records.names import name_key
 from yatzy.records.packed import PackedGame, pack
@@ -30,24 +30,23 @@ _NO_DETAILS = ("[]", "", "[]", "{}")
 
 @dataclass(frozen=True)
 class ImportedGame:
-    """A game with all that the store needs. Only a finished one has `scores` and `pad_id`."""
+    """A game with all that the store needs. Only a finished one has more than `game`."""
 
     game: PackedGame
     results: tuple[Result, ...]
     scores: str | None = None
-    pad_id: str | None = None
+    scorecard_id: str | None = None
 
     @classmethod
     def of(cls, record: GameRecord) -> "ImportedGame":
         """Work out what the store needs from the game itself."""
-        return cls.ending(pack(record), record.game)
-
-    @classmethod
-    def ending(cls, game: PackedGame, end: Game) -> "ImportedGame":
-        """Like `of`, for a game that is packed already. `end` need not have its events."""
-        names = (who.name for who in game.players)
-        pad = (scores_key(end), pad_id(names, end)) if end.is_over else ()
-        return cls(game, results_of(end, game.players), *pad)
+        packed, game = pack(record), record.game
+        if not game.is_over:
+            return cls(packed, results=())
+        names = (who.name for who in packed.players)
+        return cls(
+            packed, results_of(game, packed.players), scores_key(game), scorecard_id(names, game)
+        )
 
 
 def save_table(db: Connection, before: Table | None, table: Table) -> None:

@@ -13,7 +13,7 @@ from yatzy.engine.events import (
     Uncorrected,
     Undone,
 )
-from yatzy.engine.scoring import is_joker
+from yatzy.engine.pad import is_joker
 from yatzy.i18n import Words
 from yatzy.tables.swapping import last_swap
 

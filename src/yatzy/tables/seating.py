@@ -7,12 +7,11 @@ from itertools import chain, count
 
 from yatzy.engine import Game, IllegalMove, InvalidInput, YatzyError
 from yatzy.engine.events import Joined
-from yatzy.engine.game import check_table
+from yatzy.engine.game import after_checked, check_table
 from yatzy.i18n import Words
 from yatzy.model import HOST, Notice, Seat, Table
 from yatzy.records.model import Level, Participant, new_id
 from yatzy.records.names import clean_name, clean_names, name_key
-from yatzy.records.replay import after_checked
 from yatzy.tables.command import require_lobby
 
 _NOTICES_KEPT = 12

@@ -9,10 +9,9 @@ from yatzy.history.contents import Contents
 from yatzy.history.queries import find_packed
 from yatzy.i18n import printable
 from yatzy.records.dates import DateOrder, parse_day
-from yatzy.records.json_record import MAX_RECORD_BYTES
+from yatzy.records.limits import MAX_RECORD_BYTES, MEGABYTE
 from yatzy.records.model import local
-from yatzy.records.pad_import import Blanks, PadOptions
-from yatzy.records.text import MEGABYTE
+from yatzy.records.scorecard_import import Blanks, ScorecardOptions
 from yatzy.web.api import REFUSALS
 from yatzy.web.routing import AVisit, ChosenRules, Router
 from yatzy.web.views.downloads import history_download, record_download
@@ -86,7 +85,7 @@ async def import_games(
     """Import a game record or a spreadsheet: all or none of it. A conflict gets 409."""
     importer, words = visit.site.importer, visit.words
     played = parse_day(date, words.language) if date else None
-    options = PadOptions(rules, played, words.language, date_order, blanks)
+    options = ScorecardOptions(rules, played, words.language, date_order, blanks)
     contents = await importer.read(await request.body(), options)
     report = await importer.save(
         contents, skip_conflicts=skip_conflicts, replace=replace, dry_run=dry_run

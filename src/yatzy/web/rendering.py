@@ -14,7 +14,7 @@ from markupsafe import Markup
 
 from yatzy.coach import wording
 from yatzy.engine import FACES, PRESETS, YATZY, house_rule_behind
-from yatzy.engine.examples import picture
+from yatzy.engine.boxes import picture
 from yatzy.i18n import LANGUAGES, Language, Words
 from yatzy.i18n.language import about
 from yatzy.records.model import local

@@ -78,7 +78,7 @@ def test_real_dice_with_panels_and_moves_from_another_device(engine, client):
     table = ApiTable.new(client, SIX, mode="real")
     engine.resize(320, 568)
     engine.goto(f"{client.base_url}/t/{table.id}?lang=sv")
-    move(engine, "[data-to=host]")
+    move(engine, "[data-command*=become_host]")
     fill(table, slice(8))
     engine.wait_for(f'#live[data-version="{table.state["version"]}"]')
     for opener in ("#box-full_house", "#to-dice", "#to-correct", "#to-menu"):

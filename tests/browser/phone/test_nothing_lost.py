@@ -11,8 +11,8 @@ from phone_build.release import write_release
 from tests.browser.phone.driver import SHORT, Phone
 from tests.browser.steps import finish_turn, move, open_lobby, pad_row, write
 from tests.history.past import add, evening
+from tests.records.samples import read_record
 from tests.servers import eventually
-from yatzy.records.json_record import read_record
 from yatzy.store.database import migrations
 
 

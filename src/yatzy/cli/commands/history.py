@@ -119,7 +119,7 @@ def _game_to_review(typed: str | None) -> "GameRecord":
     """Of several games in a file, the one that was finished last."""
     from yatzy.cli.files import read_file
     from yatzy.history.queries import find_record
-    from yatzy.records.json_record import MAX_RECORD_BYTES
+    from yatzy.records.limits import MAX_RECORD_BYTES
     from yatzy.records.reading import read_games
 
     if typed is None or not _is_a_path(typed):

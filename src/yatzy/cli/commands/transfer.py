@@ -37,7 +37,7 @@ def export(
     from yatzy.history.results_sheet import results_csv, results_xlsx
     from yatzy.records.json_record import record_pieces
     from yatzy.records.model import local
-    from yatzy.records.pad_export import write_pad_csv, write_pad_xlsx
+    from yatzy.records.scorecard_export import write_scorecard_csv, write_scorecard_xlsx
     from yatzy.store.games import begun
 
     words = words_for(lang)
@@ -58,9 +58,9 @@ def export(
                 )
             ]
         elif as_csv or (output.suffix.lower() == ".csv" and not as_json):
-            pieces = [write_pad_csv(find_record(past, game), words.language)]
+            pieces = [write_scorecard_csv(find_record(past, game), words.language)]
         elif output.suffix.lower() == ".xlsx" and not as_json:
-            pieces = [write_pad_xlsx(find_record(past, game), words.language)]
+            pieces = [write_scorecard_xlsx(find_record(past, game), words.language)]
         elif game is None:
             pieces = exporting.export(past)
         else:
@@ -122,7 +122,7 @@ def import_(
     from yatzy.cli.files import read_file
     from yatzy.cli.importing import print_report, send_file
     from yatzy.records.dates import parse_day
-    from yatzy.records.json_record import MAX_RECORD_BYTES
+    from yatzy.records.limits import MAX_RECORD_BYTES
 
     words = words_for(lang)
     query = {

@@ -35,7 +35,11 @@ async function start(device) {
   python.pyimport("gc").disable();
   const bridge = python.pyimport("yatzy.phone.bridge");
   const addPack = (name) => fetchPack(name).then((pack) => unpack(python, pack));
-  const fault = bridge.start((name) => jobRunner(name, device), addPack, (message) => postMessage(message));
+  const fault = bridge.start(
+    (name) => jobRunner(name, device),
+    addPack,
+    (message) => postMessage(message),
+  );
   if (fault) throw new Error(fault === "disk_full" ? "storage_full" : fault);
   return { storage, bridge };
 }

@@ -134,7 +134,7 @@ def one_game(game_id: str, visit: AVisit) -> Response:
 
 
 @router.get("/games/{game_id}/pad.csv")
-def pad_as_csv(table: AGame, visit: AVisit) -> Response:
+def scorecard_as_csv(table: AGame, visit: AVisit) -> Response:
     """The game's pad as a CSV file."""
     return csv_download(table, visit.words)
 

@@ -14,13 +14,13 @@ router = Router()
 
 
 @router.get("/blank-pad")
-def blank_pad(visit: AVisit, rules: RulesInForce) -> Response:
+def blank_scorecard(visit: AVisit, rules: RulesInForce) -> Response:
     """An empty pad for some rules."""
     return _blank(visit, rules, [])
 
 
 @router.get("/t/{table_id}/blank-pad")
-def blank_pad_at_table(table: ATable, visit: AVisit) -> Response:
+def blank_scorecard_at_table(table: ATable, visit: AVisit) -> Response:
     """An empty pad with the table's rules and names."""
     people = [seat.who.name for seat in table.seats if not seat.who.computer]
     return _blank(visit, table.rules, people, table.names_with_extra_roll)
@@ -39,7 +39,7 @@ def print_past_game(table: AGame, visit: AVisit) -> Response:
 
 
 @router.get("/t/{table_id}/pad.csv")
-def pad_as_csv(table: ATable, visit: AVisit) -> Response:
+def scorecard_as_csv(table: ATable, visit: AVisit) -> Response:
     """The table's pad as a CSV file."""
     return csv_download(table, visit.words)
 

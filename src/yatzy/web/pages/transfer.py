@@ -11,7 +11,7 @@ from yatzy.engine import PRESETS, InvalidInput, Rules, YatzyError
 from yatzy.history.drafts import Draft
 from yatzy.history.importing import READING_SHARE
 from yatzy.records.dates import today
-from yatzy.records.spreadsheet import shortened
+from yatzy.records.scorecard_import import shortened
 from yatzy.store import statistics
 from yatzy.store.errors import NotFound
 from yatzy.store.games import known_rules
@@ -31,7 +31,7 @@ _LONGEST_FILE_NAME = 80
 
 
 @router.get("/history/games/{game_id}/export.xlsx")
-def past_pad_as_xlsx(table: AGame, visit: AVisit) -> Response:
+def past_scorecard_as_xlsx(table: AGame, visit: AVisit) -> Response:
     """A game's pad, as a workbook."""
     return xlsx_download(table, visit.words)
 
@@ -43,7 +43,7 @@ def all_results(visit: AVisit, database: ADatabase) -> Response:
 
 
 @router.get("/t/{table_id}/export.xlsx")
-def pad_as_xlsx(table: ATable, visit: AVisit) -> Response:
+def scorecard_as_xlsx(table: ATable, visit: AVisit) -> Response:
     """The pad at a table, as a workbook."""
     return xlsx_download(table, visit.words)
 

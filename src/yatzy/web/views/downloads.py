@@ -15,7 +15,7 @@ from yatzy.model import Table, record_of
 from yatzy.records.json_record import record_pieces
 from yatzy.records.model import local
 from yatzy.records.packed import PackedGame
-from yatzy.records.pad_export import write_pad_csv, write_pad_xlsx
+from yatzy.records.scorecard_export import write_scorecard_csv, write_scorecard_xlsx
 from yatzy.store.database import Database
 from yatzy.web.site import Visit
 
@@ -25,7 +25,7 @@ _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 def xlsx_download(table: Table, words: Words) -> Response:
     """The pad as a workbook. Raises as `record_of`."""
-    book = write_pad_xlsx(record_of(table), words.language, sums=not table.totals_are_hidden)
+    book = write_scorecard_xlsx(record_of(table), words.language, sums=not table.totals_are_hidden)
     headers = _attachment(table.started, f"-{table.game_id[:8]}.xlsx")
     return Response(book, headers=headers, media_type=_XLSX)
 
@@ -39,7 +39,7 @@ def results_download(database: Database, words: Words) -> Response:
 
 def csv_download(table: Table, words: Words) -> Response:
     """The pad as CSV with semicolons. Raises as `record_of`."""
-    text = write_pad_csv(record_of(table), words.language, sums=not table.totals_are_hidden)
+    text = write_scorecard_csv(record_of(table), words.language, sums=not table.totals_are_hidden)
     headers = _attachment(table.started, f"-{table.game_id[:8]}.csv")
     return Response(text, headers=headers, media_type="text/csv")
 

@@ -13,7 +13,7 @@ from yatzy.history.contents import Contents
 from yatzy.i18n import Language, Note, Words
 from yatzy.records.dates import DateOrder, parse_day
 from yatzy.records.model import GameRecord, local
-from yatzy.records.pad_import import Blanks, PadOptions
+from yatzy.records.scorecard_import import Blanks, ScorecardOptions
 from yatzy.store.saving import ImportedGame
 
 GAMES_SHOWN = 20
@@ -34,10 +34,10 @@ class Choices(BaseModel):
     date_read: list[str] = Field(default=[], max_length=GAMES_SHOWN)
     date_typed: list[str] = Field(default=[], max_length=GAMES_SHOWN)
 
-    def options(self, language: Language) -> PadOptions:
+    def options(self, language: Language) -> ScorecardOptions:
         """How to read the file. Raises `InvalidInput` for rules or a date that make no sense."""
         ruleset = self.typed_rules.strip() or self.rules
-        return PadOptions(
+        return ScorecardOptions(
             Rules.parse(ruleset) if ruleset else None,
             parse_day(self.day, language) if self.day.strip() else None,
             language,
