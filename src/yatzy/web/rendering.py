@@ -13,13 +13,12 @@ from jinja2.bccache import Bucket, BytecodeCache
 from markupsafe import Markup
 
 from yatzy.coach import wording
-from yatzy.engine import FACES, PRESETS, YATZY, house_rule_behind
+from yatzy.engine import FACES, PRESETS, YATZY
 from yatzy.engine.boxes import picture
 from yatzy.i18n import LANGUAGES, Language, Words
 from yatzy.i18n.language import about
 from yatzy.records.model import local
 from yatzy.web.site import Visit
-from yatzy.web.views.boxes import points_by_faces
 
 # By template name. The languages share these, and the phone app is built with them all.
 COMPILED_TEMPLATES: dict[str, CodeType | None] = {}
@@ -74,13 +73,10 @@ def _environment(language: Language) -> Environment:
         "wording": wording,
         "local": local,
         "picture": picture,
-        "points_by_faces": points_by_faces,
         "qr_code": _qr_code,
-        "house_rule_behind": house_rule_behind,
     }
     # Caches a macro that is called many times a move and depends on its arguments alone.
     environment.filters["remembered"] = lambda macro: lru_cache(maxsize=2048)(macro)
-    environment.filters["pick"] = lambda items, places: [items[place] for place in places]
     return environment
 
 

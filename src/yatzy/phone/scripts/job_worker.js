@@ -14,7 +14,7 @@ self.onmessage = async ({ data: { job, device } }) => {
   try {
     const { python, storage } = await started;
     if (storage && !storage.checkOpen()) return;
-    const { run_pickled } = python.pyimport("yatzy.phone.jobs");
+    const { run_pickled } = python.pyimport("yatzy.phone.runner");
     const answer = run_pickled(job, (done) => postMessage({ done }));
     postMessage({ answer }, [answer.buffer]);
   } catch (error) {

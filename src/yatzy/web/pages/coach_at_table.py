@@ -12,6 +12,7 @@ from yatzy.web.routing import ATable, AVisit, Router
 from yatzy.web.site import Visit
 from yatzy.web.views.boxes import cells
 from yatzy.web.views.position import RollForm
+from yatzy.web.views.turn import last_choice_id
 
 router = Router(prefix="/t/{table_id}")
 
@@ -68,13 +69,16 @@ async def tap_in_dice(
     is_whole = len(roll.dice) == table.rules.dice
     if is_coached and is_whole:
         hint, status = await _hint(table, visit, roll)
+    boxes = cells(player.pad, roll.dice) if is_whole else []
     return page(
         visit,
         "table/dice.html",
         rules=player.pad.rules,
         table=table,
         dice=roll.dice,
-        cells=cells(player.pad, roll.dice) if is_whole else [],
+        offers=sorted((cell for cell in boxes if cell.is_free), key=lambda cell: -cell.points),
+        refusal=next((cell.refusal for cell in boxes if cell.refusal), None),
+        is_later_roll=is_coached and roll.rolls_left < player.pad.rules.rolls - 1,
         joker=asked.joker,
         roll=roll if is_coached else None,
         hint=hint,
@@ -101,7 +105,14 @@ async def last_choice(table: ATable, visit: AVisit) -> Response:
     if is_wanted and status.state == "ready":
         choice = await visit.site.hints.feedback(table, visit.device)
     is_thinking = is_wanted and status.state == "thinking"
-    return page(visit, "coach/last_choice.html", table=table, choice=choice, thinking=is_thinking)
+    return page(
+        visit,
+        "coach/last_choice.html",
+        table=table,
+        id=last_choice_id(table) if table.game else "",
+        choice=choice,
+        thinking=is_thinking,
+    )
 
 
 @router.get("/computer")

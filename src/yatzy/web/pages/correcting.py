@@ -15,6 +15,7 @@ from yatzy.tables.swapping import Place, last_swap, likely_swaps
 from yatzy.web.rendering import page, redirect
 from yatzy.web.routing import AGame, ATable, AVisit, Router
 from yatzy.web.site import Visit
+from yatzy.web.views.boxes import picker
 from yatzy.web.views.table import TableView, Viewer, correctable
 
 router = Router()
@@ -27,7 +28,10 @@ def _correction_page(
 ) -> Response:
     game = game_at(table)
     if seat is None or not box:
-        return page(visit, "table/correct_which.html", table=table, game=game, seats=seats)
+        pads = {n: game.players[n].pad for n in seats if game.players[n].pad.entries}
+        return page(
+            visit, "table/correct_which.html", table=table, pads=pads, is_short=len(seats) < 3
+        )
     wrong, pad = table.rules.box(box), game.player(seat).pad
     if seat not in seats:
         raise IllegalMove("real_dice_only")
@@ -42,7 +46,15 @@ def _correction_page(
         return page(visit, "table/swap.html", outcomes=outcomes, **entry)
     # Whoever rolls a second Yahtzee looks for its box, and finds it filled.
     offers_joker = box == YATZY and seat == game.current and pad.takes_jokers
-    return page(visit, "table/correct.html", offers_joker=offers_joker, **entry)
+    boxes = (each for each in table.rules.boxes if each.id in (*pad.open, box))
+    return page(
+        visit,
+        "table/correct.html",
+        offers_joker=offers_joker and "x-panel" in visit.request.headers,
+        was_joker_possible=pad.before(box).takes_jokers,
+        pickers={each.id: picker(table.rules, each, visit.words) for each in boxes},
+        **entry,
+    )
 
 
 @router.get("/t/{table_id}/correct")

@@ -21,7 +21,7 @@ from yatzy.web.routing import ADatabase, AGame, AVisit, ChosenRules, PageNumber,
 from yatzy.web.site import Visit
 from yatzy.web.views.downloads import csv_download, history_download, record_download
 from yatzy.web.views.history import Paged, paged, period_query, ruleset_choices, usual_periods
-from yatzy.web.views.pad import pad_html
+from yatzy.web.views.scorecard import scorecard_html
 from yatzy.web.views.table import correctable
 
 router = Router(prefix="/history")
@@ -120,13 +120,12 @@ def one_game(game_id: str, visit: AVisit) -> Response:
     table = whole(found)
     if table.game is None:
         return redirect(f"/t/{table.id}")
-    pad = pad_html(visit.words, table)
     return page(
         visit,
         "history/game.html",
         table=table,
         game=table.game,
-        pad=pad,
+        scorecard=scorecard_html(visit.words, table),
         occasion_id=occasions.occasion_id(table.occasion or ""),
         amendments=amendments(table.game, table.names, visit.words),
         correctable=correctable(table),

@@ -12,9 +12,10 @@ from yatzy.web.pages.coach import answers_guests
 from yatzy.web.rendering import page, redirect
 from yatzy.web.routing import AGame, ATable, AVisit, Router
 from yatzy.web.site import Visit
-from yatzy.web.views.pad import pad_html
 from yatzy.web.views.position import position_query
 from yatzy.web.views.review import verdict, win_chart
+from yatzy.web.views.scorecard import scorecard_html
+from yatzy.web.views.stages import ranking
 
 router = Router()
 
@@ -42,7 +43,8 @@ def earlier_game(game_id: str, table: ATable, visit: AVisit) -> Response:
         visit,
         "table/earlier.html",
         table=earlier,
-        pad=pad_html(visit.words, earlier),
+        ranking=ranking(earlier, visit.words),
+        scorecard=scorecard_html(visit.words, earlier),
         amendments=amendments(game, names, visit.words),
         before=table.earlier_games[: table.earlier_games.index(game_id)],
     )

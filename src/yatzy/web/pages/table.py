@@ -9,6 +9,8 @@ from yatzy.web.errors import refusal
 from yatzy.web.rendering import page
 from yatzy.web.routing import ATable, AVisit, Router
 from yatzy.web.site import Visit
+from yatzy.web.views.boxes import Picker, picker
+from yatzy.web.views.stages import stage_html, stage_json
 from yatzy.web.views.table import TableView, Viewer
 
 router = Router(prefix="/t/{table_id}")
@@ -16,21 +18,38 @@ router = Router(prefix="/t/{table_id}")
 
 def update(table: Table, visit: Visit) -> Response:
     """The answer to a tap: the table as this device now sees it."""
-    return Response(TableView(table, Viewer.of(visit)).update(), media_type="application/json")
+    return Response(stage_json(TableView(table, Viewer.of(visit))), media_type="application/json")
 
 
 @router.get("")
 async def table_page(table: ATable, visit: AVisit, tv: bool = False) -> Response:
     """The table as this device sees it, or as a TV does."""
     view = TableView(table, Viewer.of(visit, on_tv=tv))
-    return page(visit, "table/page.html", view=view, table=table)
+    return page(
+        visit,
+        "table/page.html",
+        view=view,
+        table=table,
+        stage=stage_html(view),
+        pickers=_pickers(table, visit),
+    )
+
+
+@router.get("/pickers")
+def pickers(table: ATable, visit: AVisit) -> Response:
+    """The dialogs for each box, after the rules have changed."""
+    return page(visit, "table/pickers.html", table=table, pickers=_pickers(table, visit))
+
+
+def _pickers(table: Table, visit: Visit) -> list[Picker]:
+    return [picker(table.rules, box, visit.words) for box in table.rules.boxes]
 
 
 @router.get("/live")
 async def live(table: ATable, visit: AVisit, tv: bool = False) -> Response:
     """A stream of the same, after every change."""
     return visit.site.hub.stream(
-        table, lambda table: TableView(table, Viewer.of(visit, on_tv=tv)).update()
+        table, lambda table: stage_json(TableView(table, Viewer.of(visit, on_tv=tv)))
     )
 
 
@@ -42,5 +61,5 @@ async def send_command(table_id: str, command: PageCommand, visit: AVisit) -> Re
         table = await visit.blocking(tables.execute, table_id, visit.tap, command)
     except StaleVersion as error:
         fresh = TableView(await visit.blocking(tables.get, table_id), Viewer.of(visit))
-        return refusal(visit, error, version=fresh.table.version, html=fresh.html())
+        return refusal(visit, error, version=fresh.table.version, html=stage_html(fresh))
     return update(table, visit)

@@ -12,6 +12,8 @@ from yatzy.tables.players import looks_taken
 from yatzy.web.rendering import page
 from yatzy.web.routing import ATable, AVisit, Router
 from yatzy.web.views.boxes import cells
+from yatzy.web.views.menu import Menu
+from yatzy.web.views.seats import SeatsView, SeatView
 from yatzy.web.views.table import TableView, Viewer
 
 router = Router(prefix="/t/{table_id}")
@@ -20,13 +22,16 @@ router = Router(prefix="/t/{table_id}")
 @router.get("/menu")
 def menu(table: ATable, visit: AVisit) -> Response:
     """The table's menu."""
-    return page(visit, "table/menu.html", view=TableView(table, Viewer.of(visit)), table=table)
+    view = TableView(table, Viewer.of(visit))
+    return page(visit, "table/menu.html", view=view, table=table, menu=Menu(view))
 
 
 @router.get("/players")
 def players(table: ATable, visit: AVisit) -> Response:
-    """Who plays, and who may come or go."""
-    return page(visit, "table/players.html", view=TableView(table, Viewer.of(visit)), table=table)
+    """Who plays, and who may come or go. Raises as `game_at`."""
+    game_at(table)
+    view = TableView(table, Viewer.of(visit))
+    return page(visit, "table/players.html", view=view, table=table, seating=SeatsView(view))
 
 
 @router.get("/no-answer")
@@ -35,19 +40,14 @@ def no_answer(table: ATable, visit: AVisit) -> Response:
     return page(visit, "table/no_answer.html", view=TableView(table, Viewer.of(visit)), table=table)
 
 
-@router.get("/pickers")
-def pickers(table: ATable, visit: AVisit) -> Response:
-    """The dialogs for each box, after the rules have changed."""
-    return page(visit, "table/pickers.html", table=table)
-
-
 @router.get("/strike")
 def strike(table: ATable, visit: AVisit) -> Response:
     """Choose a box to strike."""
     player = game_at(table).in_turn()[1]
     if player.virtual and not player.turn.dice:
         raise IllegalMove("roll_first")
-    return page(visit, "table/strike.html", table=table, cells=cells(player.pad, player.turn.dice))
+    boxes = [cell.box for cell in cells(player.pad, player.turn.dice) if cell.is_free]
+    return page(visit, "table/strike.html", table=table, boxes=boxes)
 
 
 @router.get("/seat")
@@ -55,7 +55,7 @@ def one_seat(table: ATable, visit: AVisit, seat: int) -> Response:
     """What can be done with one seat."""
     require_seat(table, visit.device, seat)
     view = TableView(table, Viewer.of(visit))
-    return page(visit, "table/seat.html", view=view, table=table, number=seat)
+    return page(visit, "table/seat.html", view=view, table=table, seat=SeatView(view, seat))
 
 
 @router.get("/leave")

@@ -39,7 +39,9 @@ def question_for(table: Table, device: str, words: Words) -> Question | None:
         # A namesake who meant to join must learn that the name is taken.
         is_for_seat = isinstance(command_of(own), TakeSeat)
         return Question(own.id, "waiting", text, reason if is_for_seat else "")
-    return Question(own.id, "refused" if own.refused else "lapsed")
+    if own.refused:
+        return Question(own.id, "refused", words("asking.refused"))
+    return Question(own.id, "lapsed", words("asking.lapsed"))
 
 
 def _wording(table: Table, granted: Table, request: Request, words: Words) -> tuple[str, str]:

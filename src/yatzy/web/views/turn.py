@@ -1,72 +1,276 @@
-"""The moments of a turn: what is worth a cheer, a sound, or a question before the next roll."""
+"""The turn that is being played: what is said of it, its dice, and the buttons for it."""
 
-from typing import NamedTuple
+from functools import cached_property
+from typing import Literal, NamedTuple
 
-from yatzy.engine import YATZY, Dice, Game, Pad, Player, Rules
-from yatzy.engine.events import Rolled, Scored
+from markupsafe import Markup
+
+from yatzy.engine import YATZY, Player
+from yatzy.engine.events import Rolled
 from yatzy.engine.patterns import Run
-from yatzy.i18n import Words
-from yatzy.web.views.boxes import Cell, cells
+from yatzy.model import HOST, Table, game_at
+from yatzy.tables.evening import awaits_roll_off, rolls_off_by_hand
+from yatzy.tables.news import reminders, rule_note
+from yatzy.web.views.boxes import Cell, boxes_html, cells
+from yatzy.web.views.scorecard import saved_rolls
+from yatzy.web.views.seats import has_room
+from yatzy.web.views.table import Heading, TableView
+
+# More house rules than this are counted rather than named, and longer names are left out.
+_RULES_NAMED = 2
+_ROOM_FOR_NAMES = 38
+
+Controls = Literal["roll", "write", "real_dice", "real_dice_or_joker", "sit", "come_back", "wait"]
 
 
-class Cheer(NamedTuple):
-    """A sound, as sound.js names it, and the word to show with it."""
+class Remark(NamedTuple):
+    """The line above the dice. `how` teaches a beginner, and `strong` must not be missed."""
 
-    sound: str
     text: str
+    style: Literal["", "how", "strong"] = ""
 
 
-def saved_rolls(player: Player) -> int:
-    """How many of the player's rolls left come from earlier turns."""
-    own = max(0, player.pad.rules.rolls - len(player.turn.rolls))
-    return player.turn.rolls_left - own
+class Die(NamedTuple):
+    """A die on the screen. `face` is 0 before the first roll, and `refusal` why a tap is idle."""
+
+    place: int
+    face: int
+    label: str
+    is_held: bool
+    is_locked: bool
+    # The class that makes it roll. It alternates, so that the next roll plays it again.
+    tumble: str
+    refusal: str
 
 
-def cue(game: Game) -> str:
-    """The sound of the very last move, as sound.js names it, or nothing."""
-    match game.events[-1] if game.events else None:
-        case Scored():
-            return "win" if game.is_over else "pencil"
-        case Rolled():
-            return "rattle"
-    return ""
+class RollButton(NamedTuple):
+    """`asks_first` where the roll would spoil a prize."""
+
+    label: str
+    asks_first: bool
+    refusal: str
 
 
-def cheer(game: Game, words: Words) -> Cheer | None:
-    """What the very last move is cheered for, if anything."""
-    match event := game.events[-1] if game.events else None:
-        case Rolled() if _pays_for_all_alike(game.players[event.seat].pad, event.dice):
-            return Cheer("yatzy", _all_alike(game.rules, words))
-        case Scored():
-            player = game.players[event.seat]
-            if player.pad.bonus > player.pad.before(event.box).bonus:
-                return Cheer("bonus", words("pad.bonus"))
-            has_no_box = YATZY not in game.rules.box_ids
-            is_yatzy = event.box == YATZY or (has_no_box and len(set(event.dice or ())) == 1)
-            # Dice on the screen were cheered when they landed.
-            if (event.extra or (is_yatzy and event.points)) and not player.virtual:
-                return Cheer("yatzy", _all_alike(game.rules, words))
-    return None
+def whose_turn(view: TableView) -> Heading:
+    """The heading of a game that is on."""
+    table, words, game = view.table, view.words, game_at(view.table)
+    seat, _ = game.in_turn()
+    round_line = words("table.round", round=game.round, rounds=len(game.rules.boxes))
+    if game.is_catching_up(seat):
+        round_line += f" · {words('table.catching_up')}"
+    if table.is_deserted:
+        return Heading(words("table.deserted"), round_line)
+    title = words(
+        "table.your_turn_name" if view.is_called else "table.turn", name=table.names[seat]
+    )
+    return Heading(title, round_line, table.seats[seat].look)
 
 
-def _pays_for_all_alike(pad: Pad, dice: Dice) -> bool:
-    """Whether these dice are a Yatzy that this pad has a use for."""
-    if len(set(dice)) != 1:
-        return False
-    awards = pad.awards(dice)
-    if YATZY not in pad.rules.box_ids:
-        return any(award.points for award in awards.values())
-    return any(award.extra or (box == YATZY and award.points) for box, award in awards.items())
+class TurnView:
+    """What a phone and a TV both show of the turn."""
+
+    def __init__(self, view: TableView) -> None:
+        self._view, self._words = view, view.words
+        self.game = game_at(view.table)
+        self.seat, self.player = self.game.in_turn()
+        self.who = view.table.seats[self.seat].who
+        self.heading = whose_turn(view)
+        self.rule_note = rule_note(self.player, view.words)
+        # What this device would lose by rolling again.
+        self.prize = _prize(self.player) if view.acts and self.player.turn.dice else None
+        self.has_yatzy = self.prize is not None and self.prize.box.id == YATZY
+
+    @cached_property
+    def roll_off(self) -> dict[int, list[int]]:
+        """Each seat's dice in the roll for who begins, until the game's first roll."""
+        faces: dict[int, list[int]] = {}
+        for rolls in () if self.game.events else self._view.table.roll_off:
+            for seat, face in rolls:
+                faces.setdefault(seat, []).append(face)
+        return faces
+
+    @cached_property
+    def rolls_left(self) -> str:
+        """In words that name the rolls that are saved from earlier turns."""
+        left, saved = self.player.turn.rolls_left, saved_rolls(self.player)
+        if not saved:
+            return self._words("table.rolls_left", count=left)
+        key = "table.rolls_and_saved" if left > saved else "table.saved_left"
+        return self._words(key, own=left - saved, count=saved)
+
+    @property
+    def dice(self) -> list[Die]:
+        """The dice on the screen, or the places for them."""
+        return [self._die(place) for place in range(self.game.rules.dice)]
+
+    @property
+    def shows_finger(self) -> bool:
+        """Whether a finger points at the dice, to teach a first turn how to keep one."""
+        turn = self.player.turn
+        is_first_choice = not (turn.held or self.player.pad.entries or self.prize)
+        return self._view.acts and bool(turn.dice and turn.rolls_left) and is_first_choice
+
+    def _die(self, place: int) -> Die:
+        turn, words = self.player.turn, self._words
+        face, is_locked = turn.dice[place] if turn.dice else 0, place in turn.locked
+        label = words("table.die" if face else "table.die_blank", place=place + 1, face=face)
+        if is_locked:
+            label += f", {words('table.locked')}"
+            refusal = words("error.die_locked", rule=words("rule.locked-dice"))
+        elif not face:
+            refusal = words("error.roll_first")
+        else:
+            refusal = "" if turn.rolls_left else words("error.no_rolls_left")
+        is_held = place in turn.held and (turn.rolls_left > 0 or is_locked)
+        is_new = face and isinstance(self.game.events[-1], Rolled) and place not in turn.held
+        tumble = f"tumble-{len(turn.rolls) % 2}" if is_new else ""
+        return Die(place, face, label, is_held, is_locked, tumble, refusal)
 
 
-def _all_alike(rules: Rules, words: Words) -> str:
-    """A game without the box must not seem to promise its points."""
-    if YATZY in rules.box_ids:
-        return words.box(rules.box(YATZY))
-    return words(f"pattern.groups_{rules.dice}").capitalize()
+class TrayView:
+    """What a device that can play shows around the dice: remarks above, and buttons below."""
+
+    def __init__(self, view: TableView, turn: TurnView) -> None:
+        self._view, self._turn, self._table, self._words = view, turn, view.table, view.words
+        self._player, self._dice = turn.player, turn.player.turn.dice
+        self.style = ("" if turn.player.virtual else "by-hand") if view.acts else "watched"
+        self.has_stars = view.acts and turn.who.hints_allowed and bool(self._dice)
+        self.shows_dice = turn.player.virtual or bool(turn.roll_off)
+        self.asks_who_begins = view.may_start_over and rolls_off_by_hand(view.table)
+        self.names_fit = sum(len(name) + 2 for name in view.table.names) <= _ROOM_FOR_NAMES
+        self.occasion = view.table.occasion if view.may_start_over else None
+        self.offers_board = view.acts and turn.player.virtual
+        self.can_spoil_prize = bool(turn.prize and turn.player.turn.rolls_left)
+
+    @property
+    def boxes(self) -> Markup:
+        """The boxes of the player in turn."""
+        return boxes_html(self._words, self._table, self._turn.seat, may_tap=self._view.acts)
+
+    @property
+    def not_yours(self) -> str:
+        """The answer to a tap while the turn is another's."""
+        if self._table.is_deserted:
+            return self._words("table.deserted_about")
+        return self._words("table.not_your_turn", name=self._turn.who.name)
+
+    @property
+    def remark(self) -> Remark | None:
+        """The most useful thing to say just now. A rule's note may have taken its place."""
+        view, turn, words = self._view, self._turn, self._words
+        if self._table.is_deserted:
+            return Remark(words("table.deserted_about"))
+        if turn.roll_off:
+            return Remark(words("table.begins", name=turn.who.name))
+        if turn.prize and turn.has_yatzy:
+            return Remark(words("table.you_have", box=turn.prize.box), "strong")
+        if view.acts and self._dice and not (self._player.pad.entries or view.announcement):
+            return self._how()
+        if self.asks_who_begins:
+            key = "table.who_begins" if awaits_roll_off(self._table) else "table.begins"
+            return Remark(words(key, name=turn.who.name))
+        if self._dice and turn.rule_note and not view.announcement:
+            return None
+        return Remark(news) if (news := view.news) else self._how()
+
+    def _how(self) -> Remark:
+        if not self._player.virtual:
+            step = "real"
+        elif not self._dice:
+            step = "roll"
+        else:
+            step = "keep" if self._player.turn.rolls_left else "score"
+        return Remark(self._words(f"table.how_{step}"), "how")
+
+    @property
+    def has_phones_shut_out(self) -> bool:
+        """Whether this is the computer's own screen, and guests' phones cannot reach it."""
+        switch, seats = self._view.viewer.phones, self._table.seats
+        return bool(switch and not switch.is_on and any(seat.on_a_phone for seat in seats))
+
+    @property
+    def coach_note(self) -> tuple[str, str] | None:
+        """The id and address of a line from the coach. It is fetched apart, so no move waits."""
+        if self._turn.who.computer == "perfect":
+            return "computer-note", f"{self._view.url}/computer"
+        if may_have_feedback(self._view):
+            return last_choice_id(self._table), f"{self._view.url}/last-choice"
+        return None
+
+    @property
+    def ruleset(self) -> str:
+        """The rules, as short as the button that changes them needs."""
+        rules, words = self._table.rules, self._words
+        if len(rules.house_rules) > _RULES_NAMED:
+            return words("table.many_rules", game=words.base(rules), count=len(rules.house_rules))
+        return words.ruleset(rules)
+
+    @cached_property
+    def reminders(self) -> str:
+        """With real dice, the rules that only the players can enforce."""
+        return " · ".join(reminders(self._player, self._words))
+
+    @cached_property
+    def leavers(self) -> list[int]:
+        """Those to offer a way back, while this device has nobody else to play for."""
+        view, game = self._view, self._turn.game
+        is_playing = view.is_host or any(seat in game.active for seat in view.mine)
+        if (is_playing and not self._table.is_deserted) or not has_room(self._table):
+            return []
+        return [seat for seat in game.order if seat not in game.active and view.may_change(seat)]
+
+    @property
+    def controls(self) -> Controls:
+        """What the large buttons are for."""
+        if not self._view.is_seated:
+            return "sit"
+        if not self._view.acts:
+            return "come_back" if self.leavers else "wait"
+        if not self._player.virtual:
+            return "real_dice_or_joker" if self._player.pad.takes_jokers else "real_dice"
+        return "write" if self._turn.has_yatzy else "roll"
+
+    @property
+    def tool(self) -> Literal["hint", "correct", "abandon", "players", "no_answer"] | None:
+        """The small button beside them."""
+        view, who = self._view, self._turn.who
+        if view.acts and not self._player.virtual:
+            return "correct"
+        if view.acts:
+            return "hint" if who.hints_allowed else None
+        if view.is_host and self._table.is_deserted:
+            return "abandon"
+        if who.computer:
+            return None
+        if view.is_host:
+            return "players"
+        is_on_hosts_device = self._table.seats[self._turn.seat].holder == HOST
+        return "no_answer" if view.mine and is_on_hosts_device else None
+
+    @cached_property
+    def roll(self) -> RollButton:
+        """The button that rolls the dice that are not kept."""
+        turn, words = self._player.turn, self._words
+        if turn.rolls_left and (count := self._table.rules.dice - len(turn.held)):
+            return RollButton(words("table.roll", count=count), bool(self._turn.prize), "")
+        refusal = words("error.all_kept" if turn.rolls_left else "error.no_rolls_left")
+        return RollButton(words("table.choose_box"), asks_first=False, refusal=refusal)
 
 
-def prize(player: Player) -> Cell | None:
+def may_have_feedback(view: TableView) -> bool:
+    """Whether the coach may speak after each choice: to one who plays alone, with hints."""
+    seats = view.table.seats
+    is_alone_with_hints = view.acts and len(seats) == 1 and seats[0].who.hints_allowed
+    return is_alone_with_hints and game_at(view.table).players[0].virtual
+
+
+def last_choice_id(table: Table) -> str:
+    """It changes with each choice of a lone player, so that the page asks the coach again."""
+    player = game_at(table).players[0]
+    return f"last-choice-{len(player.pad.entries)}-{len(player.turn.rolls[1:])}"
+
+
+def _prize(player: Player) -> Cell | None:
     """The Yatzy, or the best straight, that fits an open box and that the next roll would spoil."""
     turn = player.turn
     kept = tuple(turn.dice[place] for place in turn.held)
