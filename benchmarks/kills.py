@@ -21,7 +21,7 @@ import httpx
 
 from yatzy import Rules
 from yatzy.server.serving import running
-from yatzy.server.settings import Settings
+from yatzy.server.site import Settings
 from yatzy.store.database import FILE_NAME
 from yatzy.web.app import FIRST_ROUTES, OTHER_ROUTES
 

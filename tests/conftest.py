@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests import warm
-from yatzy.server import processes
+from yatzy.server import runner
 from yatzy.store import database
 
 # Its threads spin, and so take a core from the other workers.
@@ -41,7 +41,7 @@ def pytest_collection_finish():
 def _shortcuts():
     """Jobs start in warm processes, and commits do not wait for the disk. `store` has them wait."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(processes._SPAWN, "Process", warm.Process)
+        patch.setattr(runner._SPAWN, "Process", warm.Process)
         patch.setattr(database, "SYNCHRONOUS", "OFF")
         yield
 

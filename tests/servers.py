@@ -13,9 +13,9 @@ from unittest import mock
 import httpx
 
 from yatzy import Rules
-from yatzy.server import addresses, network
+from yatzy.server import network
 from yatzy.server.serving import running
-from yatzy.server.settings import Settings
+from yatzy.server.site import Settings
 from yatzy.tables.access import APP, Sender
 from yatzy.tables.command import Command
 
@@ -46,7 +46,7 @@ def serving(home, **settings):
     defaults = {"port": 0, "roller": LoadedDice(), "computer_seconds": 0}
     with (
         mock.patch.object(network, "listen_beside", _another_loopback_port),
-        mock.patch.object(addresses, "lan_addresses", return_value=["192.168.1.20"]),
+        mock.patch.object(network, "lan_addresses", return_value=["192.168.1.20"]),
         running(Settings(home=home, **{**defaults, **settings})) as site,
     ):
         yield site

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal, ParamSpec, Protocol, TypeVar
 
 Given = ParamSpec("Given")
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 
 # Told the share of the work that is done, from 0 to 1.
 Progress = Callable[[float], None]
@@ -20,13 +20,13 @@ class Runner(Protocol):
     """The methods are awaited on the app's event loop, and raise whatever the work raises."""
 
     async def blocking(
-        self, work: Callable[Given, Result], /, *args: Given.args, **kwargs: Given.kwargs
-    ) -> Result:
+        self, work: Callable[Given, Value], /, *args: Given.args, **kwargs: Given.kwargs
+    ) -> Value:
         """Run work that may wait for the disk."""
 
     async def job(
-        self, queue: Queue, work: Callable[..., Result], progress: Progress | None = None
-    ) -> Result:
+        self, queue: Queue, work: Callable[..., Value], progress: Progress | None = None
+    ) -> Value:
         """Run long work where it holds up no move. It must pickle, and cancelling stops it.
 
         Given `progress`, the work is called with it as its one argument.

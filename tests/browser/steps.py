@@ -128,7 +128,7 @@ def finish_turn(page):
 
 
 def pad_row(page, label):
-    row = page.locator(".pad tr", has=page.locator(f'th:text-is("{label}")'))
+    row = page.locator(".scorecard tr", has=page.locator(f'th:text-is("{label}")'))
     return [text.strip() for text in row.locator("td").all_text_contents()]
 
 
@@ -153,7 +153,7 @@ _LAYOUT_FAULTS = """() => {
     const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
     for (let text; (text = texts.nextNode()); ) {
       // A name that has no room on the pad is there for screen readers alone.
-      if (text.parentElement.closest(".pad th span")?.clientHeight === 0) continue;
+      if (text.parentElement.closest(".scorecard th span")?.clientHeight === 0) continue;
       const parent = text.parentElement;
       const isDrawn = !parent.closest(".unseen") && parent.getBoundingClientRect().width > 1;
       for (const { 0: word, index } of text.data.matchAll(/\\p{L}+/gu)) {

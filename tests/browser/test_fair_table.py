@@ -265,7 +265,7 @@ def test_names_are_put_right_and_mistakes_removed_at_the_table(page, client):
             page.fill("#rename input", "Ida")
         move(page, "#remove" if seat else "#rename button")
     caught_up(page, table)
-    expect(page.locator(".pad thead th")).to_have_text(["Ida", "Bo"])
+    expect(page.locator(".scorecard thead th")).to_have_text(["Ida", "Bo"])
 
 
 def test_seats_in_the_lobby(device, party):

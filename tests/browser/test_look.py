@@ -106,7 +106,7 @@ def test_six_players_from_start_to_result(device, client, look):
             assert not runs_axe or axe_faults(page) == []
             page.keyboard.press("Escape")
     page.keyboard.press("p")
-    expect(page.locator(".pad")).to_be_visible()
+    expect(page.locator(".scorecard")).to_be_visible()
     assert layout_faults(page) + axe_faults(page) == []
     fill(table, slice(8, None))
     check(page)
@@ -132,7 +132,7 @@ def test_each_phone_at_a_table_chooses_its_language_without_scrolling(page, devi
         link = page.locator(f"#table-languages [lang={language}]")
         expect(link).to_be_in_viewport(ratio=1)
         link.click()
-        expect(page.locator("#to-pad")).to_contain_text(Words(language)("table.pad"))
+        expect(page.locator("#to-scorecard")).to_contain_text(Words(language)("table.pad"))
     table.do("strike", box="chance")
     for phone, words in [(page, Words(LANGUAGES[-1])), (other, Words("da"))]:
         struck = words("table.struck", name="Ida", box=Rules().box("chance"))
@@ -167,9 +167,9 @@ def test_text_at_twice_the_size_clips_nothing(page, client):
     for language in in_each_language(page):
         page.evaluate("document.documentElement.style.fontSize = '200%'")
         assert layout_faults(page) == [], language
-        page.click("#to-pad")
+        page.click("#to-scorecard")
         assert layout_faults(page) == [], language
-    expect(page.locator(".pad th", has_text="Enere")).to_be_in_viewport()
+    expect(page.locator(".scorecard th", has_text="Enere")).to_be_in_viewport()
 
 
 def test_all_script_and_style_is_under_50_kb_gzipped():

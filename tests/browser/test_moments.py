@@ -214,7 +214,7 @@ def test_a_house_is_said_in_three_taps_and_the_pad_takes_a_score(page, client):
     expect(page.locator("#toast")).to_have_text("Hus er tre ens og et par af en anden slags.")
     page.click("dialog[open] [aria-label='2 × toere']")
     move(page, "dialog[open] [aria-label='3 × femmere']")
-    page.click("#to-pad")
+    page.click("#to-scorecard")
     page.click("[data-box=two_pairs] td:not(.now)")
     expect(page.locator("#toast")).to_have_text("Det er Bos tur.")
     page.click("[data-box=two_pairs] .now")

@@ -88,9 +88,9 @@ def test_a_tablet_shows_all_of_a_correction(page, site):
 def test_a_rematch_with_real_dice_stays_on_the_pad(page, site, client):
     page.set_viewport_size({"width": 600, "height": 960})
     sit_at(page, client, mode="real")
-    page.click("#to-pad")
+    page.click("#to-scorecard")
     play_on(site, [page], 30)
-    expect(page.locator(".pad-shown")).to_have_count(0)
+    expect(page.locator(".scorecard-shown")).to_have_count(0)
     move(page, "#rematch")
     expect(page.locator("#everyone")).to_be_visible()
     page.go_back()

@@ -2,13 +2,13 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import axe_faults, caught_up, move, open_lobby, table_id
 from tests.servers import ApiTable
-from yatzy.server import addresses
+from yatzy.server import network
 
 
 def test_one_button_lets_phones_in_and_another_shuts_them_out(page, site, client, monkeypatch):
     open_lobby(page, site.local_url, ["Ida"], "virtual")
     with monkeypatch.context() as patch:
-        patch.setattr(addresses, "lan_addresses", list)
+        patch.setattr(network, "lan_addresses", list)
         page.click("#phones-on")
         expect(page.locator("#toast")).to_contain_text("ikke på et netværk")
     page.click("#phones-on")

@@ -103,7 +103,7 @@ def check_screens(table, pages):
         [str(table.game.players[seat].pad.total) for seat in table.game.order] if table.game else []
     )
     for page in pages:
-        assert page.locator("#live .pad .total td").all_text_contents() == totals
+        assert page.locator("#live .scorecard .total td").all_text_contents() == totals
         assert page.get_attribute("#top", "data-status") == table.status
     assert len({page.get_attribute("#top", "data-turn") for page in pages}) == 1
     can_move = [page.locator(MOVES).count() > 0 for page in pages]

@@ -78,15 +78,15 @@ def open_screen(page, client, size, on_tv=False):
     page.goto(f"{client.base_url}/t/{ApiTable.new(client).id}?tv={int(on_tv)}")
 
 
-def draw(page, table, on_tv=False, language="da", pad_shown=False):
+def draw(page, table, on_tv=False, language="da", scorecard_shown=False):
     link = f"http://192.168.1.20:8374/t/{table.id}"
     viewer = Viewer(Words(language), "" if on_tv else "host device", not on_tv, link, on_tv)
-    page.evaluate(_DRAW, [str(stage_html(TableView(table, viewer))), pad_shown])
+    page.evaluate(_DRAW, [str(stage_html(TableView(table, viewer))), scorecard_shown])
 
 
-_DRAW = """([html, isPadShown]) => {
+_DRAW = """([html, isScorecardShown]) => {
   document.querySelector("#live").innerHTML = html;
-  document.body.classList.toggle("pad-shown", isPadShown);
+  document.body.classList.toggle("scorecard-shown", isScorecardShown);
   scrollTo(0, 0);
 }"""
 
@@ -133,7 +133,7 @@ _READING_FAULTS = """([leastText, inView]) => {
   }
   return [...new Set(faults)];
 }"""
-NAMES_AND_TOTALS = [".pad thead th", ".pad .total td"]
+NAMES_AND_TOTALS = [".scorecard thead th", ".scorecard .total td"]
 
 
 def reading_faults(page, least_text=14, in_view=()):
@@ -169,7 +169,7 @@ def test_a_turn_the_pad_and_the_result(page, client, size):
         draw(page, late, language=language)
         board = [".box", "#controls", *(["#totals li"] if size == PHONE else NAMES_AND_TOTALS)]
         found[language, family, rules, "turn"] = faults(page, least, board)
-        draw(page, late, language=language, pad_shown=True)
+        draw(page, late, language=language, scorecard_shown=True)
         found[language, family, rules, "pad"] = faults(page, least, NAMES_AND_TOTALS)
     stages = product(["two", "six"], ["lobby", "start", "yatzy", "end"])
     for language, (family, stage) in with_languages(stages, size):

@@ -173,7 +173,7 @@ def test_an_entry_is_corrected_from_the_pad_and_everyone_is_told(page, client):
     sit_at(page, client, mode="real")
     write(page, "ones", 3)
     write(page, "ones", 2)
-    page.click("#to-pad")
+    page.click("#to-scorecard")
     page.locator("[data-box=ones] td").nth(1).click()
     move(page, '#panel [data-value="4"]')
     assert pad_row(page, "Enere") == ["3", "4"]

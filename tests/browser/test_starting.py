@@ -19,7 +19,7 @@ def test_the_first_roll_is_the_third_tap_and_the_roll_off_is_shown(page, site):
     expect(page.locator("h1")).to_have_text("Jonas’ tur")
     move(page, "#roll")
     expect(page.locator("#rolled use[href^='#face']")).to_have_count(5)
-    expect(page.locator(".pad thead th")).to_have_text(["Jonas", "Ida", "Mormor"])
+    expect(page.locator(".scorecard thead th")).to_have_text(["Jonas", "Ida", "Mormor"])
 
 
 def test_with_real_dice_you_tap_who_won_the_roll_off(page, site):
@@ -49,7 +49,7 @@ def test_names_stay_text(page, site):
     names = ["Søren", "<b>Bo", "🎲", "'\"&amp;"]
     open_lobby(page, site.local_url, names, "real")
     move(page, page.locator("#go button").nth(1))
-    expect(page.locator(".pad thead th")).to_have_text([*names[1:], names[0]])
+    expect(page.locator(".scorecard thead th")).to_have_text([*names[1:], names[0]])
     write(page, "ones", 3)
     expect(page.locator("#notes")).to_contain_text("<b>Bo skrev 3 i Enere.")
     assert page.locator("b").count() == 0

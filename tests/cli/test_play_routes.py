@@ -3,7 +3,7 @@
 from tests.servers import ApiTable, serving
 from yatzy.cli.link import ServerLink
 from yatzy.i18n import Words
-from yatzy.web.replay_schemas import Replay
+from yatzy.web.schemas import Replay
 
 
 def test_the_unfinished_tables_need_the_key_from_another_device(site, client):

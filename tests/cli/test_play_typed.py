@@ -7,9 +7,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from yatzy import Rules, Words
-from yatzy.cli.terminal.box_names import names_of
-from yatzy.cli.terminal.typed import Typed, read_level, read_line, read_seat, split_name
-from yatzy.cli.terminal.vocabulary import VERBS, split_verb, typed_words, words_in
+from yatzy.cli.terminal.typed import (
+    VERBS,
+    Typed,
+    names_of,
+    read_level,
+    read_line,
+    read_seat,
+    split_name,
+    split_verb,
+    typed_words,
+    words_in,
+)
 from yatzy.engine import FACES, PRESETS, InvalidInput
 from yatzy.i18n import LANGUAGES
 

@@ -22,8 +22,7 @@ from yatzy.coach.coaching import Coaching
 from yatzy.coach.computer import computer_move, rule_of_thumb_move
 from yatzy.coach.hints import hint
 from yatzy.coach.wording import status_text
-from yatzy.server.processes import Worker
-from yatzy.server.runner import ProcessRunner
+from yatzy.server.runner import ProcessRunner, Worker
 from yatzy.solver import Position, table_key
 
 CLASSIC, FORCED, MAXI = map(Rules.parse, ("classic", "forced", "maxi"))
@@ -238,7 +237,7 @@ from functools import partial
 import yatzy.coach.coaching, yatzy.coach.wording
 from yatzy.coach import jobs
 pickle.dumps(partial(jobs.hints.hint, yatzy.Game.new("classic", 1)))
-from yatzy.server.processes import Worker
+from yatzy.server.runner import Worker
 worker = Worker("test", queue_limit=1)
 pid = worker.submit(os.getpid).result()
 worker.submit(partial(time.sleep, 600))

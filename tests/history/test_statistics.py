@@ -8,7 +8,7 @@ from yatzy import Rules
 from yatzy.history.queries import career_of
 from yatzy.store import statistics
 from yatzy.store.statistics import Figures
-from yatzy.web.views.score_chart import by_year, score_chart
+from yatzy.web.views.charts import by_year, score_chart
 
 
 def duels(history, name):

@@ -15,9 +15,9 @@ import psutil
 import pytest
 
 from tests.servers import ApiTable, eventually, following, refusal_of
-from yatzy.server.addresses import lan_addresses
+from yatzy.server.network import lan_addresses
 from yatzy.server.serving import running
-from yatzy.server.settings import Settings
+from yatzy.server.site import Settings
 
 CLONE_NEWNET = 0x40000000
 HOME = "192.168.68.57"

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from yatzy.server import addresses
+from yatzy.server import network
 
 CARD = "a4:83:e7:12:34:56"
 MAC = [
@@ -47,5 +47,5 @@ def test_the_home_networks_address_comes_first(monkeypatch, adapters, routed, wa
     up = dict.fromkeys(entries, SimpleNamespace(isup=True))
     monkeypatch.setattr(psutil, "net_if_addrs", lambda: entries)
     monkeypatch.setattr(psutil, "net_if_stats", lambda: up)
-    monkeypatch.setattr(addresses, "_default_route_address", lambda: routed)
-    assert addresses.lan_addresses() == wanted.split()
+    monkeypatch.setattr(network, "_default_route_address", lambda: routed)
+    assert network.lan_addresses() == wanted.split()

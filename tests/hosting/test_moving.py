@@ -20,7 +20,7 @@ from yatzy.cli.app import main
 from yatzy.records.json_record import write_record
 from yatzy.server import moving
 from yatzy.server.moving import games_home
-from yatzy.server.settings import Settings
+from yatzy.server.site import Settings
 from yatzy.store.backup_files import all_backups
 from yatzy.store.database import FILE_NAME, Database
 

@@ -13,7 +13,7 @@ from tests.programs import LIBREOFFICE
 from tests.records.samples import SCORECARD, TOTALS, record_of
 from tests.servers import client_for, serving
 from tests.stored import history_of
-from yatzy.history.results_sheet import results_csv, results_xlsx
+from yatzy.history.exporting import results_csv, results_xlsx
 from yatzy.i18n import Words
 from yatzy.records.reading import read_games
 from yatzy.records.scorecard_export import write_scorecard_csv, write_scorecard_xlsx

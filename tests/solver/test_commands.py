@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from yatzy import InvalidInput, Rules, Words
-from yatzy.cli import progress
+from yatzy.cli import output
 from yatzy.cli.commands.solver import app, read_boxes
 
 
@@ -125,10 +125,10 @@ class Terminal(io.StringIO):
 def test_a_terminal_gets_a_bar_only_when_there_is_work(monkeypatch):
     monkeypatch.setattr(sys, "stderr", Terminal())
     monkeypatch.setenv("TERM", "xterm")
-    with progress.showing_progress(Words("da"), "cli.solve.working"):
+    with output.showing_progress(Words("da"), "cli.solve.working"):
         pass
     assert sys.stderr.getvalue() == ""
-    with progress.showing_progress(Words("da"), "cli.solve.working") as show:
+    with output.showing_progress(Words("da"), "cli.solve.working") as show:
         show(0.5)
     assert "Regner reglerne igennem" in sys.stderr.getvalue()
     assert "50%" in sys.stderr.getvalue()
@@ -136,8 +136,8 @@ def test_a_terminal_gets_a_bar_only_when_there_is_work(monkeypatch):
 
 def test_a_log_gets_a_line_now_and_then(monkeypatch, capsys):
     clock = iter([0, 1, 11, 11, 12])
-    monkeypatch.setattr(progress, "monotonic", lambda: next(clock))
-    with progress.showing_progress(Words("en"), "cli.solve.working") as show:
+    monkeypatch.setattr(output, "monotonic", lambda: next(clock))
+    with output.showing_progress(Words("en"), "cli.solve.working") as show:
         for share in (0.1, 0.5, 0.6):
             show(share)
     assert capsys.readouterr().err == "Solving the rules 50%\n"

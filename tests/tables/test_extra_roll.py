@@ -18,7 +18,7 @@ from yatzy.records.json_record import write_record
 from yatzy.records.reading import read_games
 from yatzy.records.scorecard_export import write_scorecard_csv
 from yatzy.solver import value_table
-from yatzy.web.views.review import verdict
+from yatzy.web.pages.review import verdict
 
 CHILD = {"name": "Ida", "extra_roll": True}
 SHORT = "classic+upper-only"

@@ -11,7 +11,7 @@ from tests.records.samples import read_record
 from tests.servers import ApiTable
 from tests.stored import history_of
 from tests.web.devices import Device, host_and_guests
-from yatzy.tables.swapping import Place, last_swap, likely_swaps
+from yatzy.tables.amending import Place, last_swap, likely_swaps
 
 
 def pads(state):

@@ -6,7 +6,7 @@ import pytest
 
 from tests.servers import ApiTable, client_for, following, phone_for, refusal_of, serving, tap
 from yatzy.engine import InvalidInput
-from yatzy.server.settings import Settings
+from yatzy.server.site import Settings
 
 PUBLIC = "https://yatzy.example.org"
 NO_KEY = (403, "key_needed")

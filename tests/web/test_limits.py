@@ -17,7 +17,7 @@ from tests.servers import (
     serving,
 )
 from yatzy.server import serving as server
-from yatzy.server.settings import Settings
+from yatzy.server.site import Settings
 from yatzy.tables import service
 from yatzy.web.site import Visit
 

@@ -52,10 +52,10 @@ def test_with_the_usual_port_taken_it_says_so_and_prints_a_link_for_phones(home)
         taken = other_program.getsockname()[1]
         setup = f"""
 import socket
-from yatzy.server import addresses, network, settings
+from yatzy.server import network, settings
 settings.DEFAULT_PORT = {taken}
 network.listen_beside = lambda _: socket.create_server(("127.0.0.1", 0))
-addresses.lan_addresses = lambda: ["192.168.1.20"]"""
+network.lan_addresses = lambda: ["192.168.1.20"]"""
         with ServerProcess(home, "--lan", command=yatzy_after(setup)) as server:
             assert f"Port {taken} is taken" in server.greeting
             assert "http://192.168.1.20:" in server.greeting

@@ -11,7 +11,7 @@ import typer
 
 from yatzy.cli import commands
 from yatzy.cli.common import HELP
-from yatzy.cli.streams import flush_output, prepare_streams
+from yatzy.cli.output import flush_output, prepare_streams
 from yatzy.engine import YatzyError
 from yatzy.i18n import printable
 

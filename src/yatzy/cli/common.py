@@ -1,15 +1,13 @@
-"""The options, output and history that the commands share."""
+"""The options and the history that the commands share."""
 
-import json
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from itertools import pairwise
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.console import Console
 
 from yatzy.engine import InvalidInput
 from yatzy.i18n import LANGUAGES, Language, Words, from_locale
@@ -40,16 +38,6 @@ DiceArgument = Annotated[list[str], typer.Argument(metavar="DICE", help=HELP("cl
 def words_for(lang: Language | None) -> Words:
     """The words of the language that `--lang` gave, or else the locale's."""
     return Words(language_called(lang) or lang) if lang else HELP
-
-
-def console(*, stderr: bool = False) -> Console:
-    """A console that prints text as it is, so that a name like `[red]` stays a name."""
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
-
-
-def print_json(value: Any) -> None:
-    """Print one line of JSON, in ASCII unless the stream takes UTF-8."""
-    print(json.dumps(value, ensure_ascii=not sys.stdout.encoding.lower().startswith("utf")))
 
 
 def open_history() -> AbstractContextManager["Loader"]:

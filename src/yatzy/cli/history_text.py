@@ -6,7 +6,7 @@ from typing import Any
 
 from rich.table import Table
 
-from yatzy.cli.common import console
+from yatzy.cli.output import console
 from yatzy.engine import Rules
 from yatzy.history.queries import career_of
 from yatzy.i18n import Words

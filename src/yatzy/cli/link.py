@@ -2,19 +2,25 @@
 
 import ssl
 import time
-from contextlib import ExitStack
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
+from threading import Event, Thread
 from typing import Any, Self
 
 import httpx
 
+from yatzy.cli.output import showing_progress
 from yatzy.engine import YatzyError
 from yatzy.i18n import Words
+from yatzy.runner import Progress
 from yatzy.server.folder_lock import household_key, writer_address
 from yatzy.store.errors import StorageError
 
 _ATTEMPTS = 50
 _PAUSE_SECONDS = 0.2
 _PATIENCE = 30
+_IMPORT = "/api/history/import"
+_SECONDS_BETWEEN_ASKING = 1.0
 
 
 class ServerLink:
@@ -57,7 +63,7 @@ class ServerLink:
     def _connect(self) -> httpx.Client | None:
         from yatzy.server.moving import games_home
         from yatzy.server.serving import running
-        from yatzy.server.settings import Settings
+        from yatzy.server.site import Settings
 
         home = games_home()
         try:
@@ -91,3 +97,29 @@ def _accepted(response: httpx.Response) -> httpx.Response:
         problem = response.json()["error"]
         raise Refused(problem["code"], problem["message"])
     return response
+
+
+def send_file(data: bytes, query: Mapping[str, object], words: Words) -> dict[str, Any]:
+    """Import a file, showing any progress. Gives the server's report, or raises its refusal."""
+    done = Event()
+    with (
+        ServerLink(words, command="import") as link,
+        showing_progress(words, "cli.import.working") as show,
+    ):
+        # Connect before the watcher starts, or both threads might start a server.
+        link.request("GET", f"{_IMPORT}/progress")
+        watcher = Thread(target=_watch, args=(link, show, done), daemon=True)
+        watcher.start()
+        try:
+            answer = link.request("POST", _IMPORT, params=query, content=data, timeout=None)
+        finally:
+            done.set()
+            watcher.join(_SECONDS_BETWEEN_ASKING)
+    report: dict[str, Any] = answer.json()
+    return report
+
+
+def _watch(link: ServerLink, show: Progress, done: Event) -> None:
+    with suppress(YatzyError):
+        while not done.wait(_SECONDS_BETWEEN_ASKING):
+            show(link.request("GET", f"{_IMPORT}/progress").json()["share"])

@@ -7,7 +7,7 @@ from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
-from yatzy.cli.common import console
+from yatzy.cli.output import console
 from yatzy.coach import wording
 from yatzy.coach.results import Mistake, Move, PlayerReview, Review, Standing
 from yatzy.i18n import Words, printable

@@ -16,7 +16,7 @@ from yatzy.coach.computer import computer_move, rule_of_thumb_move
 from yatzy.coach.results import Hint, Move, Review, RuleWorth, Status
 from yatzy.engine import Dice, Game, IllegalMove, Rules, YatzyError
 from yatzy.records.model import Level
-from yatzy.runner import Queue, Result, Runner
+from yatzy.runner import Queue, Runner, Value
 
 # A coach that is absent is tried again after this long: the disk may have room by then.
 RETRY_SECONDS = 30
@@ -113,9 +113,7 @@ class Coaching:
                 return await self.ask(game.rules, job)
         return await self._runner.blocking(partial(rule_of_thumb_move, game))
 
-    async def ask(
-        self, rules: Rules, job: Callable[[], Result], *, is_slow: bool = False
-    ) -> Result:
+    async def ask(self, rules: Rules, job: Callable[[], Value], *, is_slow: bool = False) -> Value:
         """As `run`, for a job that reads the value tables of `rules`."""
         was_ready = self.status(rules).state == "ready"
         try:
@@ -126,9 +124,7 @@ class Coaching:
                 self._start(rules, is_preview=False, fresh=True)
             raise
 
-    async def run(
-        self, rules: Rules, job: Callable[[], Result], *, is_slow: bool = False
-    ) -> Result:
+    async def run(self, rules: Rules, job: Callable[[], Value], *, is_slow: bool = False) -> Value:
         """Run a job in one of the coach's processes. A slow one stays out of the hints' way."""
         return await self._runner.job("reviews" if is_slow else _queue("hints", rules), job)
 

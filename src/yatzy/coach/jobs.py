@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from yatzy import solver
 from yatzy.engine import IllegalMove, Rules, distinct_rolls
-from yatzy.runner import Progress, Result
+from yatzy.runner import Progress, Value
 
 
 class _DeferredModule:
@@ -68,7 +68,7 @@ def load(rules: Rules) -> float | None:
     return solver.value_table(rules).expected
 
 
-def run_if_solved(rules: Rules, job: Callable[[], Result]) -> Result:
+def run_if_solved(rules: Rules, job: Callable[[], Value]) -> Value:
     """Run a job that reads value tables. A solve takes too long to happen as a side effect."""
     if not _is_solved(rules):
         raise IllegalMove("coach_thinking")

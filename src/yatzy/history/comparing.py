@@ -1,19 +1,117 @@
 """What a file's games are to the history: new, known, changed or nearly the same."""
 
-from collections import Counter
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from itertools import permutations
 
 from yatzy.history.contents import Contents
-from yatzy.history.near_copies import NearCopy, near_copies
 from yatzy.i18n import Note
-from yatzy.model import record_of
+from yatzy.model import Table, record_of
 from yatzy.records.identity import fingerprint, scorecard_id
+from yatzy.records.labels import BOX_IDS
 from yatzy.records.model import GameRecord, local
 from yatzy.records.names import name_key
 from yatzy.records.packed import PackedGame
 from yatzy.store import games
+from yatzy.store.database import Database
 from yatzy.store.loading import Loader, Unreadable
 from yatzy.store.saving import ImportedGame
+
+MOST_BOXES_DIFFERENT = 3
+_GAMES_AT_A_TIME = 100
+
+Columns = list[dict[str, int]]
+
+# The boxes are dealt into one more group than may differ, so a near copy matches exactly in at
+# least one group. That lets candidates be looked up, rather than compared with them all.
+_SHARES = [sorted(BOX_IDS)[n :: MOST_BOXES_DIFFERENT + 1] for n in range(MOST_BOXES_DIFFERENT + 1)]
+
+
+@dataclass(frozen=True)
+class NearCopy:
+    """`old` is in the history. `new` is the file's version, as it would take its place."""
+
+    old: GameRecord
+    new: ImportedGame
+
+
+def near_copies(loader: Loader, contents: Contents, taken: set[str]) -> dict[str, NearCopy]:
+    """By the id of the file's game. The stored games in `taken` are in the file as they are."""
+    by_id = {each.game.id: each for each in contents.games}
+    index = defaultdict(list)
+    for game_id, columns in contents.points.items():
+        for key in _keys(columns):
+            index[key].append(game_id)
+    pairs = []
+    for old_id, played, columns in _imported_scores(loader.database) if index else ():
+        alike = {game_id for key in _keys(columns) for game_id in index.get(key, ())}
+        for game_id in () if old_id in taken else alike:
+            different, seats = _closest(contents.points[game_id], columns)
+            when = None if game_id in contents.undated else by_id[game_id].game.started
+            if different <= _allowed(len(columns), when, played):
+                pairs.append((game_id != old_id, different, game_id, old_id, seats))
+    found: dict[str, NearCopy] = {}
+    used = set()
+    for _, _, game_id, old_id, seats in sorted(pairs):
+        if game_id in found or old_id in used:
+            continue
+        if isinstance(table := loader.load(old_id), Table):
+            old, is_undated = record_of(table), game_id in contents.undated
+            found[game_id] = NearCopy(old, _in_place_of(old, by_id[game_id], seats, is_undated))
+            used.add(old_id)
+    return found
+
+
+def _imported_scores(database: Database) -> Iterator[tuple[str, datetime, Columns]]:
+    """Each game from a spreadsheet: its id, its time, and each seat's points by box."""
+    after = ""
+    while found := database.read(games.scorecard_points, after, _GAMES_AT_A_TIME):
+        after = max(found)
+        for game_id, (finished, columns) in found.items():
+            yield game_id, datetime.fromisoformat(finished), columns
+
+
+def _keys(columns: Columns) -> Iterator[object]:
+    for number, boxes in enumerate(_SHARES):
+        yield number, *sorted(tuple(column.get(box, 0) for box in boxes) for column in columns)
+
+
+def _closest(new: Columns, old: Columns) -> tuple[int, tuple[int, ...]]:
+    """How many boxes differ, and for each of the new seats the old one that it then is."""
+    costs = [
+        [sum(one.get(box, 0) != other.get(box, 0) for box in one | other) for other in old]
+        for one in new
+    ]
+    orders = permutations(range(len(old)))
+    return min((sum(map(list.__getitem__, costs, seats)), seats) for seats in orders)
+
+
+def _allowed(players: int, new: datetime | None, old: datetime) -> int:
+    """In a long log, two cards that were played alone can be much alike by chance."""
+    if players > 1:
+        return MOST_BOXES_DIFFERENT
+    # A game with a date is stored at a whole second, and one without at the moment of import.
+    is_other_day = new and not old.microsecond and local(new).date() != local(old).date()
+    return -1 if is_other_day else 1
+
+
+def _in_place_of(
+    old: GameRecord, new: ImportedGame, seats: tuple[int, ...], is_undated: bool
+) -> ImportedGame:
+    game = replace(new.game, occasion=old.occasion)
+    by_old_seat = sorted(zip(seats, (who.name for who in game.players), strict=True))
+    # If the file's names are those it had before, the history may since have merged or renamed.
+    if scorecard_id((name for _, name in by_old_seat), old.game) == old.id:
+        players = (
+            replace(who, name=was.name, person=None if who.computer else was.person)
+            for who, was in zip(game.players, map(old.players.__getitem__, seats), strict=True)
+        )
+        game = replace(game, players=tuple(players))
+    if is_undated:
+        game = replace(game, started=old.started, finished=old.finished)
+    return replace(new, game=game)
 
 
 @dataclass
@@ -108,7 +206,7 @@ def _columns(record: GameRecord) -> Counter[tuple[int | None, bool]]:
 def _twin(
     loader: Loader, imported: ImportedGame, notes: list[Note], lookalikes: dict[str, GameRecord]
 ) -> str | None:
-    """A played game and its pad from a spreadsheet have different ids, but are one game."""
+    """A played game and its imported scorecard have different ids, but are one game."""
     if imported.scores is None or imported.scorecard_id is None:
         return None
     if imported.scorecard_id != imported.game.id:

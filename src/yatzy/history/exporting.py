@@ -1,11 +1,24 @@
-"""The whole history as a game record that is sure to import."""
+"""The whole history as a file: a game record that is sure to import, or a line for each result."""
 
-from collections.abc import Iterator
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from datetime import datetime
 
+from yatzy.i18n import Words
+from yatzy.model import PastGame
+from yatzy.records.cells import as_text
 from yatzy.records.json_record import record_pieces
+from yatzy.records.model import local
 from yatzy.records.packed import PackedGame
 from yatzy.store import games
 from yatzy.store.loading import Loader, Unreadable
+
+_Value = str | int | datetime | None
+
+# With each one's width in characters.
+_COLUMNS = {"time": 17, "occasion": 24, "rules": 24, "name": 20, "total": 9, "place": 11}
+_COLUMNS |= {"won": 9, "bonus": 9, "yatzys": 11, "computer": 12, "game": 27, "extra_roll": 12}
 
 
 def export(loader: Loader, *, is_checked: bool = False) -> Iterator[bytes]:
@@ -27,3 +40,64 @@ def export(loader: Loader, *, is_checked: bool = False) -> Iterator[bytes]:
                 yield game
 
     return record_pieces(whole_games(), left_out)
+
+
+def results_csv(games: Iterable[PastGame], words: Words) -> bytes:
+    """In UTF-8 with semicolons, as a scorecard's CSV is."""
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=";")
+    writer.writerow(_headings(words))
+    for time, *cells in _rows(games, words):
+        safe = (as_text(cell) if cell and isinstance(cell, str) else cell for cell in cells)
+        writer.writerow([f"{time:%Y-%m-%d %H:%M}", *safe])
+    return text.getvalue().encode("utf-8-sig")
+
+
+def results_xlsx(games: Iterable[PastGame], words: Words) -> bytes:
+    """A workbook whose columns can be sorted and filtered."""
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.utils import get_column_letter
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("Yatzy")
+    sheet.freeze_panes = "A2"
+    for place, width in enumerate(_COLUMNS.values(), start=1):
+        sheet.column_dimensions[get_column_letter(place)].width = width + 2
+
+    def typed(value: _Value) -> object:
+        if not (isinstance(value, datetime) or str(value).startswith(("=", "#"))):
+            return value
+        cell = WriteOnlyCell(sheet, value)
+        if isinstance(value, datetime):
+            cell.number_format = "yyyy-mm-dd hh:mm"
+        else:
+            # A name must not become a formula or an error.
+            cell.data_type = "s"
+        return cell
+
+    sheet.append(_headings(words))
+    rows = 1
+    for row in _rows(games, words):
+        sheet.append(list(map(typed, row)))
+        rows += 1
+    sheet.auto_filter.ref = f"A1:{get_column_letter(len(_COLUMNS))}{rows}"
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def _headings(words: Words) -> list[str]:
+    return [words(f"results.{column}") for column in _COLUMNS]
+
+
+def _rows(games: Iterable[PastGame], words: Words) -> Iterator[list[_Value]]:
+    for game in games:
+        time = local(game.finished).replace(tzinfo=None, second=0, microsecond=0)
+        about: list[_Value] = [time, game.occasion, words.ruleset(game.rules)]
+        for result in game.ranked:
+            who = result.who
+            level = who.computer and words(f"level.{who.computer}")
+            won = None if result.won is None else int(result.won)
+            figures = (result.total, result.place, won, int(result.got_bonus), result.yatzys)
+            yield [*about, who.name, *figures, level, game.id, int(who.extra_roll)]

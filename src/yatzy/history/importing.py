@@ -14,7 +14,7 @@ from yatzy.history.contents import Contents, read_contents
 from yatzy.i18n import Note
 from yatzy.records.reading import is_record
 from yatzy.records.scorecard_import import ScorecardOptions, shortened
-from yatzy.runner import Result, Runner
+from yatzy.runner import Runner, Value
 from yatzy.store import games, occasions, saving
 from yatzy.store.errors import NotFound, StorageError
 from yatzy.store.loading import Loader
@@ -83,7 +83,7 @@ class Importer:
         replace: bool = False,
         dry_run: bool = False,
     ) -> Report:
-        """Add the new games. With `replace`, each pad takes the place of its near copy.
+        """Add the new games. With `replace`, each scorecard takes the place of its near copy.
 
         Raises `InvalidInput` if a date is in doubt, or for a changed copy of a known game unless
         `skip_conflicts` is set. A dry run saves nothing, and has notes on those instead.
@@ -128,10 +128,10 @@ class Importer:
         while await self._write(saving.unstage, GAMES_AT_A_TIME):
             pass
 
-    async def _write(self, step: Callable[[Connection, Batch], Result], batch: Batch) -> Result:
+    async def _write(self, step: Callable[[Connection, Batch], Value], batch: Batch) -> Value:
         """One short transaction. Moves get their turn between two of these."""
 
-        def write() -> Result:
+        def write() -> Value:
             with self._database.writing() as db:
                 return step(db, batch)
 

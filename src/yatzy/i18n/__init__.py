@@ -3,8 +3,7 @@
 from yatzy.engine import YatzyError
 from yatzy.i18n.catalogue import FALLBACK, LANGUAGES, Language
 from yatzy.i18n.language import from_header, from_locale
-from yatzy.i18n.notes import Note
-from yatzy.i18n.phrases import Words, printable
+from yatzy.i18n.phrases import Note, Words, printable
 
 __all__ = [
     "FALLBACK",

@@ -8,10 +8,26 @@ from string import Formatter
 from typing import Any
 
 from yatzy.engine import Box, HouseRule, InvalidInput, Rules, YatzyError
-from yatzy.i18n.catalogue import LANGUAGES, Language, catalogue
-from yatzy.i18n.notes import Note
+from yatzy.i18n.catalogue import FALLBACK, LANGUAGES, Language, catalogue
 
 _QUOTED_LENGTH = 40
+
+
+class Note:
+    """A remark, or a part of a sentence, in no language yet. `Words.note` puts it into words.
+
+    Its text is `note.CODE` in the catalogue, filled in with `details`.
+    """
+
+    def __init__(self, code: str, /, **details: Any) -> None:
+        self.code = code
+        self.details = details
+
+    def __repr__(self) -> str:
+        return f"Note({self.code!r}, **{self.details!r})"
+
+    def __str__(self) -> str:
+        return Words(FALLBACK).note(self)
 
 
 @dataclass(frozen=True)
@@ -41,10 +57,8 @@ class Words(Formatter):
         """Whether there is a text with this key."""
         return key in catalogue(self.language)
 
-    def error(self, error: YatzyError | Note) -> str:
-        """Why something was refused. It takes a note too, as programs have long given it those."""
-        if isinstance(error, Note):
-            return self.note(error)
+    def error(self, error: YatzyError) -> str:
+        """Why something was refused."""
         return self(f"error.{error.code}", **error.details)
 
     def note(self, note: Note) -> str:

@@ -167,7 +167,7 @@ class Table:
 
     @property
     def has_entries(self) -> bool:
-        """Whether anything is written on the pad."""
+        """Whether anything is written on the scorecard."""
         return self.game is not None and any(player.pad.entries for player in self.game.players)
 
     def seat(self, number: int) -> Seat:

@@ -11,7 +11,7 @@ from typing import Any
 from pyodide.ffi import JsException, create_proxy, to_js
 
 from yatzy.engine import IllegalMove, YatzyError
-from yatzy.runner import Given, Pack, Progress, Queue, Result
+from yatzy.runner import Given, Pack, Progress, Queue, Value
 
 
 class WorkerRunner:
@@ -28,8 +28,8 @@ class WorkerRunner:
         self._loaded: set[Pack] = set()
 
     async def blocking(
-        self, work: Callable[Given, Result], /, *args: Given.args, **kwargs: Given.kwargs
-    ) -> Result:
+        self, work: Callable[Given, Value], /, *args: Given.args, **kwargs: Given.kwargs
+    ) -> Value:
         """As `Runner.blocking`, on the spot."""
         return work(*args, **kwargs)
 
@@ -45,8 +45,8 @@ class WorkerRunner:
         self._loaded.add(pack)
 
     async def job(
-        self, queue: Queue, work: Callable[..., Result], progress: Progress | None = None
-    ) -> Result:
+        self, queue: Queue, work: Callable[..., Value], progress: Progress | None = None
+    ) -> Value:
         """As `Runner.job`."""
         reply = await self._reply(queue, work, progress)
         if getattr(reply, "failure", None) == "storage_closed":
@@ -57,7 +57,7 @@ class WorkerRunner:
                 raise IllegalMove("not_downloaded")
             logging.getLogger(__name__).error("a job's worker failed: %s", reply.failure)
             raise IllegalMove("coach_stopped")
-        result: Result | Exception = pickle.loads(reply.answer.to_bytes())
+        result: Value | Exception = pickle.loads(reply.answer.to_bytes())
         if isinstance(result, Exception):
             raise result
         return result

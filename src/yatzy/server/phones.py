@@ -6,11 +6,18 @@ import socket
 from collections.abc import Callable
 from weakref import WeakSet
 
+from pydantic import BaseModel
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Receive, Scope, Send
+
 from yatzy.engine import InvalidInput
-from yatzy.server import addresses, network
+from yatzy.server import network
 from yatzy.server.connection import Connection
+from yatzy.tables.access import Forbidden
+from yatzy.web.routing import AVisit, Router
 
 _SECONDS_BETWEEN_LOOKS = 3
+router = Router()
 
 
 class Phones:
@@ -96,10 +103,33 @@ class Phones:
 async def _addresses() -> list[str]:
     """On a thread, for Windows takes its time. An adapter that goes away meanwhile is an error."""
     try:
-        return await asyncio.to_thread(addresses.lan_addresses)
+        return await asyncio.to_thread(network.lan_addresses)
     except OSError:
         return []
 
 
 def _urls(found: list[str], server: asyncio.Server) -> tuple[str, ...]:
     return tuple(f"http://{address}:{server.sockets[0].getsockname()[1]}" for address in found)
+
+
+class _Switch(BaseModel):
+    on: bool
+
+
+@router.post("/phones", status_code=204)
+async def switch(wish: _Switch, visit: AVisit) -> None:
+    """Raises `Forbidden` to all but this computer's own screen, even if they have the key."""
+    if not isinstance(visit.phones, Phones):
+        raise Forbidden("not_own_screen")
+    await (visit.phones.switch_on(needs_network=True) if wish.on else visit.phones.switch_off())
+
+
+def with_fresh_addresses(app: ASGIApp, phones: Phones) -> ASGIApp:
+    """The app, with the addresses looked up before each page, since any may hold a QR code."""
+
+    async def looking_first(scope: Scope, receive: Receive, send: Send) -> None:
+        if phones.is_on and "text/html" in Headers(scope=scope).get("accept", ""):
+            await phones.look_again()
+        await app(scope, receive, send)
+
+    return looking_first

@@ -9,19 +9,20 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
+from mimetypes import MimeTypes
 
 import uvicorn
-from starlette.types import ASGIApp
+from fastapi import Response
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Scope
 
-from yatzy.server import phone_switch
+from yatzy.server import phones
 from yatzy.server.connection import Connection
 from yatzy.server.folder_lock import announce_address, sole_writer
 from yatzy.server.guard import Guard
 from yatzy.server.network import BACKLOG, listen, raise_file_limit
 from yatzy.server.runner import ProcessRunner
-from yatzy.server.settings import Settings
-from yatzy.server.site import ServedSite
-from yatzy.server.static import Static
+from yatzy.server.site import ServedSite, Settings
 from yatzy.store.database import Database
 from yatzy.store.errors import StorageError
 from yatzy.web.app import create_app
@@ -31,6 +32,8 @@ from yatzy.web.history_api import UPLOADS
 _FILES_RESERVED = 64
 # For the requests that are under way when the server stops.
 _SECONDS_TO_FINISH = 1
+# A page that had to ask about its fonts first would be drawn in another typeface, and then jump.
+_FONT_CACHING = "max-age=86400, stale-while-revalidate=31536000"
 
 
 @contextmanager
@@ -41,7 +44,8 @@ def running(settings: Settings) -> Iterator[ServedSite]:
     with ExitStack() as stack:
         stack.enter_context(sole_writer(settings.home))
         database = stack.enter_context(closing(_checked_database(settings)))
-        listener = stack.enter_context(listen(settings))
+        # A proxy counts on the port.
+        listener = stack.enter_context(listen(settings.port, is_fixed=bool(settings.public_url)))
         runner = ProcessRunner()
         site = ServedSite(database, runner, settings, listener)
         stack.callback(site.safekeeping.finish)
@@ -70,13 +74,13 @@ def _app() -> ASGIApp:
     """Slow to set up and with no state of its own, so every server in a process shares it."""
     app = create_app()
     app.version = version("yatzy")
-    app.include_router(phone_switch.router, include_in_schema=False)
-    app.mount("/static", Static())
+    app.include_router(phones.router, include_in_schema=False)
+    app.mount("/static", _Static())
     return app
 
 
 def _guarded_app(site: ServedSite) -> ASGIApp:
-    return Guard(phone_switch.with_fresh_addresses(_app(), site.phones), site, uploads=UPLOADS)
+    return Guard(phones.with_fresh_addresses(_app(), site.phones), site, uploads=UPLOADS)
 
 
 class _Server(uvicorn.Server):
@@ -160,3 +164,26 @@ def _serving(site: ServedSite, listener: socket.socket, sockets: int) -> Iterato
     finally:
         server.stop()
         thread.join()
+
+
+class _Static(StaticFiles):
+    """Takes each file's type from Python's own table.
+
+    The Windows registry may call a script or a style plain text, which browsers then refuse.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(packages=[("yatzy.web", "static")])
+        self._types = MimeTypes()
+        self._types.add_type("text/javascript", ".js")
+        self._types.add_type("font/woff2", ".woff2")
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        """The file at `path`."""
+        response = await super().get_response(path, scope)
+        kind = self._types.guess_type(path)[0]
+        if kind and "content-type" in response.headers:
+            response.headers["content-type"] = kind + "; charset=utf-8" * kind.startswith("text/")
+        if kind == "font/woff2":
+            response.headers["cache-control"] = _FONT_CACHING
+        return response

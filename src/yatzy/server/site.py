@@ -1,15 +1,51 @@
-"""The app's parts, with what a server adds to them."""
+"""How a server is set up, and the app's parts with what a server adds to them."""
 
+import re
 import socket
+from dataclasses import dataclass, field
+from pathlib import Path
 
+from yatzy.engine import InvalidInput
 from yatzy.model import Table
 from yatzy.runner import Runner
 from yatzy.server.awake import Awake
 from yatzy.server.folder_lock import household_key
+from yatzy.server.moving import games_home
 from yatzy.server.phones import Phones
-from yatzy.server.settings import Settings
 from yatzy.store.database import Database
-from yatzy.web.site import Site
+from yatzy.web.site import Site, SiteSettings
+
+DEFAULT_PORT = 8374
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(SiteSettings):
+    """Where a server keeps its games, who may reach it, and how much they may ask of it."""
+
+    home: Path = field(default_factory=games_home)
+    port: int = DEFAULT_PORT
+    # Whether phones are let in from the start. `ServedSite.phones` knows if they are now.
+    lan: bool = False
+    public_url: str | None = None
+    # The command that the server runs inside, to name when another finds the folder taken.
+    command: str = "serve"
+    body_bytes: int = 64_000
+    # Per client address: a steady rate, and how many may come at once.
+    requests_per_second: int = 300
+    request_burst: int = 2000
+    # How long a client may leave us waiting, to read or to write, before it is dropped.
+    stall_seconds: float = 20
+    # How long after the last move the computer is kept awake for phones.
+    awake_seconds: float = 30 * 60
+
+    def __post_init__(self) -> None:
+        if self.public_url is not None:
+            found = re.fullmatch(r"(https?://[a-z0-9.-]+(:[0-9]{1,5})?)/?", self.public_url.lower())
+            if not found:
+                raise InvalidInput("bad_public_url", url=self.public_url)
+            # Browsers leave a scheme's own port out of Origin.
+            origin = re.sub(r"^(https://.*):443$|^(http://.*):80$", r"\1\2", found[1])
+            object.__setattr__(self, "public_url", origin)
 
 
 class ServedSite(Site):

@@ -17,7 +17,7 @@ from yatzy.store import games, occasions
 from yatzy.store.database import Database, Found, Given, Query
 from yatzy.store.errors import NotFound, StorageError
 from yatzy.store.games import known_rules
-from yatzy.store.looks import with_looks
+from yatzy.store.people import with_looks
 
 # SQLite checks the shape of its pages, not the text in them. Garbled text raises any of these.
 GARBLED = (YatzyError, ValueError, LookupError, TypeError, AttributeError)

@@ -1,15 +1,19 @@
-"""The people in the history: finding, renaming and merging them."""
+"""The people in the history: finding, renaming and merging them, and the look that each has."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
 from yatzy.engine import InvalidInput
+from yatzy.model import ANIMALS, COLOURS, Look, Seat
 from yatzy.records.model import Participant, new_id
 from yatzy.records.names import clean_name, name_key, stored_name
 from yatzy.store.database import remembered
 from yatzy.store.errors import NotFound
+
+_COMPUTER = Look("robot", "grey")
 
 
 @dataclass(frozen=True)
@@ -155,3 +159,55 @@ def _reseat(db: Connection, old: Person, new: Person) -> None:
         if old_key in seats and (new_key == old_key or new_key not in seats):
             query = "UPDATE seats SET name = ? WHERE game_id = ? AND seat = ?"
             db.execute(query, (new.name, game_id, seats[old_key]))
+
+
+def with_looks(
+    db: Connection, seats: Sequence[Seat], before: Sequence[Seat] = ()
+) -> tuple[Seat, ...]:
+    """The seats with their people's looks. Of two who share one, the later borrows another.
+
+    A seat that has been renamed since `before`, to someone known, takes on that person's look.
+    """
+    names_before = {seat.who.name for seat in before}
+    shown = [
+        None if seat.who.name not in names_before and _remembered(db, seat) else seat.look
+        for seat in seats
+    ]
+    wishes = [look or _remembered(db, seat) for look, seat in zip(shown, seats, strict=True)]
+    # Those who are shown already keep what they have, and newcomers take what is left.
+    order = sorted(range(len(seats)), key=lambda n: (not shown[n], not wishes[n]))
+    known = [] if all(wishes) else db.execute("SELECT animal, colour FROM looks").fetchall()
+    in_use = Counter(part for look in (*known, *filter(None, wishes)) for part in look)
+    looks: dict[int, Look] = {}
+    for number in order:
+        taken = {part for look in looks.values() for part in look}
+        animal, colour = wishes[number] or ("", "")
+        looks[number] = Look(
+            _free(animal, ANIMALS, taken, in_use), _free(colour, COLOURS, taken, in_use)
+        )
+    return tuple(replace(seat, look=looks[number]) for number, seat in enumerate(seats))
+
+
+def save_looks(db: Connection, seats: Sequence[Seat], before: Sequence[Seat]) -> None:
+    """Remember the looks that are new, or have been changed since `before`."""
+    had = {seat.who.name: seat.look for seat in before}
+    for seat in seats:
+        if seat.look and not seat.who.computer:
+            is_chosen = had.get(seat.who.name) not in (None, seat.look)
+            query = f"INSERT OR {'REPLACE' if is_chosen else 'IGNORE'} INTO looks VALUES (?, ?, ?)"
+            db.execute(query, (name_key(seat.who.name), *seat.look))
+
+
+def _remembered(db: Connection, seat: Seat) -> Look | None:
+    if seat.who.computer:
+        return _COMPUTER
+    query = "SELECT animal, colour FROM looks WHERE name_key = ?"
+    row = db.execute(query, (name_key(seat.who.name),)).fetchone()
+    return Look(*row) if row else None
+
+
+def _free(wish: str, choices: Sequence[str], taken: set[str], in_use: Counter[str]) -> str:
+    """The wish if it is free or nothing is, or else what the household uses the least."""
+    if wish and (wish not in taken or (wish in choices and taken.issuperset(choices))):
+        return wish
+    return min(choices, key=lambda choice: (choice in taken, in_use[choice]))

@@ -15,7 +15,7 @@ from yatzy.records.names import name_key
 from yatzy.records.packed import PackedGame, pack
 from yatzy.store import games, occasions, people
 from yatzy.store.database import stored_time
-from yatzy.store.looks import save_looks
+from yatzy.store.people import save_looks
 
 # The values for a row of an SQL table, by column.
 Values = dict[str, Any]

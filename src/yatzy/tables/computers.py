@@ -15,7 +15,7 @@ from yatzy.runner import Runner
 from yatzy.store.errors import NotFound, StorageError
 from yatzy.tables.access import APP, Sender
 from yatzy.tables.command import Command
-from yatzy.tables.moves import Hold, Roll, Score
+from yatzy.tables.moves import Hold, RollDice, Score
 from yatzy.tables.service import LimitReached, StaleVersion, Tables
 
 _PATIENCE_SECONDS = 5
@@ -96,7 +96,7 @@ def _next_step(move: Move, table: Table) -> Command:
         return Score.at(table, box=move.box)
     turn = game_at(table).in_turn()[1].turn
     if sorted(turn.dice[place] for place in turn.held) == sorted(move.keep):
-        return Roll.at(table)
+        return RollDice.at(table)
     return Hold.at(table, places=places_of(move.keep, turn.dice, first=turn.locked or turn.held))
 
 

@@ -39,7 +39,7 @@ class Hold(_TurnCommand):
         return game.hold(self.places)
 
 
-class Roll(_TurnCommand):
+class RollDice(_TurnCommand):
     """Roll all but the held dice, or all but the faces in `keep`."""
 
     type: Literal["roll"]

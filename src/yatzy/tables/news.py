@@ -15,7 +15,7 @@ from yatzy.engine.events import (
 )
 from yatzy.engine.pad import is_joker
 from yatzy.i18n import Words
-from yatzy.tables.swapping import last_swap
+from yatzy.tables.amending import last_swap
 
 
 def announcement(game: Game, names: tuple[str, ...], words: Words) -> str:

@@ -9,7 +9,7 @@ from yatzy.tables import amending, evening, lobby, moves, players, requests
 # Programs rely on these, so each has its row in docs/api.md.
 _FOR_ALL = (
     moves.Hold
-    | moves.Roll
+    | moves.RollDice
     | moves.Score
     | moves.Strike
     | amending.Undo

@@ -17,10 +17,20 @@ from yatzy.tables.players import BecomeHost, SitDown
 from yatzy.tables.protocol import ApiCommand
 from yatzy.tables.service import StaleVersion
 from yatzy.web.errors import refusal
-from yatzy.web.hint_schemas import HintAnswer, HintRequest
-from yatzy.web.replay_schemas import Replay, TableList, TableSummary
 from yatzy.web.routing import ATable, AVisit, Router
-from yatzy.web.schemas import NewTable, Refusal, SeatRequest, State, StateWithToken, state_of
+from yatzy.web.schemas import (
+    HintAnswer,
+    HintRequest,
+    NewTable,
+    Refusal,
+    Replay,
+    SeatRequest,
+    State,
+    StateWithToken,
+    TableList,
+    TableSummary,
+    state_of,
+)
 from yatzy.web.site import Visit
 
 REFUSALS: dict[int | str, dict[str, Any]] = {

@@ -54,7 +54,7 @@ def refusal(visit: Visit, error: YatzyError, **more: object) -> Response:
     if wants_page and not request.scope["path"].startswith("/api/"):
         if error.code == "data_damaged" and visit.is_household and "x-panel" not in request.headers:
             # Imported here to keep it out of a phone's start.
-            from yatzy.web.views.rescue import rescue_page
+            from yatzy.web.pages.rescue import rescue_page
 
             return rescue_page(visit, met_damage=True)
         if place := _way_on(request, error):

@@ -13,7 +13,7 @@ from yatzy.web.routing import ATable, AVisit, Router
 router = Router(pack="referee", prefix="/api/tables", responses=REFUSALS, tags=["tables"])
 
 
-class Question(Message):
+class RefereeQuestion(Message):
     """What to ask the referee."""
 
     question: str = Field(description="In any of the languages.", examples=["may I roll again?"])
@@ -33,7 +33,9 @@ class RulingAnswer(BaseModel):
 
 
 @router.post("/{table_id}/ask")
-def ask_referee(table: ATable, asked: Question, bearer: ABearer, visit: AVisit) -> RulingAnswer:
+def ask_referee(
+    table: ATable, asked: RefereeQuestion, bearer: ABearer, visit: AVisit
+) -> RulingAnswer:
     """The ruling for this table as it stands. Without a token, the asker is an onlooker."""
     device = device_of(bearer.credentials if bearer else "")
     ruling = ask_at(table, device, asked.question, visit.words)

@@ -18,7 +18,7 @@ _CODE_SECONDS = 600
 
 
 @dataclass
-class Screen:
+class WaitingScreen:
     """A device that waits to be shown a table."""
 
     code: str
@@ -29,9 +29,9 @@ class Screens:
     """The screens that are waiting for a table. Use it on the app's event loop only."""
 
     def __init__(self) -> None:
-        self._waiting: TTLCache[str, Screen] = TTLCache(_MOST_WAITING, _CODE_SECONDS)
+        self._waiting: TTLCache[str, WaitingScreen] = TTLCache(_MOST_WAITING, _CODE_SECONDS)
 
-    def ask(self, device: str) -> Screen:
+    def ask(self, device: str) -> WaitingScreen:
         """The device's screen, which is forgotten once it has a table. Raises `LimitReached`."""
         screen = self._waiting.get(device)
         if screen is None:
@@ -40,7 +40,7 @@ class Screens:
                 raise LimitReached("too_many_streams", limit=_MOST_WAITING)
             while (code := f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}}") in codes:
                 pass
-            screen = self._waiting[device] = Screen(code)
+            screen = self._waiting[device] = WaitingScreen(code)
         elif screen.table_id:
             self._waiting.pop(device, None)
         return screen

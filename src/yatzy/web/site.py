@@ -16,7 +16,7 @@ from yatzy.history.importing import Importer
 from yatzy.history.safekeeping import Safekeeping
 from yatzy.i18n import Words
 from yatzy.model import Table
-from yatzy.runner import Given, Result, Runner
+from yatzy.runner import Given, Runner, Value
 from yatzy.store.database import Database
 from yatzy.store.loading import Loader
 from yatzy.tables.access import Forbidden, Sender
@@ -138,8 +138,8 @@ class Visit:
         return Sender(self.device, self.is_household, is_tap=True)
 
     async def blocking(
-        self, work: Callable[Given, Result], /, *args: Given.args, **kwargs: Given.kwargs
-    ) -> Result:
+        self, work: Callable[Given, Value], /, *args: Given.args, **kwargs: Given.kwargs
+    ) -> Value:
         """Have the host run work that may wait for the disk."""
         return await self.site.runner.blocking(work, *args, **kwargs)
 

@@ -6,7 +6,7 @@ from tests.browser.test_readable import FOUR_HOUSE_RULES, NAMES_AND_TOTALS, draw
 from tests.servers import ApiTable
 
 _UNUSED_HEIGHT = """() => {
-  const pad = document.querySelector(".pad");
+  const pad = document.querySelector(".scorecard");
   const bottoms = [...pad.children].map((part) => part.getBoundingClientRect().bottom);
   return pad.getBoundingClientRect().bottom - Math.max(...bottoms);
 }"""

@@ -70,7 +70,7 @@ def test_a_whole_game_with_dice_on_the_screen(engine, site, client):
         play_turn(engine)
     table = engine.evaluate("() => live.dataset.url.split('/').pop()")
     total = client.get(f"/api/tables/{table}").json()["players"][0]["total"]
-    assert engine.texts(".pad .total td") == [str(total)]
+    assert engine.texts(".scorecard .total td") == [str(total)]
     assert engine.texts("#winners") == [f"Søren fik {total} point!"]
 
 
@@ -109,7 +109,7 @@ def test_a_turn_the_pad_and_the_result_can_be_read(engine, client, size):
     for family, rules in product(["two", "six"], ["classic", "maxi"]):
         draw(engine, table_at(family, rules, "late"))
         found[family, rules, "turn"] = faults(engine, in_view=[".box", "#controls"])
-        draw(engine, table_at(family, rules, "late"), pad_shown=True)
+        draw(engine, table_at(family, rules, "late"), scorecard_shown=True)
         found[family, rules, "pad"] = faults(engine, in_view=NAMES_AND_TOTALS)
         assert fills_its_height(engine)
     for stage in ("lobby", "start", "end"):
@@ -132,7 +132,7 @@ def test_the_phone_app_installs_and_then_plays_without_a_network(engine, built, 
     start_game(engine, ["Ida", "Bo"], "virtual")
     play_turn(engine)
     assert layout_faults(engine) == []
-    pad = engine.texts(".pad td")
+    pad = engine.texts(".scorecard td")
     assert any(engine.texts("[data-box] td"))
     assert not engine.evaluate("() => window.errors")
     if is_firefox:
@@ -140,7 +140,7 @@ def test_the_phone_app_installs_and_then_plays_without_a_network(engine, built, 
         with engine.offline():
             engine.goto(url)
             engine.wait_for(AWAKE)
-            eventually(lambda: engine.texts(".pad td") == pad)
+            eventually(lambda: engine.texts(".scorecard td") == pad)
             engine.click("#to-menu")
             engine.click("#panel [href$=referee]")
             engine.wait_for("#panel [name=q]")

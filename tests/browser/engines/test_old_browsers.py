@@ -45,7 +45,7 @@ def test_an_old_tv_is_given_a_table_and_follows_it_to_the_end(tv, site, client):
     eventually(lambda: tv.texts("#whose h1") == ["Bos tur"])
     totals = [str(player["total"]) for player in table.play_out()["players"]]
     tv.wait_for("#winners")
-    assert tv.texts(".pad .total td") == totals
+    assert tv.texts(".scorecard .total td") == totals
     assert tv.evaluate(SHOWN, "#too-old") == 0
 
 
@@ -70,7 +70,7 @@ def test_a_browser_too_old_to_play_in_is_told_so_and_has_no_dead_buttons(tv, sit
         assert Words(language)("ui.too_old") in tv.evaluate("() => document.body.innerText")
         assert tv.evaluate(SHOWN, "button, input") == 0
     tv.evaluate("() => document.querySelector('#too-old a').click()")
-    assert tv.wait_for(".screen .pad thead th") == ["Ida", "Bo"]
+    assert tv.wait_for(".screen .scorecard thead th") == ["Ida", "Bo"]
 
 
 def rewritten(target, sources, folder):

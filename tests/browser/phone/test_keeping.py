@@ -18,7 +18,7 @@ def play_to_the_start_page(phone):
     page = phone.begin()
     for box in SHORT.box_ids:
         write(page, box, 0)
-    page.click("#final-pad [href='/']")
+    page.click("#final-scorecard [href='/']")
     page.wait_for_selector("#offline-notice")
 
 

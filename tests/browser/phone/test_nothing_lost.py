@@ -178,7 +178,7 @@ def test_an_update_comes_whole_waits_for_the_game_and_keeps_a_backup(device, hos
     for box in SHORT.box_ids[1:]:
         write(page, box, 0)
     expect(page.locator("#winners")).to_have_text("Ida fik 3 point!")
-    page.click("#final-pad [href='/']")
+    page.click("#final-scorecard [href='/']")
     with page.expect_event("load"):
         page.click("text=Opdater nu")
     phone.awake()
@@ -210,7 +210,7 @@ def test_a_backup_moves_from_computer_to_phone_and_back_by_the_share_sheet(devic
     phone.begin()
     for box in SHORT.box_ids:
         write(page, box, 0)
-    page.click("#final-pad [href='/']")
+    page.click("#final-scorecard [href='/']")
     expect(page.locator("#backup-notice")).to_contain_text("3 spil findes kun på denne enhed")
     page.click("#backup-notice .primary")
     page.click("text=Del eller gem")

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from yatzy.cli.common import HELP, JsonOption, LangOption, open_history, print_json, words_for
+from yatzy.cli.common import HELP, JsonOption, LangOption, open_history, words_for
+from yatzy.cli.output import print_json
 from yatzy.engine import IllegalMove, InvalidInput, Rules
 
 if TYPE_CHECKING:
@@ -103,7 +104,7 @@ def review(
         raise IllegalMove("not_finished")
 
     from yatzy.cli import review_text
-    from yatzy.cli.progress import showing_progress
+    from yatzy.cli.output import showing_progress
     from yatzy.coach.jobs import solve
     from yatzy.coach.review import review as review_of
 

@@ -9,8 +9,8 @@ from yatzy.cli.common import HELP, LangOption, words_for
 from yatzy.engine import InvalidInput, Mode, Rules
 
 if TYPE_CHECKING:
-    from yatzy.cli.terminal.remote import RemoteTable
     from yatzy.cli.terminal.screen import Screen
+    from yatzy.cli.terminal.session import RemoteTable
 
 app = typer.Typer()
 
@@ -50,7 +50,7 @@ def play(
     from yatzy.cli.link import ServerLink
     from yatzy.cli.terminal import loop, opening
     from yatzy.cli.terminal.screen import Screen
-    from yatzy.cli.terminal.sitting import Sitting
+    from yatzy.cli.terminal.session import Session
 
     words, setup = words_for(lang), None
     if not resume:
@@ -69,7 +69,7 @@ def play(
             else:
                 remote = opening.resumed_game(link, screen, names or [])
             screen.say(words("play.welcome"))
-            loop.play(Sitting(remote, screen))
+            loop.play(Session(remote, screen))
     except EOFError:
         screen.show()
     except KeyboardInterrupt:

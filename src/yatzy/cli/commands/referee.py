@@ -7,15 +7,8 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
-from yatzy.cli.common import (
-    HELP,
-    JsonOption,
-    LangOption,
-    RulesOption,
-    console,
-    print_json,
-    words_for,
-)
+from yatzy.cli.common import HELP, JsonOption, LangOption, RulesOption, words_for
+from yatzy.cli.output import console, print_json
 from yatzy.engine import Rules
 from yatzy.i18n import Words
 

@@ -37,7 +37,7 @@ def serve(
     """Run the server until Ctrl-C."""
     from yatzy.server.folder_lock import writer_address
     from yatzy.server.serving import running
-    from yatzy.server.settings import DEFAULT_PORT, Settings
+    from yatzy.server.site import DEFAULT_PORT, Settings
     from yatzy.store.errors import StorageError
     from yatzy.web.rendering import compile_templates
 

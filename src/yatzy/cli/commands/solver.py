@@ -1,23 +1,15 @@
 """`yatzy solve`, `yatzy advise` and `yatzy simulate`: perfect play under any rules."""
 
+from collections import Counter
+from collections.abc import Mapping
 from time import perf_counter
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.table import Table
 
-from yatzy.cli.common import (
-    HELP,
-    DiceArgument,
-    JsonOption,
-    LangOption,
-    RulesOption,
-    console,
-    print_json,
-    words_for,
-)
-from yatzy.cli.histogram import histogram
-from yatzy.cli.progress import showing_progress
+from yatzy.cli.common import HELP, DiceArgument, JsonOption, LangOption, RulesOption, words_for
+from yatzy.cli.output import can_show, console, print_json, showing_progress
 from yatzy.coach.results import Move
 from yatzy.coach.wording import move_text
 from yatzy.engine import Rules, awards, parse_dice
@@ -34,6 +26,9 @@ app = typer.Typer()
 
 _OPTIONS_SHOWN = 8
 _MAX_THREADS = 256
+_MAX_BARS = 24
+_BAR_LENGTH = 40
+_STEPS = (5, 10, 20, 25, 50, 100)
 # The weaker players think in plain Python, a game at a time.
 _USUAL_GAMES = {"easy": 1000, "good": 1000, "perfect": 100_000}
 
@@ -164,7 +159,7 @@ def simulate(
     key = "cli.simulate.result" if player == "perfect" else "cli.simulate.result_of"
     result = words(key, count=games, name=words(f"computer.{player}"), **facts)
     print(words.ruleset(rules), result, "", sep="\n")
-    console().print(histogram(totals, played.percentile(0.001), played.percentile(0.999), words))
+    console().print(_histogram(totals, played.percentile(0.001), played.percentile(0.999), words))
     print("", words("cli.simulate.speed", **facts), sep="\n")
     if rules.saves_rolls:
         print(words("cli.solve.no_saving" if player == "perfect" else "cli.simulate.no_saving"))
@@ -184,7 +179,7 @@ def _played_by(
 
 
 def read_boxes(text: str, rules: Rules) -> list[str]:
-    """The ids in a list of boxes, each given by its id or as a pad may spell it."""
+    """The ids in a list of boxes, each given by its id or as a scorecard may spell it."""
     names = filter(None, map(str.strip, text.split(",")))
     return [_box_id(name, rules) for name in names]
 
@@ -211,4 +206,27 @@ def _options_grid(
             measure = "" if best else words.number(advice.value - option.value, ".2f")
         cells = move, words.number(option.value, ".2f"), measure
         grid.add_row(*cells, style="bold" if best else None)
+    return grid
+
+
+def _histogram(totals: Mapping[int, int], low: int, high: int, words: Words) -> Table:
+    """Games by total, from `low` to `high`. The first and last bars take in what lies beyond."""
+    step = next((step for step in _STEPS if high - low < step * _MAX_BARS), _STEPS[-1])
+    first, last = low // step, high // step
+    bars: Counter[int] = Counter()
+    for total, games in totals.items():
+        bars[min(max(total // step, first), last)] += games
+    block = "█" if can_show("█") else "#"
+    grid = Table(box=None, show_header=False, pad_edge=False)
+    grid.add_column(justify="right", no_wrap=True)
+    grid.add_column(justify="right", no_wrap=True)
+    grid.add_column(no_wrap=True, overflow="crop")
+    for bar in range(first, last + 1):
+        start = min(totals) if bar == first else bar * step
+        end = max(totals) if bar == last else (bar + 1) * step - 1
+        grid.add_row(
+            f"{start}-{end}",
+            words("cli.simulate.share", value=100 * bars[bar] / bars.total()),
+            block * round(_BAR_LENGTH * bars[bar] / max(bars.values())),
+        )
     return grid

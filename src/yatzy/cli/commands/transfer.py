@@ -4,14 +4,15 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
-from yatzy.cli.common import HELP, JsonOption, LangOption, open_history, print_json, words_for
+from yatzy.cli.common import HELP, JsonOption, LangOption, open_history, words_for
+from yatzy.cli.output import print_json
 from yatzy.engine import InvalidInput, Rules
 from yatzy.home import data_home, former_homes
-from yatzy.i18n import printable
+from yatzy.i18n import Words, printable
 
 app = typer.Typer()
 
@@ -33,8 +34,8 @@ def export(
     """Write games to a file or to standard output."""
     from yatzy.cli.files import STANDARD_STREAM, write_file
     from yatzy.history import exporting
+    from yatzy.history.exporting import results_csv, results_xlsx
     from yatzy.history.queries import find_packed, find_record, finished_games
-    from yatzy.history.results_sheet import results_csv, results_xlsx
     from yatzy.records.json_record import record_pieces
     from yatzy.records.model import local
     from yatzy.records.scorecard_export import write_scorecard_csv, write_scorecard_xlsx
@@ -120,7 +121,7 @@ def import_(
 ) -> None:
     """Add the games in a file to the history."""
     from yatzy.cli.files import read_file
-    from yatzy.cli.importing import print_report, send_file
+    from yatzy.cli.link import send_file
     from yatzy.records.dates import parse_day
     from yatzy.records.limits import MAX_RECORD_BYTES
 
@@ -136,7 +137,7 @@ def import_(
     }
     given = {name: value for name, value in query.items() if value}
     report = send_file(read_file(file, MAX_RECORD_BYTES), given, words)
-    return print_json(report) if as_json else print_report(report, words)
+    return print_json(report) if as_json else _print_report(report, words)
 
 
 def _check_output(output: Path) -> None:
@@ -148,3 +149,23 @@ def _check_output(output: Path) -> None:
         with suppress(OSError):
             if output.samefile(home / FILE_NAME):
                 raise InvalidInput("file_is_database", path=output)
+
+
+def _print_report(report: dict[str, Any], words: Words) -> None:
+    """What was imported, or in a dry run what was read and would be imported."""
+    added, known, is_dry = len(report["added"]), len(report["known"]), "games" in report
+    for game in report.get("games", ()):
+        totals = {who["name"]: who["total"] for who in game["players"]}
+        scores = (name if total is None else f"{name} {total}" for name, total in totals.items())
+        day = game["date"] or words("cli.import.no_date")
+        print(f"{day:10}  {game['rules']}  {', '.join(scores)}")
+    if is_dry:
+        print(words("cli.import.would_add", count=added))
+    else:
+        print(words("history.import.added" if added else "history.import.nothing_new", count=added))
+    if known:
+        print(words("history.import.are_known" if is_dry else "history.import.known", count=known))
+    for note in report["notes"]:
+        print(note)
+    if report["near_copies"]:
+        print(words("cli.import.offer_replace"))

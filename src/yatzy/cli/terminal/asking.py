@@ -1,4 +1,4 @@
-"""The typed commands that only ask: the coach, the referee, the rules, the pad and help."""
+"""The typed commands that only ask: the coach, the referee, the rules, the scores and help."""
 
 import re
 import time
@@ -9,13 +9,13 @@ from rich.padding import Padding
 from rich.table import Table
 
 from yatzy import model, referee
-from yatzy.cli.terminal.pad import draw_pad, pace_legend
+from yatzy.cli.terminal.drawing import draw_scorecard, pace_legend
 from yatzy.cli.terminal.screen import Screen, styled
-from yatzy.cli.terminal.sitting import Sitting
+from yatzy.cli.terminal.session import Session
 from yatzy.cli.terminal.typed import Typed, read_keep
 from yatzy.engine import Dice, IllegalMove, InvalidInput, Rules, check_dice, parse_dice
 from yatzy.engine.dice import places_of
-from yatzy.web.hint_schemas import HintAnswer
+from yatzy.web.schemas import HintAnswer
 
 COACH_PATIENCE_SECONDS = 15.0
 _ALTERNATIVES_SHOWN = 3
@@ -26,15 +26,15 @@ _HELP_BY_MODE = {
 _HELP_FOR_ALL = ("hint", "referee", "pad", "rules", "join", "computer", "leave", "quit")
 
 
-def hint(sitting: Sitting, typed: Typed) -> None:
+def hint(session: Session, typed: Typed) -> None:
     """Show the coach's advice. Raises `IllegalMove` for a player without hints."""
-    screen, words = sitting.screen, sitting.words
-    seat, player = sitting.game.in_turn()
-    if not sitting.table.seats[seat].who.hints_allowed:
-        raise IllegalMove("hints_not_chosen", name=sitting.table.names[seat])
+    screen, words = session.screen, session.words
+    seat, player = session.game.in_turn()
+    if not session.table.seats[seat].who.hints_allowed:
+        raise IllegalMove("hints_not_chosen", name=session.table.names[seat])
     if player.virtual and not player.turn.dice:
         raise IllegalMove("roll_first")
-    answer = _await_coach(sitting, {} if player.virtual else _real_roll(sitting, typed))
+    answer = _await_coach(session, {} if player.virtual else _real_roll(session, typed))
     if not answer.options:
         return screen.say(answer.message, "yellow")
     best, *others = answer.options
@@ -47,24 +47,24 @@ def hint(sitting: Sitting, typed: Typed) -> None:
     return None
 
 
-def _await_coach(sitting: Sitting, roll: dict[str, Any]) -> HintAnswer:
+def _await_coach(session: Session, roll: dict[str, Any]) -> HintAnswer:
     """The coach is often only seconds from ready, so it gets a little time."""
-    answer = sitting.remote.hint(**roll)
+    answer = session.remote.hint(**roll)
     if answer.coach == "thinking":
-        sitting.screen.say(sitting.words("play.coach_wait"), "dim")
+        session.screen.say(session.words("play.coach_wait"), "dim")
     deadline = time.monotonic() + COACH_PATIENCE_SECONDS
     while answer.coach == "thinking" and time.monotonic() < deadline:
         time.sleep(0.2)
-        answer = sitting.remote.hint(**roll)
+        answer = session.remote.hint(**roll)
     return answer
 
 
-def _real_roll(sitting: Sitting, typed: Typed) -> dict[str, Any]:
+def _real_roll(session: Session, typed: Typed) -> dict[str, Any]:
     """What the coach cannot see of real dice."""
-    rules, words, ask = sitting.game.in_turn()[1].pad.rules, sitting.words, sitting.screen.ask
-    dice = typed.dice or sitting.real_dice
+    rules, words, ask = session.game.in_turn()[1].pad.rules, session.words, session.screen.ask
+    dice = typed.dice or session.real_dice
     dice = dice or ask(words("play.ask.dice"), lambda line: _whole_roll(line, rules))
-    sitting.real_dice = dice = check_dice(dice, rules.dice)
+    session.real_dice = dice = check_dice(dice, rules.dice)
     rolls_left = ask(words("play.ask.rolls_left"), _count)
     locked: Dice = ()
     if rules.locked_dice and rolls_left and (rules.saves_rolls or rolls_left < rules.rolls - 1):
@@ -86,17 +86,17 @@ def _among(line: str, dice: Dice) -> Dice:
     return tuple(dice[place] for place in places_of(read_keep(line), dice))
 
 
-def ask_referee(sitting: Sitting, typed: Typed) -> None:
+def ask_referee(session: Session, typed: Typed) -> None:
     """Show the ruling on a question, asking for one unless it was typed."""
-    screen, words = sitting.screen, sitting.words
+    screen, words = session.screen, session.words
     question = typed.text or screen.ask(words("play.ask.question"), str)
     ruling = referee.ask(
         question,
-        sitting.preview,
+        session.preview,
         words.language,
-        seats=sitting.humans,
-        names=sitting.table.names,
-        hides_totals=sitting.table.hides_totals,
+        seats=session.humans,
+        names=session.table.names,
+        hides_totals=session.table.hides_totals,
     )
     screen.say(words("referee.says", lead=ruling.lead), "bold cyan")
     screen.say(ruling.answer.removeprefix(ruling.lead).strip())
@@ -104,9 +104,9 @@ def ask_referee(sitting: Sitting, typed: Typed) -> None:
         screen.say(words("cli.ask.to_coach"), "dim")
 
 
-def show_rules(sitting: Sitting, _: Typed) -> None:
+def show_rules(session: Session, _: Typed) -> None:
     """Show the table's rules."""
-    show_sheet(sitting.screen, sitting.table)
+    show_sheet(session.screen, session.table)
 
 
 def show_sheet(screen: Screen, table: model.Table) -> None:
@@ -121,22 +121,22 @@ def show_sheet(screen: Screen, table: model.Table) -> None:
         screen.show(_two_columns(sheet.values))
 
 
-def show_pad(sitting: Sitting, _: Typed | None = None) -> None:
+def show_scorecard(session: Session, _: Typed | None = None) -> None:
     """Show everyone's columns."""
-    screen = sitting.screen
+    screen = session.screen
     screen.show()
-    for drawing in draw_pad(sitting.table, sitting.words, screen.width):
+    for drawing in draw_scorecard(session.table, session.words, screen.width):
         screen.show(drawing)
-    screen.say(pace_legend(sitting.table, sitting.words), "dim")
+    screen.say(pace_legend(session.table, session.words), "dim")
 
 
-def show_help(sitting: Sitting, _: Typed) -> None:
+def show_help(session: Session, _: Typed) -> None:
     """List what can be typed with this kind of dice."""
-    words = sitting.words
-    topics = (*_HELP_BY_MODE[sitting.table.mode], *_HELP_FOR_ALL)
+    words = session.words
+    topics = (*_HELP_BY_MODE[session.table.mode], *_HELP_FOR_ALL)
     rows = [(words(f"play.help.{topic}.type"), words(f"play.help.{topic}")) for topic in topics]
-    sitting.screen.show(_two_columns(rows, "bold cyan"))
-    sitting.screen.say(words("play.help.about"), "dim")
+    session.screen.show(_two_columns(rows, "bold cyan"))
+    session.screen.say(words("play.help.about"), "dim")
 
 
 def _two_columns(rows: Iterable[tuple[str, str]], left: str = "", right: str = "") -> Padding:

@@ -1,26 +1,24 @@
 """Getting a game going: a new one, a rematch, or one that was left unfinished."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 from yatzy.cli.link import ServerLink
-from yatzy.cli.terminal import narration
 from yatzy.cli.terminal.asking import show_sheet
-from yatzy.cli.terminal.remote import RemoteTable, unfinished
 from yatzy.cli.terminal.screen import Cancelled, Screen
-from yatzy.cli.terminal.sitting import Sitting
-from yatzy.cli.terminal.typed import Typed, is_yes, read_level, read_seat
-from yatzy.cli.terminal.vocabulary import typed_words
+from yatzy.cli.terminal.session import RemoteTable, Session, unfinished
+from yatzy.cli.terminal.typed import Typed, is_yes, read_level, read_seat, typed_words
 from yatzy.engine import InvalidInput, Mode, Rules
 from yatzy.engine.game import check_table
 from yatzy.i18n import Words
+from yatzy.model import Table, game_at
 from yatzy.records.model import local
 from yatzy.records.names import clean_names, name_key
 from yatzy.tables.command import NewPlayer
-from yatzy.tables.seating import computer_for
-from yatzy.web.replay_schemas import TableSummary
+from yatzy.tables.players import computer_for
+from yatzy.web.schemas import TableSummary
 
 # An id by itself, or at the end of a table's link.
 _TABLE_ID = re.compile(r"(?:.*/t/)?([0-9a-f]{24})/?")
@@ -87,11 +85,11 @@ def new_game(link: ServerLink, screen: Screen, setup: Setup) -> RemoteTable:
     return remote
 
 
-def rematch(sitting: Sitting, _: Typed) -> None:
+def rematch(session: Session, _: Typed) -> None:
     """Start another game at the same table."""
-    sitting.remote.send("rematch")
-    sitting.screen.show()
-    _start(sitting.remote, sitting.screen, None)
+    session.remote.send("rematch")
+    session.screen.show()
+    _start(session.remote, session.screen, None)
 
 
 def _start(remote: RemoteTable, screen: Screen, first: int | None) -> None:
@@ -100,7 +98,7 @@ def _start(remote: RemoteTable, screen: Screen, first: int | None) -> None:
     if hinted := [seat.who.name for seat in table.seats if seat.who.hints_allowed]:
         screen.say(screen.words("play.hints_for", names=hinted))
     remote.send("start", first=_who_begins(remote, screen) if first is None else first)
-    for line in narration.roll_off(remote.table, screen.words):
+    for line in _roll_off(remote.table, screen.words):
         screen.say(line)
 
 
@@ -168,3 +166,12 @@ def _unfinished_note(table: TableSummary, words: Words) -> str:
 def resume_command(table_id: str) -> str:
     """What to type to go on with this table's game."""
     return f"yatzy play --resume {table_id}"
+
+
+def _roll_off(table: Table, words: Words) -> Iterator[str]:
+    """Round by round, what each player rolled to begin."""
+    for number, rolls in enumerate(table.roll_off):
+        faces = ", ".join(f"{table.names[seat]} {face}" for seat, face in rolls)
+        yield words("play.roll_off.again" if number else "play.roll_off", faces=faces)
+    if table.roll_off:
+        yield words("table.begins", name=table.names[game_at(table).order[0]])

@@ -1,72 +1,92 @@
-"""What is on the screen when a player is asked to type."""
+"""What is on the screen when a player is asked to type: what has happened, and the turn."""
+
+from collections.abc import Iterator
 
 from rich.rule import Rule
+from rich.text import Text
 
-from yatzy.cli.streams import displayable
-from yatzy.cli.terminal import narration
-from yatzy.cli.terminal.asking import show_pad
-from yatzy.cli.terminal.board import bonus_line, draw_board
-from yatzy.cli.terminal.dice import draw_dice
-from yatzy.cli.terminal.pad import SEAT_COLOURS, draw_ranking, standings
+from yatzy.cli.output import displayable
+from yatzy.cli.terminal.asking import show_scorecard
+from yatzy.cli.terminal.drawing import (
+    SEAT_COLOURS,
+    bonus_line,
+    draw_board,
+    draw_dice,
+    draw_ranking,
+    standings,
+)
 from yatzy.cli.terminal.screen import styled
-from yatzy.cli.terminal.sitting import Sitting
-from yatzy.engine import Dice, Turn
-from yatzy.tables.news import reminders, rule_note
+from yatzy.cli.terminal.session import Session
+from yatzy.engine import Dice, Game, Turn
+from yatzy.engine.events import (
+    Corrected,
+    Event,
+    Joined,
+    Left,
+    Returned,
+    Rolled,
+    Scored,
+    Uncorrected,
+    Undone,
+)
+from yatzy.i18n import Words
+from yatzy.model import Table, game_at
+from yatzy.tables.news import announcement, correction, last_entry, reminders, rule_note
 
 
 class Scene:
     """Shows only what is new, so that an answer or a refusal stays in sight."""
 
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting = sitting
-        self._game_id = sitting.table.game_id
-        self._told = narration.before_computer_moves(sitting.table)
+    def __init__(self, session: Session) -> None:
+        self._sitting = session
+        self._game_id = session.table.game_id
+        self._told = _before_computer_moves(session.table)
         self._rounds_shown = 0
         self._drawn: tuple[int, Dice] | None = None
         self._has_explained = False
 
     def tell_news(self) -> None:
         """Show what has happened since the last time."""
-        sitting = self._sitting
-        if sitting.table.game_id != self._game_id:
-            self._game_id = sitting.table.game_id
-            self._told = narration.before_computer_moves(sitting.table)
-            self._rounds_shown, sitting.real_dice = 0, ()
-        if len(sitting.game.events) > len(self._told.events):
-            sitting.real_dice = ()
-        self._show_pad_once_a_round()
-        for line in narration.news(sitting.table, self._told, sitting.words):
-            sitting.screen.show(line)
-        self._told = sitting.game
+        session = self._sitting
+        if session.table.game_id != self._game_id:
+            self._game_id = session.table.game_id
+            self._told = _before_computer_moves(session.table)
+            self._rounds_shown, session.real_dice = 0, ()
+        if len(session.game.events) > len(self._told.events):
+            session.real_dice = ()
+        self._show_scorecard_once_a_round()
+        for line in _news(session.table, self._told, session.words):
+            session.screen.show(line)
+        self._told = session.game
 
-    def _show_pad_once_a_round(self) -> None:
-        """Before the computers' turns are told, so that the pad does not scroll them away."""
-        sitting, game = self._sitting, self._sitting.game
-        rounds = min((len(game.players[seat].pad.entries) for seat in sitting.humans), default=0)
+    def _show_scorecard_once_a_round(self) -> None:
+        """Before the computers' turns are told, so that the scorecard does not scroll them away."""
+        session, game = self._sitting, self._sitting.game
+        rounds = min((len(game.players[seat].pad.entries) for seat in session.humans), default=0)
         if self._rounds_shown < rounds < len(game.rules.boxes):
             self._rounds_shown = rounds
-            show_pad(sitting)
-            sitting.screen.show()
+            show_scorecard(session)
+            session.screen.show()
 
     def draw(self) -> None:
         """The result or the turn, unless it is already there."""
-        sitting = self._sitting
-        state = (sitting.table.version, sitting.real_dice)
+        session = self._sitting
+        state = (session.table.version, session.real_dice)
         if state == self._drawn:
             return
         self._drawn = state
-        if sitting.game.is_over:
+        if session.game.is_over:
             self._draw_result()
         else:
             self._draw_heading()
             self._draw_turn()
 
     def _draw_result(self) -> None:
-        sitting = self._sitting
-        show_pad(sitting)
-        self._draw_rule(sitting.words("result.over"), "green")
-        for drawing in draw_ranking(sitting.game, sitting.table.names, sitting.words):
-            sitting.screen.show(drawing)
+        session = self._sitting
+        show_scorecard(session)
+        self._draw_rule(session.words("result.over"), "green")
+        for drawing in draw_ranking(session.game, session.table.names, session.words):
+            session.screen.show(drawing)
 
     def _draw_heading(self) -> None:
         game, words = self._sitting.game, self._sitting.words
@@ -87,16 +107,16 @@ class Scene:
         )
 
     def _draw_turn(self) -> None:
-        sitting, game = self._sitting, self._sitting.preview
-        screen, words, player = sitting.screen, sitting.words, game.in_turn()[1]
+        session, game = self._sitting, self._sitting.preview
+        screen, words, player = session.screen, session.words, game.in_turn()[1]
         dice = player.turn.dice
         if dice:
             screen.show(draw_dice(player.turn, words))
         if dice or not player.virtual:
             screen.show(draw_board(player.pad, dice, words))
-        screen.say(bonus_line(sitting.table, player.pad, words))
-        if not dice and not sitting.table.hides_totals:
-            screen.say(standings(game, sitting.table.names, words))
+        screen.say(bonus_line(session.table, player.pad, words))
+        if not dice and not session.table.hides_totals:
+            screen.say(standings(game, session.table.names, words))
         if dice and not self._has_explained:
             self._has_explained = True
             screen.say(words("play.legend"), "dim")
@@ -107,15 +127,15 @@ class Scene:
             screen.say(words("play.joker_reminder"), "yellow")
 
 
-def guidance(sitting: Sitting) -> str:
+def guidance(session: Session) -> str:
     """What can be typed just now, with examples that would work."""
-    game, words = sitting.game, sitting.words
+    game, words = session.game, session.words
     if game.is_over:
         return words("play.now.over")
-    if sitting.table.is_deserted:
+    if session.table.is_deserted:
         return words("play.now.deserted")
-    player, allowed = sitting.player, sitting.allowed
-    turn, dice = player.turn, player.turn.dice or sitting.real_dice
+    player, allowed = session.player, session.allowed
+    turn, dice = player.turn, player.turn.dice or session.real_dice
     only = ".only" if len(allowed) == 1 else ""
     if not dice:
         if player.virtual:
@@ -137,3 +157,41 @@ def _example_keep(turn: Turn) -> str:
     free = [face for place, face in enumerate(turn.dice) if place not in turn.locked]
     commonest = max(free, key=lambda face: (free.count(face), face))
     return str(commonest) * max(1, min(free.count(commonest), len(free) - 1))
+
+
+def _before_computer_moves(table: Table) -> Game:
+    """The game just after a person's last move, so that the computers' later moves are told."""
+    game = game_at(table)
+    events = list(game.events)
+    while events and table.seats[events[-1].seat].who.computer:
+        events.pop()
+    return game.opening().replay(events)
+
+
+def _news(table: Table, told: Game, words: Words) -> Iterator[Text]:
+    """A line for each event since `told`, which is an earlier state of the table's game."""
+    for event in game_at(table).events[len(told.events) :]:
+        if line := _sentence(event, table, told, words):
+            style = SEAT_COLOURS[event.seat]
+            yield styled(line, style if isinstance(event, Rolled) else f"bold {style}")
+        told = told.apply(event)
+
+
+def _sentence(event: Event, table: Table, before: Game, words: Words) -> str:
+    """Empty for a person's roll, which is drawn instead, and for a hold, which its roll shows."""
+    who = table.seats[event.seat].who
+    match event:
+        case Rolled(dice=dice, kept=kept) if who.computer:
+            keep = sorted(dice[place] for place in kept)
+            again = "rolled_all" if before.players[event.seat].turn.dice else "rolled"
+            key = f"play.news.{'kept' if kept else again}"
+            return words(key, name=who.name, keep=keep, dice=sorted(dice))
+        case Scored():
+            return last_entry(before.apply(event), table.names, words)
+        case Corrected():
+            return correction(before, event, who.name, words)
+        case Undone() | Uncorrected():
+            return announcement(before.apply(event), table.names, words)
+        case Joined() | Left() | Returned():
+            return words(f"play.news.{type(event).__name__.lower()}", name=who.name)
+    return ""

@@ -9,8 +9,7 @@ from typing import TypeVar
 from rich.console import RenderableType
 from rich.text import Text
 
-from yatzy.cli.common import console
-from yatzy.cli.streams import displayable
+from yatzy.cli.output import console, displayable
 from yatzy.engine import YatzyError
 from yatzy.i18n import Words, printable
 

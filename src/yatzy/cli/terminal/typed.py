@@ -1,24 +1,106 @@
 """From a typed line to what the player wants. Every language works, whichever one is shown."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import cache
 
-from yatzy.cli.terminal.box_names import find_box, names_of
-from yatzy.cli.terminal.vocabulary import VERBS, fold, split_verb, typed_words, words_in
-from yatzy.engine import Dice, InvalidInput, Rules, check_dice, parse_dice
+from yatzy.engine import Box, Dice, InvalidInput, Rules, check_dice, parse_dice
 from yatzy.i18n import FALLBACK, LANGUAGES, Language, Words
-from yatzy.records.labels import level_named, own_words
+from yatzy.i18n.catalogue import catalogue
+from yatzy.records.labels import BOX_IDS, box_or_row, level_named, own_words
 from yatzy.records.model import LEVELS, Level
 from yatzy.records.names import name_key
 from yatzy.records.vocabulary import squeeze
 
+VERBS = tuple(
+    key.removeprefix("typed.verb.") for key in catalogue(FALLBACK) if key.startswith("typed.verb.")
+)
+# Unicode does not see these as letters with accents.
+_PLAIN_LETTERS = str.maketrans({"æ": "ae", "ø": "o"})
+_SHORTEST_BEGINNING = 2
+# An imported label may have a number that is ignored. A typed number may be points.
+_STRAY_NUMBER = re.compile(r"[^\W\dx]\W*\d+\W*(p|pts)?$|^\d+\.\s")
 MAX_LINE_LENGTH = 600
 
 _TAKE_NOTHING = ("pad", "rules", "abandon", "rematch", "quit")
 _STRIKE_MARKS = {"-", "–", "x"}
 _LONGEST_POINTS = 3
+
+
+def fold(text: str) -> str:
+    """Alike for `Slå`, `slaa` and `sla`, since not every keyboard has Nordic letters."""
+    plain = unicodedata.normalize("NFD", text.casefold()).translate(_PLAIN_LETTERS)
+    return re.sub(r"[\W_]", "", plain).replace("aa", "a")
+
+
+def words_in(kind: str, language: Language) -> list[str]:
+    """One language's words under a key such as `yes` or `verb.roll`."""
+    return catalogue(language)[f"typed.{kind}"].split(", ")
+
+
+@cache
+def typed_words(kind: str) -> frozenset[str]:
+    """Every language's words under a key."""
+    return frozenset(word for language in LANGUAGES for word in words_in(kind, language))
+
+
+def split_verb(line: str) -> tuple[str | None, str]:
+    """The verb that the line begins with, in two words or one, and what follows it."""
+    for beginning in (r"[^\s0-9:]+\s+[^\s0-9:]+", r"[^\s0-9:]+"):
+        found = re.match(beginning, line)
+        if found and (verb := _verbs().get(_spelling(found[0]))):
+            return verb, line[found.end() :].lstrip(": \t")
+    return None, line
+
+
+def _spelling(phrase: str) -> tuple[str, ...]:
+    return tuple(map(fold, phrase.split()))
+
+
+@cache
+def _verbs() -> dict[tuple[str, ...], str]:
+    return {_spelling(phrase): verb for verb in VERBS for phrase in typed_words(f"verb.{verb}")}
+
+
+@cache
+def names_of(box: Box, languages: tuple[Language, ...] = LANGUAGES) -> tuple[str, ...]:
+    """The box's name in each of the languages."""
+    return tuple(Words(language).box(box) for language in languages)
+
+
+def find_box(phrase: str, rules: Rules, likely: Collection[str], shown: Language) -> str | None:
+    """The box's id, if any fits.
+
+    Of several that begin alike, one of the `likely` is meant, and then one whose name begins so
+    in the language that is `shown`.
+    """
+    if len(fold(phrase)) < _SHORTEST_BEGINNING or _STRAY_NUMBER.search(phrase):
+        return None
+    # A scorecard may call Treere just `tre`, but here that could be the start of Tre ens.
+    spelled = None if squeeze(phrase).isdigit() else box_or_row(phrase)
+    if spelled in rules.box_ids:
+        return spelled
+    boxes = [box for box in rules.boxes if _begins(phrase, names_of(box))]
+    boxes = boxes or [box for box in rules.boxes if _is_last_word(phrase, box)]
+    boxes = [box for box in boxes if box.id in likely] or boxes
+    boxes = [box for box in boxes if _begins(phrase, names_of(box, (shown,)))] or boxes
+    if len(boxes) > 1:
+        raise InvalidInput("which_box", boxes=boxes)
+    if spelled in BOX_IDS and not boxes:
+        raise InvalidInput("box_not_in_game", name=phrase)
+    return boxes[0].id if boxes else None
+
+
+def _begins(phrase: str, names: tuple[str, ...]) -> bool:
+    forms = [fold, squeeze] if len(squeeze(phrase)) >= _SHORTEST_BEGINNING else [fold]
+    return any(form(name).startswith(form(phrase)) for name in names for form in forms)
+
+
+def _is_last_word(phrase: str, box: Box) -> bool:
+    return any(fold(name.split()[-1]) == fold(phrase) for name in names_of(box))
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,9 @@ from pydantic import TypeAdapter, ValidationError
 from yatzy.engine import YATZY, IllegalMove, InvalidInput
 from yatzy.model import Table, game_at
 from yatzy.tables.access import require_mover
-from yatzy.tables.amending import Correct, Swap
+from yatzy.tables.amending import Correct, Place, Swap, last_swap, likely_swaps
 from yatzy.tables.command import Text
 from yatzy.tables.news import swap_result
-from yatzy.tables.swapping import Place, last_swap, likely_swaps
 from yatzy.web.rendering import page, redirect
 from yatzy.web.routing import AGame, ATable, AVisit, Router
 from yatzy.web.site import Visit

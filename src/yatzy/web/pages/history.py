@@ -1,13 +1,18 @@
 """The history: standings and records, the lists of games, and each game's own pages."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
 from functools import partial
-from typing import Annotated
+from itertools import islice
+from typing import Annotated, Generic, TypeVar
 
 from fastapi import Form, Query, Response
 
 from yatzy.engine import IllegalMove, InvalidInput, Rules
 from yatzy.history.queries import find_packed, finished_games
 from yatzy.history.steps import in_slices
+from yatzy.i18n import Words
 from yatzy.model import Table
 from yatzy.records.dates import parse_day, today
 from yatzy.records.model import local
@@ -20,10 +25,10 @@ from yatzy.web.rendering import page, redirect
 from yatzy.web.routing import ADatabase, AGame, AVisit, ChosenRules, PageNumber, Router
 from yatzy.web.site import Visit
 from yatzy.web.views.downloads import csv_download, history_download, record_download
-from yatzy.web.views.history import Paged, paged, period_query, ruleset_choices, usual_periods
 from yatzy.web.views.scorecard import scorecard_html
 from yatzy.web.views.table import correctable
 
+Item = TypeVar("Item")
 router = Router(prefix="/history")
 
 RECENT_GAMES = 5
@@ -33,6 +38,43 @@ _PEOPLE_ON_A_PAGE = 100
 _RECENT_OCCASIONS = 2
 _BEST_SCORES = 3
 _DAMAGED_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class Paged(Generic[Item]):
+    """One page of a long list. `number` counts from 1."""
+
+    items: list[Item]
+    number: int
+    has_more: bool
+
+
+def paged(fetch: Callable[[int, int], list[Item]], number: int, size: int) -> Paged[Item]:
+    """`fetch` takes a limit and an offset."""
+    items = fetch(size + 1, (number - 1) * size)
+    return Paged(items[:size], number, len(items) > size)
+
+
+def ruleset_choices(counts: dict[str, int], chosen: Rules, limit: int = 50) -> dict[Rules, int]:
+    """The most played rulesets, and always the chosen one."""
+    choices = {Rules.parse(ruleset): count for ruleset, count in islice(counts.items(), limit)}
+    return choices | {chosen: counts.get(str(chosen), 0)}
+
+
+def usual_periods(words: Words) -> dict[str, Period]:
+    """The periods that take one tap, by name."""
+    now = today()
+    years = {str(n): Period(date(n, 1, 1), date(n, 12, 31)) for n in (now.year, now.year - 1)}
+    return {
+        words("period.all"): Period(),
+        words("period.month"): Period(now.replace(day=1)),
+        **years,
+    }
+
+
+def period_query(period: Period) -> dict[str, str]:
+    """The period as part of an address."""
+    return {name: str(day) for name, day in (("from", period.first), ("to", period.last)) if day}
 
 
 @router.get("")
@@ -113,7 +155,7 @@ def unfinished(
 
 @router.get("/games/{game_id}")
 def one_game(game_id: str, visit: AVisit) -> Response:
-    """A game's result and pad."""
+    """A game's result and scorecard."""
     found = visit.site.loader.load(game_id)
     if isinstance(found, Unreadable) and found.is_damaged:
         return page(visit, "history/damaged.html", summary=found.summary)
@@ -134,7 +176,7 @@ def one_game(game_id: str, visit: AVisit) -> Response:
 
 @router.get("/games/{game_id}/pad.csv")
 def scorecard_as_csv(table: AGame, visit: AVisit) -> Response:
-    """The game's pad as a CSV file."""
+    """The game's scorecard as a CSV file."""
     return csv_download(table, visit.words)
 
 

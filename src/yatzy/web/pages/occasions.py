@@ -12,14 +12,14 @@ from yatzy.history.queries import finished_games
 from yatzy.model import Seat, Table
 from yatzy.records.model import Participant
 from yatzy.store import occasions
-from yatzy.store.looks import with_looks
 from yatzy.store.occasions import RankedBy, occasion_id
+from yatzy.store.people import with_looks
 from yatzy.tables.access import require_host
 from yatzy.tables.lobby import SetOccasion
+from yatzy.web.pages.history import paged
 from yatzy.web.rendering import page, redirect
 from yatzy.web.routing import ADatabase, AGame, ATable, AVisit, PageNumber, Router
 from yatzy.web.site import Visit
-from yatzy.web.views.history import paged
 
 router = Router()
 

@@ -9,12 +9,11 @@ from yatzy.history.queries import career_of, finished_games
 from yatzy.store import people
 from yatzy.store.database import Database
 from yatzy.store.people import Person
-from yatzy.web.pages.history import RECENT_GAMES
+from yatzy.web.pages.history import RECENT_GAMES, paged, ruleset_choices
 from yatzy.web.rendering import page, redirect
 from yatzy.web.routing import ADatabase, AVisit, ChosenRules, PageNumber, Router
 from yatzy.web.site import Visit
-from yatzy.web.views.history import paged, ruleset_choices
-from yatzy.web.views.score_chart import by_year, score_chart
+from yatzy.web.views.charts import by_year, score_chart
 
 router = Router(prefix="/history/people")
 

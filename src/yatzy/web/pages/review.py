@@ -2,8 +2,11 @@
 
 from fastapi import Response
 
+from yatzy.coach.results import PlayerReview, Review
 from yatzy.engine import IllegalMove
+from yatzy.i18n import Words
 from yatzy.model import Table, game_at
+from yatzy.records.model import GameRecord
 from yatzy.store import people, statistics
 from yatzy.store.errors import NotFound
 from yatzy.store.loading import whole
@@ -12,12 +15,52 @@ from yatzy.web.pages.coach import answers_guests
 from yatzy.web.rendering import page, redirect
 from yatzy.web.routing import AGame, ATable, AVisit, Router
 from yatzy.web.site import Visit
+from yatzy.web.views.charts import win_chart
 from yatzy.web.views.position import position_query
-from yatzy.web.views.review import verdict, win_chart
 from yatzy.web.views.scorecard import scorecard_html
 from yatzy.web.views.stages import ranking
 
+# A winner whose chance was once below this share of an even one came from behind.
+_COMEBACK = 0.6
 router = Router()
+
+
+def verdict(review: Review, record: GameRecord, words: Words) -> str:
+    """What put the winner ahead of the runner-up, or how the dice treated a lone player."""
+    first, *others = (review.players[seat] for _, seat in record.game.ranking[:2])
+    name = record.players[first.seat].name
+    second = others[0] if others else None
+    if first.split is None or (second and second.split is None):
+        return _result(review, first, second, record, words)
+    if second is None or second.split is None:
+        kind = "lucky" if first.split.luck >= 0 else "unlucky"
+        return words(f"review_page.{kind}", name=name, points=round(abs(first.split.luck)))
+    luck, choices = first.split.luck - second.split.luck, second.split.cost - first.split.cost
+    extra_roll = first.split.expected - second.split.expected
+    causes = {"by_choices": choices, "by_luck": luck, "by_extra_roll": extra_roll}
+    kind = "level" if first.total == second.total else max(causes, key=causes.__getitem__)
+    other = record.players[second.seat].name
+    return words(f"review_page.{kind}", name=name, other=other, lead=first.total - second.total)
+
+
+def _result(
+    review: Review,
+    first: PlayerReview,
+    second: PlayerReview | None,
+    record: GameRecord,
+    words: Words,
+) -> str:
+    """What the points alone can tell, where the rolls are not known."""
+    name = record.players[first.seat].name
+    if second is None:
+        return words("review_page.alone", name=name, count=first.total)
+    names = {"name": name, "other": record.players[second.seat].name}
+    if first.total == second.total:
+        return words("review_page.shared", **names)
+    chances = (standing.chances[first.seat] for standing in review.standings)
+    lowest = min(chance for chance in chances if chance is not None)
+    kind = "comeback" if lowest < _COMEBACK / len(review.players) else "won"
+    return words(f"review_page.{kind}", lead=first.total - second.total, chance=lowest, **names)
 
 
 @router.get("/t/{table_id}/review")

@@ -23,7 +23,7 @@ from yatzy.tables.lobby import (
     real_dice_rules,
     rules_with_real_dice,
 )
-from yatzy.tables.seating import computer_for
+from yatzy.tables.players import computer_for
 from yatzy.tables.service import StaleVersion
 from yatzy.web.errors import status_of
 from yatzy.web.rendering import page, redirect

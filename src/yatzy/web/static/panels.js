@@ -19,7 +19,7 @@ export function mountPanels({ history, listen, on, fetchPart, say, sayUnreachabl
   listen(window, "popstate", () => {
     if (history.state?.isOnTop) return;
     if (one("dialog[open]")) closeDialogs();
-    else if (one(".pad-shown")) document.body.classList.remove("pad-shown");
+    else if (one(".scorecard-shown")) document.body.classList.remove("scorecard-shown");
     else history.back();
   });
 
@@ -79,13 +79,13 @@ export function mountPanels({ history, listen, on, fetchPart, say, sayUnreachabl
     if (mayCorrect(seat)) correct(seat, cell.parentElement.dataset.box, cell);
   });
 
-  // With real dice, an empty cell on the pad is the box itself.
+  // With real dice, an empty cell on the scorecard is the box itself.
   on("click", ".by-hand [data-box] td:empty", (cell) => {
     if (cell.matches(".now")) one(`#box-${cell.parentElement.dataset.box}`).click();
     else say(one("#play").dataset.notYours);
   });
 
-  on("click", "[data-pad]", () => document.body.classList.toggle("pad-shown") && catchBack());
+  on("click", "[data-scorecard]", () => document.body.classList.toggle("scorecard-shown") && catchBack());
   on("click", "[data-close]", closeDialogs);
 
   on("click", "dialog", (dialog, { target, clientX: x, clientY: y }) => {

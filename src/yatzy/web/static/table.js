@@ -35,7 +35,7 @@ export function mount(host) {
   let newest = { version: Number(live.dataset.version) };
   let isInTouch = true;
   let isDelayed = false;
-  let wasOnPad = false;
+  let wasOnScorecard = false;
 
   const plainTitle = document.title;
   const showCall = (text) => (document.title = text ? `${text} ${plainTitle}` : plainTitle);
@@ -70,10 +70,10 @@ export function mount(host) {
     if (now.game !== before.game && now.status !== "playing" && one("#panel[open] [data-follows]")) closeDialogs();
     if (now.pickers !== before.pickers) panels.redraw();
     if (now.status !== before.status) {
-      // Those who keep a game with real dice on the pad want the next game there too.
-      if (before.status === "playing") wasOnPad = document.body.matches(".pad-shown");
-      document.body.classList.remove("pad-shown");
-      if (wasOnPad && now.pickers?.endsWith(" real")) one("#to-pad")?.click();
+      // Those who keep a game with real dice on the scorecard want the next game there too.
+      if (before.status === "playing") wasOnScorecard = document.body.matches(".scorecard-shown");
+      document.body.classList.remove("scorecard-shown");
+      if (wasOnScorecard && now.pickers?.endsWith(" real")) one("#to-scorecard")?.click();
       scrollTo(0, 0);
     }
     if (hadFocus && !live.contains(document.activeElement)) {

@@ -7,9 +7,8 @@ from itertools import islice
 from fastapi import Response
 from fastapi.responses import StreamingResponse
 
-from yatzy.history.exporting import export
+from yatzy.history.exporting import export, results_xlsx
 from yatzy.history.queries import finished_games
-from yatzy.history.results_sheet import results_xlsx
 from yatzy.i18n import Words
 from yatzy.model import Table, record_of
 from yatzy.records.json_record import record_pieces
@@ -24,7 +23,7 @@ _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 def xlsx_download(table: Table, words: Words) -> Response:
-    """The pad as a workbook. Raises as `record_of`."""
+    """The scorecard as a workbook. Raises as `record_of`."""
     book = write_scorecard_xlsx(record_of(table), words.language, sums=not table.totals_are_hidden)
     headers = _attachment(table.started, f"-{table.game_id[:8]}.xlsx")
     return Response(book, headers=headers, media_type=_XLSX)
@@ -38,7 +37,7 @@ def results_download(database: Database, words: Words) -> Response:
 
 
 def csv_download(table: Table, words: Words) -> Response:
-    """The pad as CSV with semicolons. Raises as `record_of`."""
+    """The scorecard as CSV with semicolons. Raises as `record_of`."""
     text = write_scorecard_csv(record_of(table), words.language, sums=not table.totals_are_hidden)
     headers = _attachment(table.started, f"-{table.game_id[:8]}.csv")
     return Response(text, headers=headers, media_type="text/csv")

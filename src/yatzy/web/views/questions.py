@@ -5,12 +5,10 @@ from typing import Literal
 
 from yatzy.i18n import Words
 from yatzy.model import Request, Table, game_at
-from yatzy.tables.amending import Correct, Swap, Undo, UndoLast
+from yatzy.tables.amending import Correct, Swap, Undo, UndoLast, last_swap
 from yatzy.tables.news import swap_result
-from yatzy.tables.players import Return, TakeSeat
+from yatzy.tables.players import Return, TakeSeat, seat_named
 from yatzy.tables.requests import command_of, if_granted
-from yatzy.tables.seating import seat_named
-from yatzy.tables.swapping import last_swap
 
 
 @dataclass(frozen=True)

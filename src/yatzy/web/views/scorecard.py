@@ -43,8 +43,8 @@ class Figure(NamedTuple):
     is_small: bool = False
 
 
-class Line(NamedTuple):
-    """A row. It is a box's if it has `box`, and otherwise `kind` says which sum."""
+class GridRow(NamedTuple):
+    """It is a box's row if it has `box`, and otherwise `kind` says which sum."""
 
     label: str
     figures: list[Figure]
@@ -67,30 +67,30 @@ def _draw(words: Words, columns: tuple[Column, ...], hides_totals: bool) -> Mark
         if (rule := house_rule_behind(rules, rules.box(entry.box), entry.points, entry.dice))
     }
 
-    def box_line(box: Box) -> Line:
+    def box_row(box: Box) -> GridRow:
         figures = [_entry(column, box, (column.seat, box.id) in starred) for column in columns]
-        return Line(words.box(box), figures, box=box.id)
+        return GridRow(words.box(box), figures, box=box.id)
 
-    def sum_line(kind: str, text: Callable[[Column], object]) -> Line:
+    def sum_row(kind: str, text: Callable[[Column], object]) -> GridRow:
         figures = [Figure(str(text(column)), _style(column)) for column in columns]
-        return Line(words(f"pad.{kind}"), figures, kind=kind)
+        return GridRow(words(f"pad.{kind}"), figures, kind=kind)
 
-    lines = [
-        *map(box_line, rules.upper_boxes),
-        sum_line("sum", lambda column: "?" if column.hides_upper else column.pad.upper),
-        Line(words("pad.bonus"), [_bonus(column, words) for column in columns], kind="bonus"),
-        *map(box_line, rules.lower_boxes),
+    rows = [
+        *map(box_row, rules.upper_boxes),
+        sum_row("sum", lambda column: "?" if column.hides_upper else column.pad.upper),
+        GridRow(words("pad.bonus"), [_bonus(column, words) for column in columns], kind="bonus"),
+        *map(box_row, rules.lower_boxes),
     ]
     if rules.extra_yatzy:
-        lines.append(sum_line("extra", lambda column: column.pad.extra or ""))
+        rows.append(sum_row("extra", lambda column: column.pad.extra or ""))
     if any(column.saved is not None for column in columns):
-        lines.append(sum_line("saved", lambda column: "" if column.saved is None else column.saved))
-    lines.append(sum_line("total", lambda column: "?" if hides_totals else column.pad.total))
+        rows.append(sum_row("saved", lambda column: "" if column.saved is None else column.saved))
+    rows.append(sum_row("total", lambda column: "?" if hides_totals else column.pad.total))
     html = render(
         words,
         "table/scorecard.html",
         columns=columns,
-        lines=lines,
+        rows=rows,
         need=_need(columns),
         is_crowded=len(columns) > MAX_PLAYERS,
         legend=_legend(columns, words),

@@ -7,7 +7,7 @@ from yatzy.engine import MAX_PLAYERS
 from yatzy.model import Table, game_at
 from yatzy.records.model import LEVELS, Participant
 from yatzy.tables.access import is_closed_to
-from yatzy.tables.seating import computer_for, must_ask_for
+from yatzy.tables.players import computer_for, must_ask_for
 from yatzy.web.views.table import TableView, UndoOffer
 
 _FEW_SEATS = 3

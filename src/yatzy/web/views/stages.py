@@ -1,14 +1,17 @@
 """The part of a table's page that changes: a template for each stage, and one for a TV."""
 
 import json
-from typing import NamedTuple
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 from markupsafe import Markup
 
+from yatzy.engine import Mode, Rules
 from yatzy.i18n import Words
-from yatzy.model import Look, Seat, Table, game_at
+from yatzy.model import Look, Seat, Table, Terms, game_at
+from yatzy.tables.evening import rolls_off_by_hand
+from yatzy.tables.lobby import rules_with_real_dice, waiting_for
 from yatzy.web.rendering import render
-from yatzy.web.views.lobby import LobbyView
 from yatzy.web.views.moments import moment
 from yatzy.web.views.seats import SeatsView
 from yatzy.web.views.table import Heading, TableView
@@ -49,7 +52,7 @@ def _tv_styles(view: TableView) -> dict[str, str]:
     table, sheet = view.table, view.sheet
     screen = {
         "waits": table.game is None,
-        "long-pad": len(table.rules.boxes) > _USUAL_BOXES,
+        "long-scorecard": len(table.rules.boxes) > _USUAL_BOXES,
         "full-table": len(table.seats) > _USUAL_PLAYERS,
     }
     return {
@@ -82,3 +85,74 @@ def ranking(table: Table, words: Words) -> Ranking:
             (seats[n], place, game.players[n].pad.total) for place, n in (*game.ranking, *leavers)
         ],
     )
+
+
+class Changes(NamedTuple):
+    """The terms that have come and gone, each in a few words."""
+
+    added: list[str]
+    dropped: list[str]
+
+
+class LobbyView:
+    """`waiting_for` names those who have yet to agree."""
+
+    def __init__(self, view: TableView) -> None:
+        table = view.table
+        self._view, self._table = view, table
+        self._with_real_dice = rules_with_real_dice(table)
+        self._must_agree = not view.is_host and any(not table.seats[n].agreed for n in view.mine)
+        self.waiting_for = waiting_for(table)
+        self.invites = view.is_host and view.viewer.can_invite
+        self.other_mode: Mode = "real" if table.mode == "virtual" else "virtual"
+        self.rules_in_other_mode = str(self._with_real_dice.for_dice(self.other_mode))
+
+    @property
+    def set_aside(self) -> dict[str, str]:
+        """The house rules that wait for real dice: each one's name and label."""
+        rules, in_force = self._with_real_dice, self._table.rules.house_rules
+        waiting = (rule for rule in rules.house_rules if rule not in in_force)
+        return {rule.name: self._view.words.rule_label(rule, rules) for rule in waiting}
+
+    @cached_property
+    def changes(self) -> Changes:
+        """How the terms differ from those that this device had agreed to, until it agrees again."""
+        table, words = self._table, self._view.words
+        agreed = table.earlier_terms.get(self._view.viewer.device) if self._must_agree else None
+        if agreed is None:
+            return Changes([], [])
+        earlier, now = _labels(agreed, words), _labels(table.terms, words)
+        return Changes(
+            added=[label for key, label in now.items() if earlier.get(key) != label],
+            dropped=[label for key, label in earlier.items() if key not in now],
+        )
+
+    @property
+    def step(
+        self,
+    ) -> Literal["sit", "agree", "wait", "wait_for_host", "say_who_won", "roll_off", "start"]:
+        """What this device does next."""
+        if not self._view.is_seated:
+            return "sit"
+        if self._must_agree:
+            return "agree"
+        if self.waiting_for:
+            return "wait"
+        if not self._view.is_host:
+            return "wait_for_host"
+        if rolls_off_by_hand(self._table):
+            return "say_who_won"
+        return "roll_off" if len(self._table.seats) > 1 else "start"
+
+
+def _labels(terms: Terms, words: Words) -> dict[object, str]:
+    """By what each is about, so that a new value for a rule does not also count as dropping it."""
+    rules = Rules.parse(terms.ruleset)
+    for_all = (rule for rule in rules.house_rules if not rule.is_per_player)
+    return {
+        "base": words.base(rules),
+        "mode": words(f"mode.{terms.mode}"),
+        **{rule: words.rule_label(rule, rules) for rule in for_all},
+        **{("hints", name): words("lobby.hints_for", name=name) for name in terms.hints},
+        **{("roll", name): words("lobby.extra_roll_for", name=name) for name in terms.extra_roll},
+    }

@@ -12,10 +12,9 @@ from yatzy.model import Look, Table, game_at
 from yatzy.records.names import name_key
 from yatzy.referee import RuleSheet, sheet
 from yatzy.tables.access import Forbidden, seats_of
-from yatzy.tables.amending import last_to_change, taken_back
+from yatzy.tables.amending import last_swap, last_to_change, taken_back
 from yatzy.tables.evening import EveningScore, evening_score, is_untouched
 from yatzy.tables.news import announcement, last_entry
-from yatzy.tables.swapping import last_swap
 from yatzy.web.site import PhoneSwitch, Visit
 from yatzy.web.views.questions import Question, question_for
 from yatzy.web.views.scorecard import scorecard_html
