@@ -5,7 +5,7 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 # Without stored bytecode, every process that the tests start compiles the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: play app try-app test quick-test lint bench always
+.PHONY: play app try-app test test-all quick-test lint bench always
 
 play:
 	@$(PYTHON) launch.py $(ARGS)
@@ -18,6 +18,9 @@ try-app: $(VENV)/.play
 
 test:
 	@$(PYTHON) launch.py --test $(ARGS)
+
+test-all:
+	@$(PYTHON) launch.py --test-all $(ARGS)
 
 quick-test: $(VENV)/.dev
 	$(BIN)/python -m pytest --numprocesses 3 --dist worksteal --ignore tests/browser $(ARGS)

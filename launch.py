@@ -1,8 +1,9 @@
 """Install Yatzy beside this file, if that is not done yet, and start it.
 
-python launch.py [ARGUMENTS]           as the `yatzy` command
-python launch.py --test [ARGUMENTS]    run the tests, with these arguments to pytest
-python launch.py --install [EXTRA]     only install
+python launch.py [ARGUMENTS]             as the `yatzy` command
+python launch.py --test [ARGUMENTS]      run the tests, with these arguments to pytest
+python launch.py --test-all [ARGUMENTS]  the same, with the other browsers, programs and languages
+python launch.py --install [EXTRA]       only install
 
 It uses the standard library alone, and an old Python gets as far as saying that it is too old.
 """
@@ -31,9 +32,9 @@ def main(arguments: "list[str]") -> int:
     if arguments[:1] == ["--install"]:
         install(*arguments[1:2])
         return 0
-    if arguments[:1] == ["--test"]:
+    if arguments[:1] in (["--test"], ["--test-all"]):
         install("dev")
-        return _test(arguments[1:])
+        return _test(arguments[1:], is_all=arguments[0] == "--test-all")
     install()
     command = [str(PYTHON), "-m", "yatzy", *arguments]
     if os.name != "nt":
@@ -110,11 +111,13 @@ def _point_at_source() -> None:
             pointer.write_text(os.path.relpath(ROOT / "src", pointer.parent) + "\n")
 
 
-def _test(arguments: "list[str]") -> int:
+def _test(arguments: "list[str]", is_all: bool) -> int:
     # Three workers keep two cores busy, since tests also wait for servers and browsers.
     pytest = ["pytest", "--numprocesses", "3", "--dist", "worksteal", *arguments]
-    for step in (["tests.programs"], pytest):
-        code = subprocess.call([PYTHON, "-m", *step], cwd=ROOT)
+    programs = ["tests.programs", "--all"] if is_all else ["tests.programs"]
+    environment = {**os.environ, "TEST_ALL": "1" if is_all else ""}
+    for step in (programs, pytest):
+        code = subprocess.call([PYTHON, "-m", *step], cwd=ROOT, env=environment)
         if code:
             return code
     return 0

@@ -22,7 +22,7 @@ import httpx
 
 from benchmarks.measuring import seconds
 from benchmarks.seeding import seed_history
-from benchmarks.server_process import ServerProcess
+from harness.server_process import ServerProcess
 from yatzy.history.queries import finished_games, history_in
 from yatzy.store import occasions, people
 from yatzy.store.database import FILE_NAME

@@ -13,7 +13,7 @@ import httpx
 import psutil
 
 from benchmarks.seeding import seed_history
-from benchmarks.server_process import ServerProcess
+from harness.server_process import ServerProcess
 from yatzy.history.exporting import export
 from yatzy.history.queries import history_in
 

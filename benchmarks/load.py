@@ -7,60 +7,22 @@ python -m benchmarks.load stored      a move's cost with 10 and with 10,000 fini
 
 import argparse
 import asyncio
-import gc
 import os
 import random
 import statistics
 import sys
 import tempfile
 import time
-from contextlib import AsyncExitStack, asynccontextmanager, closing
-from dataclasses import dataclass, field
+from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
-import psutil
-
-from benchmarks.load_devices import LiveTable, store_tables
-from benchmarks.server_process import ServerProcess
+from benchmarks.seeding import seed_history
+from harness.load import Run, club, play, spread
 from yatzy.server.network import raise_file_limit
-from yatzy.store.database import Database
 
 TARGET_MS = 50
 TARGET_MB = 150
 TARGET_STOP_SECONDS = 2
-
-
-@dataclass
-class Run:
-    """`waits` are from when a move was due until its table's last phone had it, in ms."""
-
-    waits: list[float] = field(default_factory=list)
-    errors: list[str] = field(default_factory=list)
-    seconds: float = 0
-    cpu_seconds: float = 0
-    megabytes: float = 0
-
-    @property
-    def p99(self):
-        return percentile(self.waits, 99)
-
-    def __str__(self):
-        moves = max(1, len(self.waits))
-        return (
-            f"{len(self.waits)} moves, {len(self.waits) / self.seconds:.0f} a second: "
-            f"{spread(self.waits)}; {1000 * self.cpu_seconds / moves:.2f} ms of server CPU a move, "
-            f"{self.megabytes:.0f} MB, {len(self.errors)} errors"
-            + "".join(f"\n  {error}" for error in self.errors[:3])
-        )
-
-
-def percentile(values, percent):
-    return sorted(values)[(len(values) - 1) * percent // 100] if values else float("inf")
-
-
-def spread(milliseconds):
-    marks = {"median": 50, "p99": 99, "worst": 100}
-    return ", ".join(f"{name} {percentile(milliseconds, at):.1f} ms" for name, at in marks.items())
 
 
 def sync_times(folder):
@@ -76,61 +38,16 @@ def sync_times(folder):
 
 
 @asynccontextmanager
-async def club(options, finished_games=0):
-    """A server on a new data folder, with every phone's stream open."""
+async def new_club(options, finished_games=0):
     with tempfile.TemporaryDirectory(dir=options.folder) as folder:
-        home = Path(folder)
         if finished_games:
-            from benchmarks.seeding import seed_history
-
-            seed_history(home, finished_games)
-        with closing(Database(home)) as database:
-            seatings = store_tables(database, options.tables, options.seed)
-        with ServerProcess(home) as server:
-            tables = [LiveTable(server.port, *numbered) for numbered in enumerate(seatings)]
-            try:
-                for table in tables:
-                    await asyncio.gather(*(phone.open() for phone in table.phones))
-                gc.freeze()
-                yield server, tables
-            finally:
-                for phone in (phone for table in tables for phone in table.phones):
-                    phone.close()
-
-
-async def play(server, tables, rate, seconds, rng):
-    """Moves fall due at random whether or not the server keeps up, so no delay is hidden."""
-    run, process = Run(), psutil.Process(server.process.pid)
-    turns = {table: asyncio.Lock() for table in tables}
-
-    async def move(table, due):
-        try:
-            async with turns[table]:
-                run.waits.append(1000 * (await table.move() - due))
-        except (OSError, EOFError) as error:
-            run.errors.append(repr(error))
-
-    cpu_before = sum(process.cpu_times()[:2])
-    began = due = time.perf_counter()
-    async with asyncio.TaskGroup() as moves:
-        while (due := due + rng.expovariate(rate)) < began + seconds:
-            await asyncio.sleep(due - time.perf_counter())
-            moves.create_task(move(rng.choice(tables), due))
-            if rng.random() < 0.05:
-                run.megabytes = max(run.megabytes, _megabytes(process))
-    run.seconds = time.perf_counter() - began
-    run.cpu_seconds = sum(process.cpu_times()[:2]) - cpu_before
-    run.megabytes = max(run.megabytes, _megabytes(process))
-    run.errors += server.errors.splitlines()
-    return run
-
-
-def _megabytes(process):
-    return process.memory_info().rss / 1e6
+            seed_history(Path(folder), finished_games)
+        async with club(Path(folder), options.tables, options.seed) as running:
+            yield running
 
 
 async def steady(options, rng):
-    async with club(options) as (server, tables):
+    async with new_club(options) as (server, tables):
         run = await play(server, tables, options.rate, options.seconds or 60, rng)
         stop_seconds = await asyncio.to_thread(server.interrupt)
         stopped_cleanly = server.process.returncode == 0 and not server.errors
@@ -148,7 +65,7 @@ async def steady(options, rng):
 
 async def saturate(options, rng):
     rate, within_target, most = options.rate, 0, 0
-    async with club(options) as (server, tables):
+    async with new_club(options) as (server, tables):
         while True:
             run = await play(server, tables, rate, options.seconds or 10, rng)
             print(f"offered {rate} a second: {run}", flush=True)
@@ -167,7 +84,9 @@ async def stored(options, rng):
     """Both servers run throughout and take turns, so that other load slows them alike."""
     totals = {10: Run(), options.games: Run()}
     async with AsyncExitStack() as stack:
-        clubs = {games: await stack.enter_async_context(club(options, games)) for games in totals}
+        clubs = {
+            games: await stack.enter_async_context(new_club(options, games)) for games in totals
+        }
         for _ in range(5):
             for games, total in totals.items():
                 run = await play(*clubs[games], options.rate, (options.seconds or 20) / 5, rng)

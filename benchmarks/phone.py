@@ -1,7 +1,6 @@
 """The phone app in Chromium: `python -m benchmarks.phone [start taps coach kills]`."""
 
 import argparse
-import random
 import shutil
 import tempfile
 import time
@@ -12,13 +11,13 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.measuring import seconds
 from benchmarks.seeding import seed_history
+from harness.chromium import for_benchmarks
+from harness.pages import move
+from harness.phone import AWAKE, NEXT_BUTTON, Browser, kill_in_play, new_game
 from phone_build.hosting import hosted
 from phone_build.release import megabytes
 from phone_build.site import build
 from phone_build.tools import node_modules
-from tests.browser.phone.driver import AWAKE, Browser
-from tests.browser.steps import move, open_lobby, version
-from tests.chromium import for_benchmarks
 from yatzy import Rules
 from yatzy.history.exporting import export
 from yatzy.history.queries import history_in
@@ -35,13 +34,6 @@ new Worker("worker.js", { type: "module" }).onmessage = () => (window.awakeAt = 
 </script>"""
 STOCK_WORKER = 'import { loadPyodide } from "./pyodide.mjs"; await loadPyodide(); postMessage(1);'
 
-# The button for the next move. A box that gives 0 is opened first, since it asks.
-NEXT_BUTTON = """() => {
-  const one = (selector) => document.querySelector(selector);
-  if (one("#boxes .offer") || !one("#boxes .zero")) return one("#boxes .offer") ?? one("#roll");
-  one("#boxes .zero").click();
-  return one("dialog[open] .strike");
-}"""
 
 # Makes a move, and gives the milliseconds until the frame that shows it. Nothing at the end.
 TIMED_TAP = f"""() => new Promise((resolve, reject) => {{
@@ -55,24 +47,6 @@ TIMED_TAP = f"""() => new Promise((resolve, reject) => {{
   setTimeout(reject, 30000, "the tap changed nothing");
   button.click();
 }})"""
-
-# Plays on by itself, and tells each version that it has shown.
-PLAY_ON = f"""() => {{
-  const live = document.querySelector("#live");
-  const tap = () => (({NEXT_BUTTON})() ?? document.querySelector("#rematch, #start"))?.click();
-  new MutationObserver(() => {{
-    console.log(`shown ${{live.dataset.version}}`);
-    setTimeout(tap);
-  }}).observe(live, {{ attributeFilter: ["data-version"] }});
-  tap();
-}}"""
-
-
-def new_game(phone, names=("Ida", "Bo", "Mor", "Far"), hints=False):
-    open_lobby(phone.page, phone.local_url, names, "virtual")
-    if hints:
-        move(phone.page, "#hints-0")
-    move(phone.page, "#start")
 
 
 def start(browser, host):
@@ -155,25 +129,6 @@ def coach(browser, host):
         here.append(seconds(value_table, Rules(), fresh=True, threads=1))
     ratio = median(there) / median(here)
     print(f"classic: solved in {median(there):.2f} s, {ratio:.1f}x this computer's one thread (4)")
-
-
-def kill_in_play(browser, url, kills, seed=1):
-    """Kill the browser in mid-game. Gives the moves that were shown, and those of them lost."""
-    rng, shown, lost = random.Random(seed), [0], 0
-    phone = browser.start(url).open()
-    new_game(phone)
-    table = phone.page.url.partition("#")[2]
-    for _ in range(kills):
-        page = phone.page
-        page.on("console", lambda line: shown.extend(map(int, line.text.split("shown ")[1:])))
-        with page.expect_console_message(lambda line: "shown" in line.text):
-            page.evaluate(PLAY_ON)
-        page.wait_for_timeout(rng.uniform(0, 400))
-        browser.kill()
-        phone = browser.start(url).open(table)
-        lost += max(0, max(shown) - version(phone.page))
-        phone.database.check()
-    return len(set(shown)) - 1, lost
 
 
 def kills(browser, host):

@@ -13,6 +13,8 @@ from yatzy.store import database
 # Its threads spin, and so take a core from the other workers.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+# `make test-all` sets this.
+IS_ALL = bool(os.environ.get("TEST_ALL"))
 # `FUZZ=20000 make test` turns the seeded property tests into a longer, unseeded run.
 FUZZ = int(os.environ.get("FUZZ", "0"))
 settings.register_profile(
@@ -31,6 +33,20 @@ def pytest_sessionstart():
     gc.set_threshold(50_000)
     # A run in a script's background ignores Ctrl-C, and so would the commands that we send it to.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_collection_modifyitems(config, items):
+    kept, left = [], []
+    for item in items:
+        needs = item.get_closest_marker("needs")
+        if not IS_ALL and (needs or item.get_closest_marker("slow")):
+            left.append(item)
+            continue
+        if needs and not (program := needs.args[0]).find():
+            item.add_marker(pytest.mark.skip(reason=f"{program.name} is not installed"))
+        kept.append(item)
+    config.hook.pytest_deselected(items=left)
+    items[:] = kept
 
 
 def pytest_collection_finish():

@@ -1,6 +1,7 @@
-"""The real programs that tests use. Run as a module, it installs those that it can.
+"""The real programs that tests use. Run as a module, it installs what it can.
 
-A test is skipped, by name, when its program is missing. With `--all` that is an error instead.
+That is Node.js and Chromium, and with `--all` also the programs that `make test-all` adds. A test
+is skipped, by name, when its program is missing. With `--strict` that is an error instead.
 """
 
 import os
@@ -9,11 +10,12 @@ import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import pytest
 
-from tests.chromium import headless_shell, system_chromium
+from harness.chromium import headless_shell, system_chromium
 
 SYSTEM_PYTHON = "/usr/bin/python3"
 _QT = Path(__file__).parent.parent / "build" / "old-chromium"
@@ -33,7 +35,7 @@ class Program:
     @property
     def needed(self):
         """A mark for the tests that cannot run without it."""
-        return pytest.mark.skipif(not self.find(), reason=f"{self.name} is not installed")
+        return pytest.mark.needs(self)
 
 
 class _OldChromium(Program):
@@ -49,6 +51,7 @@ class _WebKit(Program):
         return super().find() if has_gtk and shutil.which("Xvfb") else None
 
 
+@cache
 def _runs(python, code):
     command = [python, "-I", "-c", code]
     return shutil.which(python) and not subprocess.run(command, capture_output=True).returncode
@@ -76,31 +79,46 @@ PROGRAMS = (FIREFOX, WEBKIT, OLD_CHROMIUM, POPPLER, LIBREOFFICE, NGINX, IPROUTE)
 
 
 def missing():
+    _runs.cache_clear()
     return [program for program in PROGRAMS if not program.find()]
 
 
-def install():
-    """Debian's packages need root. Chromium, which is never left out, can do without."""
-    packages = [name for program in missing() for name in program.debian.split()]
+def install_basics():
+    """Chromium can be had without root, from Playwright."""
+    packages = [] if shutil.which("npm") else ["nodejs", "npm"]
     packages += [] if system_chromium() else ["chromium"]
     packages += [] if headless_shell() else ["chromium-headless-shell"]
-    if packages and shutil.which("apt-get") and os.geteuid() == 0:
-        print("Installing", *packages, flush=True)
-        apt = {"env": {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}, "check": False}
-        subprocess.run(["apt-get", "update", "-qq"], **apt)
-        # A browser needs some font of the system's, though the pages bring their own.
-        packages += ["--no-install-recommends", "fonts-dejavu-core"]
-        subprocess.run(["apt-get", "install", "-y", "-qq", *packages], **apt)
+    # A browser needs some font of the system's, though the pages bring their own.
+    _apt_install(packages and [*packages, "fonts-dejavu-core"])
     if not system_chromium():
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+
+
+def install_others():
+    _apt_install([name for program in missing() for name in program.debian.split()])
     if not _QT.exists() and (sys.platform, platform.machine()) == ("linux", "x86_64"):
         pip = [sys.executable, "-m", "pip", "install", "--quiet", "--only-binary", ":all:"]
         subprocess.run([*pip, "--target", _QT, *_QT_WHEELS], check=False)
 
 
+def _apt_install(packages):
+    """Only as root on Debian or its kin."""
+    if packages and shutil.which("apt-get") and os.geteuid() == 0:
+        print("Installing", *packages, flush=True)
+        apt = {"env": {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}, "check": False}
+        subprocess.run(["apt-get", "update", "-qq"], **apt)
+        subprocess.run(["apt-get", "install", "-yqq", "--no-install-recommends", *packages], **apt)
+
+
+def main(options):
+    install_basics()
+    if "--all" in options:
+        install_others()
+        if left_out := ", ".join(program.name for program in missing()):
+            if "--strict" in options:
+                sys.exit(f"Could not install {left_out}.")
+            print(f"Not installed, so their tests are left out: {left_out}.")
+
+
 if __name__ == "__main__":
-    install()
-    if left_out := ", ".join(program.name for program in missing()):
-        if "--all" in sys.argv:
-            sys.exit(f"Could not install {left_out}.")
-        print(f"Not installed, so their tests are left out: {left_out}.")
+    main(sys.argv[1:])

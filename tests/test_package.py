@@ -1,13 +1,16 @@
 import ast
 import os
+import re
 import subprocess
 import sys
 import tomllib
 import zipfile
+from collections import Counter
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import httpx
+import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -60,3 +63,21 @@ def test_every_library_that_is_imported_is_declared():
     used = {canonicalize_name(libraries.get(module, [module])[0]) for module in modules}
     assert "starlette" in used
     assert used - declared == set()
+
+
+def test_no_two_classes_share_a_name():
+    trees = (ast.parse(file.read_bytes()) for file in (ROOT / "src").rglob("*.py"))
+    classes = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.ClassDef))
+    counts = Counter(each.name for each in classes)
+    assert counts["Table"] == 1
+    assert [name for name, count in counts.items() if count > 1] == []
+
+
+@pytest.mark.parametrize("folder", ["tests", "benchmarks", "harness"])
+def test_tests_and_benchmarks_share_code_through_the_harness_alone(folder):
+    sources = (file.read_text("utf-8") for file in (ROOT / folder).rglob("*.py"))
+    imported = {
+        name for text in sources for name in re.findall(r"(?m)^ *(?:from|import) (\w+)", text)
+    }
+    assert "yatzy" in imported
+    assert imported & {"tests", "benchmarks"} <= {folder}

@@ -46,4 +46,4 @@ jobs:
           node-version: 22
       - name: Install and start as a double-click does
         run: ${{ matrix.launcher }} score 2 3 3 3 2
-      - run: python launch.py --test
+      - run: python launch.py --test-all

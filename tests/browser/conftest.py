@@ -3,7 +3,7 @@ import socket
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.chromium import for_pages
+from harness.chromium import for_pages
 
 PHONE = {"width": 390, "height": 664}
 

@@ -1,30 +1,22 @@
 """What a person does on the pages, and what must hold for every page."""
 
 import random
-from contextlib import contextmanager
 from dataclasses import replace
 
 import httpx
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from harness.pages import changing, move, open_lobby, version
+from tests.conftest import IS_ALL
 from tests.games import play_turn
 from tests.servers import ApiTable, arrange, eventually
 from yatzy.i18n import LANGUAGES
+from yatzy.i18n.catalogue import catalogue
 
-
-def open_lobby(page, url, names, mode, query=""):
-    page.goto(f"{url}/{query}")
-    # The phone app draws the page after the browser has called the visit done.
-    page.wait_for_selector("html:not([data-loading]) #who")
-    for number, name in enumerate(names):
-        page.locator("[name=name]").nth(number).fill(name)
-    page.click(f"[name=mode][value={mode}]")
-    page.wait_for_selector("#lobby, #play")
-    page.wait_for_load_state()
-    # Last time's players and rules go straight to the game.
-    if page.locator("#play").count():
-        move(page, "#to-lobby")
+_LONGEST = max(LANGUAGES, key=lambda language: sum(map(len, catalogue(language).values())))
+# `make test` checks the layout only where it is the tightest.
+LAYOUT_LANGUAGES = LANGUAGES if IS_ALL else (_LONGEST,)
 
 
 def sit_at(page, client, players=("Ida", "Bo"), **wish):
@@ -72,33 +64,6 @@ def play_on(site, pages, turns):
     version = arrange(site.tables, table_id(pages[0]), step).version
     for page in pages:
         expect(page.locator("#live")).to_have_attribute("data-version", str(version))
-
-
-def version(page):
-    return int(page.get_attribute("#live", "data-version"))
-
-
-# Playwright's own waiting polls at growing intervals, which would be most of a game's time.
-_NEXT_VERSION = """(before) => new Promise((resolve, reject) => {
-  const live = document.querySelector("#live");
-  const look = () => live.dataset.version != before && resolve();
-  new MutationObserver(look).observe(live, { attributes: true });
-  setTimeout(() => reject(new Error(`still at version ${before}`)), 30000);
-  look();
-})"""
-
-
-@contextmanager
-def changing(page):
-    """Whatever the block does must change the table; wait until the page shows it."""
-    before = version(page)
-    yield
-    page.evaluate(_NEXT_VERSION, before)
-
-
-def move(page, target):
-    with changing(page):
-        (page.locator(target) if isinstance(target, str) else target).click()
 
 
 def press(page, key):
@@ -198,14 +163,15 @@ def layout_faults(page):
 
 
 def in_each_language(page, url=None):
-    """Loads a page in one language after another, and last in the browser's own."""
+    """Loads a page in each of `LAYOUT_LANGUAGES`, and leaves it in the browser's own."""
     address = httpx.URL(url or page.url)
     own = page.evaluate("navigator.language")[:2]
-    for language in sorted(LANGUAGES, key=own.__eq__):
+    for language in sorted({*LAYOUT_LANGUAGES, own}, key=lambda code: (code == own, code)):
         page.goto(str(address.copy_set_param("lang", language)))
         assert page.evaluate("document.documentElement.lang") == language
         wait_for_fonts(page)
-        yield language
+        if language in LAYOUT_LANGUAGES:
+            yield language
 
 
 def unfold(page):

@@ -3,13 +3,14 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import axe_faults, changing, layout_faults, move, sit_at
+from harness.pages import changing, move
+from harness.stored import history_of
+from tests.browser.steps import axe_faults, layout_faults, sit_at
 from tests.coach.matches import play_on
 from tests.games import loaded
 from tests.history.past import add
 from tests.records.samples import record_of
 from tests.servers import ApiTable, client_for, serving
-from tests.stored import history_of
 from yatzy import Game, Rules
 
 # The first test to need a value table may have to compile the solver.

@@ -5,14 +5,14 @@ import time
 import pytest
 from playwright.sync_api import expect
 
+from harness.pages import move, open_lobby
+from harness.stored import history_of
 from tests.browser.steps import (
     axe_faults,
     caught_up,
     gather,
     in_step,
     layout_faults,
-    move,
-    open_lobby,
     pad_row,
     play_on,
     sit_at,
@@ -20,7 +20,6 @@ from tests.browser.steps import (
     write,
 )
 from tests.servers import ApiTable, serving
-from tests.stored import history_of
 
 SMALL = {"width": 360, "height": 640}
 

@@ -1,11 +1,14 @@
 """The text is drawn in Yatzy's own typefaces, whatever the machine has."""
 
 import subprocess
+from contextlib import suppress
 from importlib.resources import files
 
 import pytest
+from playwright.sync_api import Error
 
-from tests.browser.steps import layout_faults, move, open_lobby, unfold, wait_for_fonts
+from harness.pages import move, open_lobby
+from tests.browser.steps import layout_faults, unfold, wait_for_fonts
 from tests.browser.test_readable import PHONE, TABLETS, draw, faults, open_screen, table_at
 from tests.programs import POPPLER
 
@@ -23,11 +26,12 @@ def typefaces_used(page):
     tools.send("CSS.enable")
     root = tools.send("DOM.getDocument")["root"]["nodeId"]
     query = {"nodeId": root, "selector": "body :not(svg *)"}
-    families = {
-        font["familyName"]
-        for node in tools.send("DOM.querySelectorAll", query)["nodeIds"]
-        for font in tools.send("CSS.getPlatformFontsForNode", {"nodeId": node})["fonts"]
-    }
+    families = set()
+    for node in tools.send("DOM.querySelectorAll", query)["nodeIds"]:
+        # A notice may leave the page meanwhile.
+        with suppress(Error):
+            fonts = tools.send("CSS.getPlatformFontsForNode", {"nodeId": node})["fonts"]
+            families.update(font["familyName"] for font in fonts)
     tools.detach()
     return families
 

@@ -6,12 +6,17 @@ from itertools import cycle, product
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import axe_faults, in_each_language, layout_faults, unfold
+from harness.stored import history_of
+from tests.browser.steps import (
+    LAYOUT_LANGUAGES,
+    axe_faults,
+    in_each_language,
+    layout_faults,
+    unfold,
+)
 from tests.games import played
 from tests.history.past import LEAVES, add, evening, upload
 from tests.records.samples import SCORECARD, read_record, record_of
-from tests.stored import history_of
-from yatzy.i18n import LANGUAGES
 
 LONG = "W" * 24
 A4 = [595, 842]
@@ -91,7 +96,7 @@ def test_the_fullest_pads_print_on_one_a4_page(site, client, page):
         game = evening({f"{n}{LONG[1:]}": 20 for n in range(6)}, ruleset)
         add(client, game)
         for part, language in product(
-            ("blank-pad", "print"), LANGUAGES if "+" in ruleset else ["da"]
+            ("blank-pad", "print"), LAYOUT_LANGUAGES if "+" in ruleset else ["da"]
         ):
             page.goto(f"{site.local_url}/t/{history.game(game.id).id}/{part}?lang={language}")
             pdf = page.pdf(prefer_css_page_size=True)

@@ -6,15 +6,8 @@ from importlib.resources import files
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import (
-    axe_faults,
-    in_each_language,
-    layout_faults,
-    move,
-    open_lobby,
-    sit_at,
-    unfold,
-)
+from harness.pages import move, open_lobby
+from tests.browser.steps import axe_faults, in_each_language, layout_faults, sit_at, unfold
 from tests.games import played
 from tests.history.past import add
 from tests.records.samples import record_of

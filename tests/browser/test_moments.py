@@ -3,20 +3,19 @@
 import pytest
 from playwright.sync_api import expect
 
+from harness.pages import move, open_lobby
+from harness.stored import history_of
 from tests.browser.steps import (
     axe_faults,
     caught_up,
     gather,
     layout_faults,
-    move,
-    open_lobby,
     pad_row,
     play_on,
     sit_at,
     write,
 )
 from tests.servers import ApiTable, client_for, serving
-from tests.stored import history_of
 
 # Counts the sounds that are started.
 LISTEN = """

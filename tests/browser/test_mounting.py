@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import caught_up, move, sit_at, version
+from harness.pages import move, version
+from tests.browser.steps import caught_up, sit_at
 from tests.servers import ApiTable, eventually
 
 # A host whose answers wait for `host.gate`, and are cut at each line's end and inside each Å or ø.

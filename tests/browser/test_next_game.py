@@ -5,7 +5,8 @@ from datetime import timedelta
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import layout_faults, move, open_lobby, play_on, sit_at, table_id, write
+from harness.pages import move, open_lobby
+from tests.browser.steps import layout_faults, play_on, sit_at, table_id, write
 from yatzy.tables.evening import as_last_time
 from yatzy.tables.lobby import next_lobby
 

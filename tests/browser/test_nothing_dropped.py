@@ -5,7 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import move, open_lobby, table_id
+from harness.pages import move, open_lobby
+from tests.browser.steps import table_id
 from tests.browser.test_starting import typed
 from tests.servers import ApiTable
 

@@ -7,7 +7,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.steps import layout_faults, open_lobby
+from harness.pages import open_lobby
+from tests.browser.steps import layout_faults
 from tests.browser.test_history import LONG
 from tests.history.past import add, evening
 from tests.history.test_backups import garble

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import axe_faults, caught_up, move, open_lobby, table_id
+from harness.pages import move, open_lobby
+from tests.browser.steps import axe_faults, caught_up, table_id
 from tests.servers import ApiTable
 from yatzy.server import network
 

@@ -2,9 +2,10 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import finish_turn, gather, in_step, move, pad_row, version, write
+from harness.pages import move, version
+from harness.stored import history_of
+from tests.browser.steps import finish_turn, gather, in_step, pad_row, write
 from tests.servers import serving
-from tests.stored import history_of
 
 
 def test_three_phones_play_a_whole_game_with_one_offline_for_a_while(device, home, address):

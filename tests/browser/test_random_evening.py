@@ -6,10 +6,10 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import gather, move, play_on, table_id
+from harness.pages import move
+from tests.browser.steps import gather, play_on, table_id
 from tests.records.samples import read_record
 from tests.servers import serving
-from tests.stored import history_of
 from yatzy.history.exporting import export
 
 SEEDS = range(1 + int(os.environ.get("FUZZ", "0")) // 1000)
@@ -151,5 +151,6 @@ def test_no_tap_vanishes_all_screens_agree_and_each_has_a_way_on(device, home, a
                 deliver(page, outcomes)
             if is_checked:
                 check_screens(site.tables.get(at), pages)
-        read_record(b"".join(export(history_of(site), pytest.fail)))
+        read_record(b"".join(export(site.loader)))
+        assert site.loader.damaged() == []
     assert len({kind for kind, code in outcomes if not code}) >= 5

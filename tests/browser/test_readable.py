@@ -11,13 +11,13 @@ from itertools import cycle, product
 
 import pytest
 
-from tests.browser.steps import in_each_language, layout_faults, wait_for_fonts
+from tests.browser.steps import LAYOUT_LANGUAGES, in_each_language, layout_faults, wait_for_fonts
 from tests.games import loaded, play_turn, played, seeded
 from tests.history.past import add
 from tests.records.samples import record_of
 from tests.servers import ApiTable
 from yatzy import Game, Rules
-from yatzy.i18n import LANGUAGES, Words
+from yatzy.i18n import Words
 from yatzy.model import ANIMALS, COLOURS, Look, PastGame, Result
 from yatzy.records.model import Participant
 from yatzy.tables.lobby import new_table
@@ -153,7 +153,9 @@ def page(device):
 
 def with_languages(states, size):
     """A phone is tight, and gets each state in every language. Elsewhere they take turns."""
-    return product(LANGUAGES, states) if size == PHONE else zip(cycle(LANGUAGES), states)
+    return (
+        product(LAYOUT_LANGUAGES, states) if size == PHONE else zip(cycle(LAYOUT_LANGUAGES), states)
+    )
 
 
 def assert_none(found):
@@ -201,7 +203,7 @@ def test_everything_fits_a_tv_and_reads_across_a_room(page, client, size):
         found[language, family, rules, stage] = faults(page, least, in_view)
         if family != "six":
             assert page.locator(".who-is-who").is_hidden()
-    for language, family, rules in product(LANGUAGES, ["two", "six"], FOUR_HOUSE_RULES):
+    for language, family, rules in product(LAYOUT_LANGUAGES, ["two", "six"], FOUR_HOUSE_RULES):
         draw(page, table_at(family, rules, "lobby"), on_tv=True, language=language)
         found[language, family, rules] = faults(page, least, [".sheet", ".stage > *"])
     assert_none(found)

@@ -3,16 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import (
-    axe_faults,
-    caught_up,
-    layout_faults,
-    move,
-    open_lobby,
-    pad_row,
-    sit_at,
-    write,
-)
+from harness.pages import move, open_lobby
+from tests.browser.steps import axe_faults, caught_up, layout_faults, pad_row, sit_at, write
 
 GAME = {
     "ones": 3, "twos": 6, "threes": 9, "fours": 12, "fives": 15, "sixes": 18, "one_pair": 12,

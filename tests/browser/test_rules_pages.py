@@ -3,7 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import move, open_lobby, sit_at, write
+from harness.pages import move, open_lobby
+from tests.browser.steps import sit_at, write
 
 EVERY_CLASSIC_RULE = (
     "classic+locked-dice+five-as-house+four-as-two-pairs+forced+floor=redo+yatzy-pips+rolls=4"

@@ -1,7 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import move, open_lobby, write
+from harness.pages import move, open_lobby
+from tests.browser.steps import write
 from tests.servers import ApiTable
 
 

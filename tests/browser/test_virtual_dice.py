@@ -3,16 +3,8 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import (
-    caught_up,
-    changing,
-    finish_turn,
-    move,
-    open_lobby,
-    pad_row,
-    press,
-    sit_at,
-)
+from harness.pages import changing, move, open_lobby
+from tests.browser.steps import caught_up, finish_turn, pad_row, press, sit_at
 
 
 def faces(page):

@@ -6,7 +6,7 @@ from functools import cache
 
 from typer.main import get_command
 
-from tests.stored import history_of
+from harness.stored import history_of
 from yatzy.cli.app import build_app
 
 

@@ -10,9 +10,9 @@ from dataclasses import replace
 import pytest
 from rich.cells import cell_len
 
+from harness.stored import history_of
 from tests.cli.playing import Terminal, flowing
 from tests.servers import ApiTable, arrange, serving
-from tests.stored import history_of
 from yatzy import Rules, Words
 from yatzy.cli.terminal import asking
 from yatzy.coach.coaching import Coaching

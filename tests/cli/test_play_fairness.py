@@ -2,8 +2,8 @@
 
 import pytest
 
+from harness.stored import history_of
 from tests.cli.playing import Terminal, flowing
-from tests.stored import history_of
 
 REAL = ("--mode", "real", "--lang", "da", "--first", "Ida")
 

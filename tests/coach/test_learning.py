@@ -3,12 +3,12 @@ from statistics import fmean
 
 import pytest
 
+from harness.stored import history_of
 from tests.coach.matches import match
 from tests.games import played
 from tests.history.past import add, evening, text_of
 from tests.records.samples import record_of
 from tests.servers import eventually
-from tests.stored import history_of
 from yatzy import Rules
 from yatzy.coach.learning import OWN_EXERCISES, exercise, track_record
 from yatzy.coach.review import review

@@ -2,9 +2,9 @@ import sys
 
 import pytest
 
+from harness.stored import history_of, rewrite
 from tests.conftest import new_home
 from tests.servers import serving
-from tests.stored import history_of, rewrite
 from yatzy.cli.app import main
 
 

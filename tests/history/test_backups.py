@@ -9,11 +9,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from harness.stored import Stored, history_of, rewrite
 from tests.history.past import add, evening, finish, send, text_of
 from tests.history.test_newer_games import make_newer
 from tests.records.samples import read_record
 from tests.servers import ApiTable, client_for, eventually, phone_for, refusal_of, serving
-from tests.stored import Stored, history_of, rewrite
 from yatzy.history import safekeeping
 from yatzy.history.backups import back_up
 from yatzy.history.exporting import export

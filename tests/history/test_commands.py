@@ -2,11 +2,11 @@ import json
 
 import pytest
 
+from harness.stored import history_of
 from tests.games import played
 from tests.history.past import add, evening
 from tests.records.samples import SCORECARD, as_xlsx, cells, read_record, record_of
 from tests.servers import ApiTable
-from tests.stored import history_of
 from yatzy.records.json_record import write_record
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from harness.stored import Stored
 from tests.history.past import send, standings
 from tests.records.samples import read_record
 from tests.servers import ApiTable, client_for, serving
-from tests.stored import Stored
 from yatzy.engine.events import Corrected, Joined, Left, Returned, Undone
 from yatzy.history.exporting import export
 from yatzy.history.queries import find_record

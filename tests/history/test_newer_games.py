@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import pytest
 
+from harness.stored import rewrite
 from tests.history.past import add, evening, send, standings, text_of
 from tests.records.samples import read_record
 from tests.servers import ApiTable
-from tests.stored import rewrite
 from yatzy import Rules
 from yatzy.engine import HOUSE_RULES, HouseRule
 from yatzy.records import codec

@@ -8,11 +8,11 @@ from datetime import UTC, datetime
 import openpyxl
 import pytest
 
+from harness.stored import history_of
 from tests.history.past import LEAVES, add, evening, finish, send, standings, text_of
 from tests.history.test_backups import rescued
 from tests.records.samples import read_record
 from tests.servers import ApiTable, client_for, phone_for, serving, tap
-from tests.stored import history_of
 from yatzy import Game, InvalidInput, Rules
 from yatzy.history.queries import finished_games, history_in
 from yatzy.records.json_record import write_record

@@ -2,11 +2,11 @@ import re
 
 import pytest
 
+from harness.stored import history_of
 from tests.games import played
 from tests.history.past import LEAVES, UPPER, add, evening, text_of
 from tests.records.samples import read_record, record_of
 from tests.servers import ApiTable
-from tests.stored import history_of
 from yatzy import Rules, Words
 from yatzy.tables.access import APP, Sender
 from yatzy.tables.hints import CountHint

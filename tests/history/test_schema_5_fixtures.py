@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from harness.stored import history_of
 from tests.history.past import send
 from tests.records.samples import read_record
 from tests.servers import ApiTable, client_for, serving
-from tests.stored import history_of
 from yatzy.engine.events import Uncorrected
 from yatzy.history.queries import find_record
 from yatzy.store.database import FILE_NAME

@@ -5,6 +5,7 @@ import json
 from dataclasses import replace
 from http.client import HTTPConnection
 
+from harness.stored import history_of
 from tests.games import played
 from tests.history.past import (
     add,
@@ -27,7 +28,6 @@ from tests.records.samples import (
     record_of,
 )
 from tests.servers import ApiTable, client_for, serving
-from tests.stored import history_of
 from yatzy.history import importing
 from yatzy.records.json_record import write_record
 from yatzy.records.limits import MAX_RECORD_BYTES

@@ -6,14 +6,17 @@ from pathlib import Path
 
 import pytest
 
+from tests.programs import IPROUTE
+
 ISOLATED = ["unshare", "--map-root-user", "--net"]
 PATH = os.pathsep.join([os.environ["PATH"], "/usr/sbin", "/sbin"])
 
 
+@IPROUTE.needed
 def test_a_guest_on_a_real_second_address():
     env = {**os.environ, "PATH": PATH}
-    if not (shutil.which("unshare") and shutil.which("ip", path=PATH)):
-        pytest.skip("network namespaces need Linux, with unshare and iproute2")
+    if not shutil.which("unshare"):
+        pytest.skip("network namespaces need Linux, with unshare")
     trial = subprocess.run([*ISOLATED, "ip", "link", "add", "type", "veth"], env=env)
     if trial.returncode:
         pytest.skip("this machine does not allow network namespaces")

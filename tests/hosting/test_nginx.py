@@ -1,6 +1,5 @@
 """The snippet in the docs, in real nginx with HTTPS on loopback."""
 
-import os
 import re
 import shutil
 import socket
@@ -12,9 +11,9 @@ from pathlib import Path
 import httpx
 import pytest
 
+from tests.programs import NGINX
 from tests.servers import ApiTable, eventually, following, refusal_of, serving
 
-NGINX = shutil.which("nginx", path=os.pathsep.join([os.environ["PATH"], "/usr/sbin"]))
 DOC = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text(encoding="utf-8")
 SNIPPET = re.search(r"```nginx\n(.*?)```", DOC, re.DOTALL)[1]
 NAME = "yatzy.example.org"
@@ -36,9 +35,7 @@ CERTIFICATE = (
     f"-subj /CN={NAME} -keyout key.pem -out cert.pem"
 )
 
-pytestmark = pytest.mark.skipif(
-    not (NGINX and shutil.which("openssl")), reason="nginx or openssl is not installed"
-)
+pytestmark = [NGINX.needed, pytest.mark.skipif(not shutil.which("openssl"), reason="no openssl")]
 
 
 def is_listening(port):
@@ -58,7 +55,9 @@ def proxied(tmp_path_factory):
         snippet = SNIPPET.replace("http://127.0.0.1:8374", site.local_url)
         assert site.local_url in snippet
         (folder / "nginx.conf").write_text(CONFIG.format(port=port, snippet=snippet))
-        with subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as nginx:
+        with subprocess.Popen(
+            [NGINX.find(), "-p", folder, "-c", "nginx.conf", "-e", "stderr"]
+        ) as nginx:
             try:
                 eventually(lambda: nginx.poll() is not None or is_listening(port))
                 assert nginx.poll() is None

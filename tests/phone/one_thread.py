@@ -9,8 +9,8 @@ from pathlib import Path
 
 import httpx
 
+from harness.stored import history_of
 from tests.games import seeded
-from tests.stored import history_of
 from yatzy.phone.app import PhoneApp
 from yatzy.solver import host
 from yatzy.web.site import SiteSettings

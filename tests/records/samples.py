@@ -171,7 +171,7 @@ def totals(record):
 
 def worded(error):
     """The English for an error or a note, once it is known to have words in every language."""
-    texts = {language: Words(language).error(error) for language in LANGUAGES}
+    texts = {language: Words(language).format_field(error, "") for language in LANGUAGES}
     assert all(text == printable(text) for text in texts.values())
     return texts["en"]
 

@@ -7,12 +7,12 @@ from datetime import datetime
 import openpyxl
 import pytest
 
+from harness.stored import history_of
 from tests.games import played
 from tests.history.past import add
 from tests.programs import LIBREOFFICE
 from tests.records.samples import SCORECARD, TOTALS, record_of
 from tests.servers import client_for, serving
-from tests.stored import history_of
 from yatzy.history.exporting import results_csv, results_xlsx
 from yatzy.i18n import Words
 from yatzy.records.reading import read_games

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.referee import game_for, outcomes, shares
+from harness.referee import game_for, outcomes, shares
 from tests.referee.rulesets import BASES
 from yatzy import Rules
 from yatzy.engine import InvalidInput

@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.referee import game_for
+from harness.referee import game_for
 from yatzy import Game, Rules
 from yatzy.engine import InvalidInput
 from yatzy.referee import ask, disputes, rule_book, ruling_on, sheet, topic_question

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from benchmarks import kills
+from harness import kills
 from tests import warm
 
 

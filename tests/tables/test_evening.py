@@ -7,9 +7,9 @@ from functools import partial
 
 import pytest
 
+from harness.stored import history_of
 from tests.history.past import add, evening
 from tests.servers import ApiTable, client_for, phone_for, refusal_of, serving, tap
-from tests.stored import history_of
 from yatzy.store import games, people
 from yatzy.tables.amending import Correct
 from yatzy.tables.evening import evening_score

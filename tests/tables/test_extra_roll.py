@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
+from harness.stored import history_of
 from tests.games import play_turn, seeded
 from tests.records.samples import read_record, record_of
 from tests.servers import ApiTable, client_for, eventually, serving
-from tests.stored import history_of
 from yatzy import Coach, Game, Rules, Words, ask
 from yatzy.cli.review_text import review_text
 from yatzy.coach.hints import hint

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from harness.stored import Stored, history_of
 from tests.history.past import add, evening
 from tests.records.samples import read_record
 from tests.servers import ApiTable, client_for, eventually, phone_for, refusal_of, serving, tap
-from tests.stored import Stored, history_of
 from yatzy.model import results_of
 from yatzy.store.database import Database
 

@@ -6,10 +6,10 @@ import re
 
 import pytest
 
+from harness.stored import history_of
 from tests.games import played
 from tests.records.samples import read_record
 from tests.servers import ApiTable
-from tests.stored import history_of
 from tests.web.devices import Device, host_and_guests
 from yatzy.tables.amending import Place, last_swap, likely_swaps
 

@@ -22,7 +22,9 @@ from yatzy.web.app import FIRST_ROUTES, OTHER_ROUTES
 SEED = random.randrange(10**6) if FUZZ else 3
 PLAIN = {name: values[0] for name, values in SETTINGS.items()}
 # The coach has pages for someone who plays alone.
-CASES = [*all_pairs(SEED), PLAIN | {"hints": True, "alone": True}]
+CASES = [PLAIN | {"hints": True, "alone": True}, *all_pairs(SEED)]
+# `make test` plays the first few, which between them have the most pairs.
+CASES[4:] = [pytest.param(case, marks=pytest.mark.slow) for case in CASES[4:]]
 HOST, GUEST, LEAVER = range(3)
 # No single entry is as high, so a total is not mistaken for one.
 HIGH = 41

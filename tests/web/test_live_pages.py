@@ -1,11 +1,10 @@
 """The routes behind a table's page."""
 
 import random
-from argparse import Namespace
 from contextlib import ExitStack
 from dataclasses import replace
 
-from benchmarks import load
+from harness import load
 from tests.loops import run_async
 from tests.servers import arrange, following, phone_for, refusal_of, tap
 from yatzy.i18n import Words
@@ -81,7 +80,7 @@ def test_a_stream_that_skips_states_still_ends_on_the_newest_page(site, client):
 
 def test_the_load_benchmark_gets_every_move_to_every_phone(tmp_path):
     async def briefly():
-        async with load.club(Namespace(folder=tmp_path, tables=3, seed=1)) as (server, tables):
+        async with load.club(tmp_path, count=3, seed=1) as (server, tables):
             return await load.play(server, tables, 50, 0.4, random.Random(1))
 
     run = run_async(briefly())

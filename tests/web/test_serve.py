@@ -10,7 +10,7 @@ from importlib.resources import files
 import psutil
 import pytest
 
-from benchmarks.server_process import ServerProcess
+from harness.server_process import ServerProcess
 from tests.servers import ApiTable, client_for, following, serving
 from yatzy.engine import InvalidInput
 
@@ -52,8 +52,8 @@ def test_with_the_usual_port_taken_it_says_so_and_prints_a_link_for_phones(home)
         taken = other_program.getsockname()[1]
         setup = f"""
 import socket
-from yatzy.server import network, settings
-settings.DEFAULT_PORT = {taken}
+from yatzy.server import network, site
+site.DEFAULT_PORT = {taken}
 network.listen_beside = lambda _: socket.create_server(("127.0.0.1", 0))
 network.lan_addresses = lambda: ["192.168.1.20"]"""
         with ServerProcess(home, "--lan", command=yatzy_after(setup)) as server:

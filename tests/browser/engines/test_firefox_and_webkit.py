@@ -4,11 +4,11 @@ from itertools import product
 
 import pytest
 
+from harness.phone import AWAKE, with_workers_that_begin
 from phone_build.hosting import hosted
 from tests.browser.engines.drivers import Firefox
 from tests.browser.engines.states import fills_its_height, open_still_screen, tv_faults
 from tests.browser.phone.conftest import built  # noqa: F401
-from tests.browser.phone.driver import AWAKE, with_workers_that_begin
 from tests.browser.steps import layout_faults
 from tests.browser.test_look import SIX, fill
 from tests.browser.test_readable import NAMES_AND_TOTALS, PHONE, draw, faults, table_at

@@ -5,9 +5,9 @@ import sys
 import pytest
 from filelock import FileLock
 
+from harness.chromium import for_installing
+from harness.phone import Browser
 from phone_build.hosting import hosted
-from tests.browser.phone.driver import Browser
-from tests.chromium import for_installing
 
 
 @pytest.fixture(scope="session")

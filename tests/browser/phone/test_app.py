@@ -8,9 +8,10 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+from harness.pages import move, open_lobby
+from harness.phone import IPHONE, Phone
 from phone_build.packs import LIBRARIES
-from tests.browser.phone.driver import IPHONE, Phone
-from tests.browser.steps import axe_faults, layout_faults, move, open_lobby, pad_row, write
+from tests.browser.steps import axe_faults, layout_faults, pad_row, write
 from yatzy.i18n import LANGUAGES, Words
 
 COUNT_WAKE_LOCKS = """

@@ -1,8 +1,11 @@
 """Faults of other browsers, acted out in Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.phone.driver import IPHONE, Phone, with_workers_that_begin
+from harness.phone import IPHONE, Phone, with_workers_that_begin
+
+pytestmark = pytest.mark.slow
 
 IPAD = IPHONE + 'Object.defineProperty(navigator, "platform", { value: "MacIntel" });'
 # WebKit bug 293113 is met in the garbage-collected types of two small modules that Pyodide

@@ -3,9 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
+from harness.phone import SCREEN, SHORT, STARTING_MS, Phone, with_workers_that_begin
 from phone_build.hosting import hosted
-from tests.browser.phone.driver import SCREEN, SHORT, STARTING_MS, Phone, with_workers_that_begin
 from tests.browser.steps import pad_row, write
+
+pytestmark = pytest.mark.slow
 
 # Closes every handle of a worker: now, in the middle of the next commit, or right after it.
 CLOSE = """(when) => {

@@ -7,10 +7,12 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from harness.phone import Phone, with_workers_that_begin
 from phone_build.release import write_release
-from tests.browser.phone.driver import Phone, with_workers_that_begin
 from tests.browser.steps import axe_faults, layout_faults
 from tests.servers import eventually
+
+pytestmark = pytest.mark.slow
 
 # The waits of many seconds are twenty times as short, once `hurry` is set.
 HURRY = """window.setTimeout = new Proxy(setTimeout, {

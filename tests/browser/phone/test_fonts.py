@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
+from harness.phone import Phone
 from phone_build.hosting import hosted
-from tests.browser.phone.driver import Phone
 from tests.browser.test_fonts import OURS, typefaces_used
 
 

@@ -6,9 +6,9 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
+from harness.phone import SCREEN, Phone
 from phone_build.hosting import hosted
 from phone_build.release import write_release
-from tests.browser.phone.driver import SCREEN, Phone
 
 # Sees what each page's script is about to be mounted with, and acts as a part of that script.
 PAGE_SCRIPT = """(host) => {

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.phone.driver import IPHONE, SHORT, Phone
+from harness.phone import IPHONE, SHORT, Phone
 from tests.browser.steps import axe_faults, layout_faults, write
 
 NOTE_ANSWERS = """window.answers = [];

@@ -6,10 +6,10 @@ import shutil
 
 from playwright.sync_api import expect
 
-from benchmarks.phone import kill_in_play
+from harness.pages import move, open_lobby
+from harness.phone import SHORT, Phone, kill_in_play
 from phone_build.release import write_release
-from tests.browser.phone.driver import SHORT, Phone
-from tests.browser.steps import finish_turn, move, open_lobby, pad_row, write
+from tests.browser.steps import finish_turn, pad_row, write
 from tests.history.past import add, evening
 from tests.records.samples import read_record
 from tests.servers import eventually
@@ -182,7 +182,8 @@ def test_an_update_comes_whole_waits_for_the_game_and_keeps_a_backup(device, hos
     with page.expect_event("load"):
         page.click("text=Opdater nu")
     phone.awake()
-    assert phone.history.finished()[0].results[0].total == 3
+    page.goto(f"{phone.local_url}/history/games")
+    expect(page.locator("main")).to_contain_text("Ida 3")
     assert b"CREATE TABLE next_release" in phone.file("yatzy.db")
     backup = phone.file(f"yatzy.v{old}.backup.db")
     assert backup.startswith(b"SQLite")

@@ -9,10 +9,13 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from harness.pages import move, open_lobby
+from harness.phone import SHORT
 from phone_build.tools import HERE, cached_folder
-from tests.browser.phone.driver import SHORT
-from tests.browser.steps import move, open_lobby, pad_row, write
+from tests.browser.steps import pad_row, write
 from tests.servers import eventually
+
+pytestmark = pytest.mark.slow
 
 # The commit of each release whose way of storing things must still be understood.
 RELEASES = ["754fcf9"]

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.phone.driver import Phone
+from harness.phone import Phone
 from tests.history.past import add, evening
 
 OVERWRITE = "bridge.app.site.database.suspend(); open('/yatzy/yatzy.db', 'wb').close()"

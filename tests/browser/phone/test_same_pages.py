@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from harness.phone import SCREEN, Phone
 from phone_build.hosting import hosted
-from tests.browser.phone.driver import SCREEN, Phone
 
 
 def _for_both_hosts():

@@ -22,5 +22,6 @@ function start(script) {
 // The browser has already fetched what the tag names. page.js is imported statically, because it
 // must unfold a page before the browser has restored the reading place.
 const tag = document.querySelector("script[data-mount]");
-if (tag) import(tag.src).then(start);
+// If the download breaks off, the page still works as far as any page does.
+if (tag) import(tag.src).then(start, () => start(page));
 else start(page);

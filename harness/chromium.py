@@ -1,4 +1,4 @@
-"""Which Chromium the browser tests start, and how."""
+"""Which Chromium the tests and benchmarks start, and how."""
 
 import os
 import shutil

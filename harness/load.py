@@ -1,17 +1,23 @@
 """Tables of four phones that use the pages' own routes, on as little CPU as will do."""
 
 import asyncio
+import gc
 import json
 import random
 import re
 import socket
 import time
-from dataclasses import dataclass, replace
+from contextlib import asynccontextmanager, closing
+from dataclasses import dataclass, field, replace
 
+import psutil
+
+from harness.server_process import ServerProcess
 from yatzy import Rules
 from yatzy.engine import fair_roll
 from yatzy.records.model import Participant
 from yatzy.store import saving
+from yatzy.store.database import Database
 from yatzy.tables.access import device_of, new_token
 from yatzy.tables.lobby import new_table, start_game
 from yatzy.tables.players import SitDown
@@ -151,3 +157,84 @@ class LiveTable:
                 self.phones[seat].send(command),
             )
         return max(seen)
+
+
+@dataclass
+class Run:
+    """`waits` are from when a move was due until its table's last phone had it, in ms."""
+
+    waits: list[float] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    seconds: float = 0
+    cpu_seconds: float = 0
+    megabytes: float = 0
+
+    @property
+    def p99(self):
+        return percentile(self.waits, 99)
+
+    def __str__(self):
+        moves = max(1, len(self.waits))
+        return (
+            f"{len(self.waits)} moves, {len(self.waits) / self.seconds:.0f} a second: "
+            f"{spread(self.waits)}; {1000 * self.cpu_seconds / moves:.2f} ms of server CPU a move, "
+            f"{self.megabytes:.0f} MB, {len(self.errors)} errors"
+            + "".join(f"\n  {error}" for error in self.errors[:3])
+        )
+
+
+def percentile(values, percent):
+    return sorted(values)[(len(values) - 1) * percent // 100] if values else float("inf")
+
+
+def spread(milliseconds):
+    marks = {"median": 50, "p99": 99, "worst": 100}
+    return ", ".join(f"{name} {percentile(milliseconds, at):.1f} ms" for name, at in marks.items())
+
+
+@asynccontextmanager
+async def club(home, count, seed):
+    """A server with so many tables added to a data folder, and every phone's stream open."""
+    with closing(Database(home)) as database:
+        seatings = store_tables(database, count, seed)
+    with ServerProcess(home) as server:
+        tables = [LiveTable(server.port, *numbered) for numbered in enumerate(seatings)]
+        try:
+            for table in tables:
+                await asyncio.gather(*(phone.open() for phone in table.phones))
+            gc.freeze()
+            yield server, tables
+        finally:
+            for phone in (phone for table in tables for phone in table.phones):
+                phone.close()
+
+
+async def play(server, tables, rate, seconds, rng):
+    """Moves fall due at random whether or not the server keeps up, so no delay is hidden."""
+    run, process = Run(), psutil.Process(server.process.pid)
+    turns = {table: asyncio.Lock() for table in tables}
+
+    async def move(table, due):
+        try:
+            async with turns[table]:
+                run.waits.append(1000 * (await table.move() - due))
+        except (OSError, EOFError) as error:
+            run.errors.append(repr(error))
+
+    cpu_before = sum(process.cpu_times()[:2])
+    began = due = time.perf_counter()
+    async with asyncio.TaskGroup() as moves:
+        while (due := due + rng.expovariate(rate)) < began + seconds:
+            await asyncio.sleep(due - time.perf_counter())
+            moves.create_task(move(rng.choice(tables), due))
+            if rng.random() < 0.05:
+                run.megabytes = max(run.megabytes, _megabytes(process))
+    run.seconds = time.perf_counter() - began
+    run.cpu_seconds = sum(process.cpu_times()[:2]) - cpu_before
+    run.megabytes = max(run.megabytes, _megabytes(process))
+    run.errors += server.errors.splitlines()
+    return run
+
+
+def _megabytes(process):
+    return process.memory_info().rss / 1e6

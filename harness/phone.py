@@ -1,6 +1,7 @@
 """The built app in a browser, and ways to look inside it."""
 
 import json
+import random
 import shutil
 import tempfile
 from contextlib import suppress
@@ -10,9 +11,9 @@ from types import SimpleNamespace
 import httpx
 import psutil
 
+from harness.pages import move, open_lobby, version
+from harness.stored import Stored
 from phone_build.release import write_release
-from tests.browser.steps import move, open_lobby
-from tests.stored import Stored
 from yatzy import Rules
 from yatzy.store.database import FILE_NAME, Database
 
@@ -215,3 +216,48 @@ class Browser:
             with suppress(Exception):
                 self.context.close()
         self.context = None
+
+
+# The button for the next move. A box that gives 0 is opened first, since it asks.
+NEXT_BUTTON = """() => {
+  const one = (selector) => document.querySelector(selector);
+  if (one("#boxes .offer") || !one("#boxes .zero")) return one("#boxes .offer") ?? one("#roll");
+  one("#boxes .zero").click();
+  return one("dialog[open] .strike");
+}"""
+# Plays on by itself, and tells each version that it has shown.
+PLAY_ON = f"""() => {{
+  const live = document.querySelector("#live");
+  const tap = () => (({NEXT_BUTTON})() ?? document.querySelector("#rematch, #start"))?.click();
+  new MutationObserver(() => {{
+    console.log(`shown ${{live.dataset.version}}`);
+    setTimeout(tap);
+  }}).observe(live, {{ attributeFilter: ["data-version"] }});
+  tap();
+}}"""
+
+
+def new_game(phone, names=("Ida", "Bo", "Mor", "Far"), hints=False):
+    open_lobby(phone.page, phone.local_url, names, "virtual")
+    if hints:
+        move(phone.page, "#hints-0")
+    move(phone.page, "#start")
+
+
+def kill_in_play(browser, url, kills, seed=1):
+    """Kill the browser in mid-game. Gives the moves that were shown, and those of them lost."""
+    rng, shown, lost = random.Random(seed), [0], 0
+    phone = browser.start(url).open()
+    new_game(phone)
+    table = phone.page.url.partition("#")[2]
+    for _ in range(kills):
+        page = phone.page
+        page.on("console", lambda line: shown.extend(map(int, line.text.split("shown ")[1:])))
+        with page.expect_console_message(lambda line: "shown" in line.text):
+            page.evaluate(PLAY_ON)
+        page.wait_for_timeout(rng.uniform(0, 400))
+        browser.kill()
+        phone = browser.start(url).open(table)
+        lost += max(0, max(shown) - version(phone.page))
+        phone.database.check()
+    return len(set(shown)) - 1, lost
