@@ -36,6 +36,7 @@ def test_the_build_leaves_a_folder_of_other_things_alone(tmp_path):
     assert (tmp_path / "letter.txt").exists()
 
 
+@pytest.mark.slow
 def test_an_interrupted_first_visit_resumes_and_an_iphone_is_told_how_to_install(device, host):
     page, asked = device(), []
     page.context.on("request", lambda request: asked.append(request.url))
@@ -62,6 +63,7 @@ def test_an_interrupted_first_visit_resumes_and_an_iphone_is_told_how_to_install
     assert [url for url in asked if not url.startswith(host.url)] == []
 
 
+@pytest.mark.slow
 def test_it_installs_stays_awake_reopens_on_the_game_and_goes_back(chromium, host):
     phone = chromium.start(host.url)
     page = phone.page

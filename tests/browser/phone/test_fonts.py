@@ -1,10 +1,13 @@
 """The typefaces on the app's first screen, on its plain pages, and without a network."""
 
+import pytest
 from playwright.sync_api import expect
 
 from harness.phone import Phone
 from phone_build.hosting import hosted
 from tests.browser.test_fonts import OURS, typefaces_used
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_splash_and_the_plain_pages_have_our_typefaces(page, host):

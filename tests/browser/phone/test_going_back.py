@@ -10,6 +10,8 @@ from harness.phone import SCREEN, Phone
 from phone_build.hosting import hosted
 from phone_build.release import write_release
 
+pytestmark = pytest.mark.slow
+
 # Sees what each page's script is about to be mounted with, and acts as a part of that script.
 PAGE_SCRIPT = """(host) => {
   const { history, signal } = host;

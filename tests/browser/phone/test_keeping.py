@@ -1,9 +1,12 @@
 """Asking the browser to keep the games, and reminding the family to save a copy."""
 
+import pytest
 from playwright.sync_api import expect
 
 from harness.phone import IPHONE, SHORT, Phone
 from tests.browser.steps import axe_faults, layout_faults, write
+
+pytestmark = pytest.mark.slow
 
 NOTE_ANSWERS = """window.answers = [];
 StorageManager.prototype.persist = new Proxy(StorageManager.prototype.persist, {

@@ -4,6 +4,7 @@ import gzip
 import json
 import shutil
 
+import pytest
 from playwright.sync_api import expect
 
 from harness.pages import move, open_lobby
@@ -50,6 +51,7 @@ def test_a_killed_browser_loses_no_move_that_was_shown(chromium, host):
     assert lost == 0
 
 
+@pytest.mark.slow
 def test_the_app_reopens_on_a_lobby_until_that_is_left_for_the_start_page(device, host):
     phone = Phone(device(), host.url).open()
     page = phone.page
@@ -96,6 +98,7 @@ def test_a_full_store_refuses_the_move_and_takes_it_once_there_is_room(device, h
     assert phone.history.latest().game.players[0].pad.boxes == {"ones": 3, "twos": 8}
 
 
+@pytest.mark.slow
 def test_a_move_is_flushed_before_it_is_shown_and_a_second_tab_takes_over(device, host):
     first = Phone(device(), host.url).open()
     page = first.begin()
@@ -148,6 +151,7 @@ def schema(phone):
         return db.execute("PRAGMA user_version").fetchone()[0]
 
 
+@pytest.mark.slow
 def test_an_update_comes_whole_waits_for_the_game_and_keeps_a_backup(device, host, tmp_path):
     phone = Phone(device(), host.url).open().ready_for_offline()
     page, old = phone.begin(), len(migrations())
@@ -191,6 +195,7 @@ def test_an_update_comes_whole_waits_for_the_game_and_keeps_a_backup(device, hos
     assert b"CREATE TABLE next_release" not in backup
 
 
+@pytest.mark.slow
 def test_a_backup_moves_from_computer_to_phone_and_back_by_the_share_sheet(device, host, client):
     add(client, evening({"Mormor": 20, "Bo": 9}))
     # Past this size, a file is read in a worker of its own.

@@ -1,9 +1,12 @@
 """A phone whose database is damaged."""
 
+import pytest
 from playwright.sync_api import expect
 
 from harness.phone import Phone
 from tests.history.past import add, evening
+
+pytestmark = pytest.mark.slow
 
 OVERWRITE = "bridge.app.site.database.suspend(); open('/yatzy/yatzy.db', 'wb').close()"
 
