@@ -3,6 +3,7 @@
 import doctest
 import re
 import shlex
+from importlib import import_module
 from pathlib import Path
 from typing import get_args
 
@@ -23,6 +24,11 @@ COMMANDS = [
     for text in TEXTS.values()
     for command, output in re.findall(r"```console\n\$ yatzy (.*)\n((?s:.*?))```", text)
 ]
+PROMISED = {
+    (module, name)
+    for module, names in re.findall(r"^\| `(yatzy[\w.]*)` \| (.*?) \|", TEXTS["api.md"], re.M)
+    for name in re.findall(r"\w+", names)
+}
 
 
 @pytest.mark.parametrize("name", [name for name, text in TEXTS.items() if "```python" in text])
@@ -67,8 +73,31 @@ def test_the_api_is_documented(client):
     routes = [f"{method.upper()} {path}" for path in paths for method in paths[path]]
     commands = get_args(get_args(ApiCommand)[0])
     types = [get_args(command.model_fields["type"].annotation)[0] for command in commands]
-    names = [*routes, *types, *State.model_fields, *PlayerState.model_fields, *package.__all__]
+    names = [*routes, *types, *State.model_fields, *PlayerState.model_fields]
     assert [name for name in names if f"`{name}`" not in TEXTS["api.md"]] == []
+
+
+def test_every_promised_name_can_be_imported():
+    assert {name for module, name in PROMISED if module == "yatzy"} == set(package.__all__)
+    assert [pair for pair in PROMISED if not hasattr(import_module(pair[0]), pair[1])] == []
+
+
+def test_the_docs_show_no_name_that_is_not_promised():
+    text = "\n".join(text for name, text in TEXTS.items() if name != "CHANGELOG.md")
+    lines = re.findall(r"from (yatzy[\w.]*) import (.*)", text)
+    imported = {(module, name) for module, names in lines for name in names.split(", ")}
+    assert imported - PROMISED == set()
+    packages = "|".join(folder.parent.name for folder in ROOT.glob("src/yatzy/*/__init__.py"))
+    dotted = set(re.findall(rf"\byatzy\.(?:{packages})(?:\.\w+)*", text))
+    assert dotted - {module for module, _ in PROMISED} - set(map(".".join, PROMISED)) == set()
+
+
+def test_the_files_that_the_guides_point_to_exist():
+    folders = ("src", "tests", "phone_build", "font_build")
+    files = [path.as_posix() for folder in folders for path in (ROOT / folder).rglob("*.*")]
+    named = re.findall(r"`([\w/]+\.(?:py|js|mjs))`", TEXTS["architecture.md"] + TEXTS["phone.md"])
+    missing = [name for name in named if not any(file.endswith(f"/{name}") for file in files)]
+    assert [name for name in missing if not (ROOT / name).exists()] == []
 
 
 def test_every_game_and_house_rule_is_documented():

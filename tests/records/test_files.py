@@ -102,7 +102,7 @@ REFUSED = {
     "a picture": b"\xff\xd8\xff\xe0",
     "a database": b"SQLite format 3\x00",
     "neither a game record": bytes(range(256)),
-    "text in the file is damaged": SCORECARD.encode("utf-16")[:-1],
+    "its text is damaged": SCORECARD.encode("utf-16")[:-1],
     "workbook is damaged": as_xlsx(Ark1=cells())[:-40],
     "2 MB at most": b"x" * 2_000_001,
     "5 MB at most": b"PK\x03\x04" + bytes(5_000_000),
