@@ -1,7 +1,7 @@
 """A game: every move gives a new one, or raises an error and changes nothing."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Integral
 from typing import Literal
@@ -175,27 +175,28 @@ class Game:
 
     def apply(self, event: Event) -> "Game":
         """The game after `event`, which is taken on trust: the moves are the checks."""
-        players, order, begun = list(self.players), self.order, self.begun
-        if isinstance(event, Joined):
-            players.append(Player.new(self.rules, virtual=event.virtual, late=True))
-            order += (event.seat,)
-        players[event.seat] = players[event.seat].after(event, len(self.events))
-        match event:
-            case Joined() | Returned() if self.current is not None:
-                begun |= {self.current}
-            case Undone() | Rolled():
-                begun |= {event.seat}
-            case Scored() | Left():
-                begun -= {event.seat}
-        events = (*self.events, event)
-        return Game(self.rules, self.mode, tuple(players), order, events, begun, self.names)
+        return self.replay((event,))
 
     def replay(self, events: Iterable[Event]) -> "Game":
         """The game after these events, which are taken on trust."""
-        game = self
-        for event in events:
-            game = game.apply(event)
-        return game
+        added = tuple(events)
+        players, order, begun = list(self.players), self.order, self.begun
+        for number, event in enumerate(added, start=len(self.events)):
+            match event:
+                case Undone() | Rolled():
+                    begun |= {event.seat}
+                case Scored() | Left():
+                    begun -= {event.seat}
+                case Joined() | Returned():
+                    now = replace(self, players=tuple(players), order=order, begun=begun)
+                    if now.current is not None:
+                        begun |= {now.current}
+            if isinstance(event, Joined):
+                players.append(Player.new(self.rules, virtual=event.virtual, late=True))
+                order += (event.seat,)
+            players[event.seat] = players[event.seat].after(event, number)
+        so_far = self.events + added
+        return Game(self.rules, self.mode, tuple(players), order, so_far, begun, self.names)
 
     def hold(self, places: Iterable[int]) -> "Game":
         """Set aside the dice in these places, counted from 0, and release the others.
