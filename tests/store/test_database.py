@@ -115,6 +115,33 @@ def test_one_garbled_game_does_not_stop_the_others(home, table):
         path.write_bytes(whole)
 
 
+@pytest.mark.parametrize(
+    ("garbling", "list_status", "game_status"),
+    [
+        ("games SET started = started || 'x'", 200, 200),
+        ("games SET finished = finished || 'x'", 200, 200),
+        ("games SET ruleset = CAST(x'ff' AS TEXT)", 503, 200),
+        ("games SET mode = CAST(x'ff' AS TEXT)", 503, 200),
+        ("games SET roll_off = '{'", 200, 503),
+        ("people SET name = CAST(x'ff' AS TEXT)", 503, 503),
+    ],
+)
+def test_damage_to_an_earlier_game_does_not_stop_the_evening(
+    home, garbling, list_status, game_status
+):
+    with serving(home) as site, client_for(site) as client:
+        earlier = ApiTable.new(client, mode="real").play_out()["game"]
+        table = ApiTable.new(client, mode="real")
+    with closing(sqlite3.connect(home / "yatzy.db")) as db, db:
+        only_earlier = " WHERE status = 'finished'" if garbling.startswith("games") else ""
+        db.execute(f"UPDATE {garbling}{only_earlier}")
+    with serving(home) as site, client_for(site) as table.client:
+        table.do("strike", box="ones")
+        ApiTable.new(table.client).do("roll")
+        assert table.client.get("/history/games").status_code == list_status
+        assert table.client.get(f"/history/games/{earlier}").status_code == game_status
+
+
 def test_a_full_disk_refuses_the_move_and_takes_it_once_there_is_room(home, table):
     with serving(home) as site, client_for(site) as table.client:
 

@@ -69,3 +69,29 @@ def test_a_stranger_who_changes_nothing_stores_nothing(site, client):
         changes = site.database.read(lambda db: db.total_changes)
         assert tap(stranger, ida.url, "dismiss").status_code == 200
     assert site.database.read(lambda db: db.total_changes) == changes
+
+
+def test_a_stranger_cannot_use_up_a_programs_command_id(site, client):
+    ida, _ = host_and_guests(site, client)
+    with client_for(site, headers={"X-Real-IP": "elsewhere"}) as stranger:
+        assert tap(stranger, ida.url, "take_seat", id="move-7", name="Bo").status_code == 200
+    assert ida.table.requests
+    assert ida.api.do("strike", id="move-7", box="ones")["players"][0]["boxes"] == {"ones": 0}
+
+
+def test_a_look_that_arrives_just_after_the_start_counts(site, client):
+    ida, bo = host_and_guests(site, client, begun=False)
+    seen = ida.table.version
+    ida.tap("start", first=0)
+    bo.tap("choose_look", version=seen, seat=1, animal="mouse", colour="yellow")
+    assert ida.table.seats[1].look == ("mouse", "yellow")
+
+
+@pytest.mark.parametrize("type", ["back_to_lobby", "abandon"])
+def test_a_new_player_keeps_their_look_when_their_first_game_is_dropped(site, client, type):
+    (ida,) = host_and_guests(site, client, names=["Ida"], begun=False)
+    ida.tap("choose_look", **FOR_THE_HOST["choose_look"])
+    ida.tap("start")
+    ida.tap(type)
+    (again,) = host_and_guests(site, client, names=["Ida"])
+    assert again.table.seats[0].look == ("mouse", "yellow")

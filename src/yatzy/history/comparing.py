@@ -70,7 +70,7 @@ def _imported_scores(database: Database) -> Iterator[tuple[str, datetime, Column
     while found := database.read(games.scorecard_points, after, _GAMES_AT_A_TIME):
         after = max(found)
         for game_id, (finished, columns) in found.items():
-            yield game_id, datetime.fromisoformat(finished), columns
+            yield game_id, finished, columns
 
 
 def _keys(columns: Columns) -> Iterator[object]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from sqlite3 import Connection
 
 from yatzy.store.copying import BadRows, GameRows, undone_if_bad, write_game
-from yatzy.store.loading import GARBLED, importable_game
+from yatzy.store.loading import GARBLED, importable, packed_game
 
 Reader = Callable[[str], GameRows]
 
@@ -38,6 +38,6 @@ def _is_whole(db: Connection, game_id: str, status: object) -> bool:
     if status not in ("playing", "finished"):
         return status in ("lobby", "abandoned")
     try:
-        return importable_game(db, game_id) is not None
+        return importable(packed_game(db, game_id)) is not None
     except GARBLED:
         return False

@@ -10,7 +10,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from yatzy.store.errors import StorageError, storage_errors
+from yatzy.store.errors import GarbledValue, StorageError, storage_errors
 
 FILE_NAME = "yatzy.db"
 # With the rollback journal, only EXTRA also syncs the folder on commit.
@@ -203,6 +203,21 @@ def remembered(query: Query[Given, Found]) -> Query[Given, Found]:
 def stored_time(time: datetime | None) -> str | None:
     """A time as text that sorts in order."""
     return time.isoformat(timespec="microseconds") if time else None
+
+
+def known_time(stored: str | None) -> datetime | None:
+    """The time that was stored, or None if there is none or it is garbled."""
+    try:
+        return datetime.fromisoformat(stored or "")
+    except ValueError:
+        return None
+
+
+def read_time(stored: str) -> datetime:
+    """As `known_time`, where the time cannot be done without. Raises `GarbledValue`."""
+    if time := known_time(stored):
+        return time
+    raise GarbledValue(stored)
 
 
 def connect(path: Path | str) -> sqlite3.Connection:

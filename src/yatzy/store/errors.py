@@ -44,17 +44,27 @@ class NotFound(YatzyError):
     """No table, game or person has that id."""
 
 
+class GarbledValue(sqlite3.DatabaseError):
+    """SQLite checks the shape of its pages, not the text in them. This is damage that we found."""
+
+    sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+
+
+def cause_of(error: sqlite3.Error) -> str | None:
+    """The code of the `StorageError` that it comes to, or None if it is a fault of our own."""
+    if any(complaint in str(error) for complaint in _GARBLED):
+        return "data_damaged"
+    # The low byte of an extended result code is the primary one.
+    return _SQLITE_CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+
+
 @contextmanager
 def storage_errors(path: Path) -> Iterator[None]:
     """Raises a fault of the disk or of SQLite within the block as `StorageError`."""
     try:
         yield
     except sqlite3.Error as error:
-        # The low byte of an extended result code is the primary one.
-        cause = _SQLITE_CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-        if any(complaint in str(error) for complaint in _GARBLED):
-            cause = "data_damaged"
-        if cause is None:
+        if (cause := cause_of(error)) is None:
             raise
         raise StorageError(cause, path=str(path)) from error
     except UnicodeDecodeError as error:

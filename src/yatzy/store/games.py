@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
-from sqlite3 import Connection, Row
+from sqlite3 import Connection, DatabaseError, Row
 from typing import Any
 
 from yatzy.engine import IllegalMove, InvalidInput, Rules
@@ -13,8 +13,8 @@ from yatzy.records.identity import SCORECARD_PREFIX
 from yatzy.records.model import Participant, local
 from yatzy.records.names import name_key
 from yatzy.store import people
-from yatzy.store.database import remembered, stored_time
-from yatzy.store.errors import NotFound
+from yatzy.store.database import known_time, read_time, remembered, stored_time
+from yatzy.store.errors import NotFound, cause_of
 from yatzy.store.periods import ALL_TIME, Period
 
 SHORTEST_ID = 4
@@ -177,8 +177,15 @@ def played_lately(db: Connection, table: Table) -> tuple[PastGame, ...]:
         "keys": json.dumps([name_key(name) for name in table.names]),
         "most": _MOST_IN_AN_EVENING,
     }
-    ids = reversed(_ids(db, query, values))
-    return tuple(past_game(db, game_id, later_names=True) for game_id in ids)
+    found = []
+    for game_id in reversed(_ids(db, query, values)):
+        try:
+            found.append(past_game(db, game_id, later_names=True))
+        except DatabaseError as error:
+            # Damage to an earlier game must not stop this one.
+            if cause_of(error) != "data_damaged":
+                raise
+    return tuple(found)
 
 
 def past_game(db: Connection, game_id: str, *, later_names: bool = False) -> PastGame:
@@ -196,10 +203,12 @@ def past_game(db: Connection, game_id: str, *, later_names: bool = False) -> Pas
            WHERE seats.game_id = ? ORDER BY seats.seat""",
         (later_names, game_id),
     ).fetchall()
+    # With one time garbled the game stays on the lists, from where it can be rescued or deleted.
+    started = known_time(game["started"]) or read_time(game["finished"])
     return PastGame(
         game_id,
-        datetime.fromisoformat(game["started"]),
-        datetime.fromisoformat(game["finished"]),
+        started,
+        known_time(game["finished"]) or started,
         known_rules(game["ruleset"]) or game["ruleset"],
         game["mode"],
         tuple(map(_result, seats)),
@@ -228,14 +237,14 @@ def known_rules(ruleset: str) -> Rules | None:
 
 def scorecard_points(
     db: Connection, after: str, limit: int
-) -> dict[str, tuple[str, list[dict[str, int]]]]:
+) -> dict[str, tuple[datetime, list[dict[str, int]]]]:
     """The next games by id that came from spreadsheets: the time, and each seat's points by box."""
     games = db.execute(
         """SELECT id, finished FROM games WHERE id > max(:after, :prefix) AND id < :prefix || '~'
            AND +status = 'finished' ORDER BY id LIMIT :limit""",
         {"after": after, "prefix": SCORECARD_PREFIX, "limit": limit},
     ).fetchall()
-    return {game_id: (finished, _points(db, game_id)) for game_id, finished in games}
+    return {game_id: (read_time(end), _points(db, game_id)) for game_id, end in games}
 
 
 def _points(db: Connection, game_id: str) -> list[dict[str, int]]:
@@ -260,7 +269,7 @@ def set_day(db: Connection, game_id: str, day: date) -> None:
         raise NotFound("no_such_game")
     if row["finished"] is None:
         raise IllegalMove("not_finished")
-    start, end = map(datetime.fromisoformat, row)
+    start, end = map(read_time, row)
     new_end = end + (day - local(end).date())
     # Summer time can push a late game over midnight.
     if local(new_end).date() != day:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from sqlite3 import Connection, Row
 
 from yatzy.engine import Game, Rules, YatzyError
@@ -14,7 +15,7 @@ from yatzy.records.json_record import is_importable
 from yatzy.records.model import Participant
 from yatzy.records.packed import PackedGame
 from yatzy.store import games, occasions
-from yatzy.store.database import Database, Found, Given, Query
+from yatzy.store.database import Database, Found, Given, Query, known_time
 from yatzy.store.errors import NotFound, StorageError
 from yatzy.store.games import known_rules
 from yatzy.store.people import with_looks
@@ -72,7 +73,7 @@ class Loader:
 
         People have their usual names, unless they are wanted `as_typed` that night.
         """
-        return self._read(game_id, _table, as_typed)
+        return self._read(game_id, partial(self.database.read, _table, game_id, as_typed))
 
     def load_all(self, ids: Iterable[str]) -> Iterator[Table | Unreadable]:
         """The games as they were typed, less any that have gone meanwhile."""
@@ -92,24 +93,27 @@ class Loader:
 
         It is not played through, unless it has been found damaged before.
         """
-        return self.check(game_id) if game_id in self._damaged else self._read(game_id, packed_game)
+        if game_id in self._damaged:
+            return self.check(game_id)
+        return self._read(game_id, partial(self.database.read, packed_game, game_id))
 
     def check(self, game_id: str) -> PackedGame | Unreadable | None:
         """As `load_packed`, but a game that an import would refuse counts as damaged."""
-        self._damaged.discard(game_id)
-        return self._read(game_id, importable_game)
+        # It is played through after the database has been let go.
+        found = self._read(game_id, lambda: importable(self.database.read(packed_game, game_id)))
+        if not (isinstance(found, Unreadable) and found.is_damaged):
+            self._damaged.discard(game_id)
+        return found
 
     def damaged(self) -> list[Summary]:
         """The games that have been found damaged, and still are."""
         found = map(self.check, sorted(self._damaged))
         return [game.summary for game in found if isinstance(game, Unreadable)]
 
-    def _read(
-        self, game_id: str, reader: Callable[..., Found], *args: object
-    ) -> Found | Unreadable:
+    def _read(self, game_id: str, read: Callable[[], Found]) -> Found | Unreadable:
         error: NeedsNewer | StorageError
         try:
-            return self.database.read(reader, game_id, *args)
+            return read()
         except NotFound:
             raise
         except NeedsNewer as newer:
@@ -138,7 +142,7 @@ def _table(db: Connection, game_id: str, as_typed: bool) -> Table:
     ).fetchone()
     if row is None:
         raise NotFound("no_such_game")
-    seats = _seat_rows(db, game_id)
+    seats = _seat_rows(db, game_id, as_typed)
     rounds, terms = json.loads(row["roll_off"]), json.loads(row["earlier_terms"] or "{}")
     table = Table(
         id=row["table_id"] or "",
@@ -146,7 +150,7 @@ def _table(db: Connection, game_id: str, as_typed: bool) -> Table:
         hosts=tuple(json.loads(row["hosts"] or "[]")),
         rules=decode_rules(json.loads(row["rules"])),
         mode=row["mode"],
-        seats=with_looks(db, [_seat(seat, as_typed) for seat in seats]),
+        seats=with_looks(db, [_seat(seat) for seat in seats]),
         started=datetime.fromisoformat(row["started"]),
         finished=datetime.fromisoformat(row["finished"]) if row["finished"] else None,
         roll_off=tuple(tuple((seat, face) for seat, face in rolls) for rolls in rounds),
@@ -187,14 +191,14 @@ def packed_game(db: Connection, game_id: str) -> PackedGame | None:
     row = db.execute(f"SELECT * FROM games WHERE id = ? AND {games.BEGUN}", (game_id,)).fetchone()
     if row is None:
         return None
-    seats = _seat_rows(db, game_id)
+    seats = _seat_rows(db, game_id, as_typed=True)
     return PackedGame(
         id=game_id,
         started=datetime.fromisoformat(row["started"]),
         finished=row["finished"] and datetime.fromisoformat(row["finished"]),
         mode=row["mode"],
         settings=json.loads(row["rules"]),
-        players=tuple(_seat(seat, as_typed=True).who for seat in seats),
+        players=tuple(_seat(seat).who for seat in seats),
         virtual=tuple(bool(seat["virtual"]) for seat in seats),
         first=row["first_seat"],
         events=f"[{','.join(_event_texts(db, game_id))}]",
@@ -202,20 +206,19 @@ def packed_game(db: Connection, game_id: str) -> PackedGame | None:
     )
 
 
-def importable_game(db: Connection, game_id: str) -> PackedGame | None:
-    """As `packed_game`. Raises one of `GARBLED` for a game that an import would refuse."""
-    game = packed_game(db, game_id)
+def importable(game: PackedGame | None) -> PackedGame | None:
+    """The same game. Raises one of `GARBLED` if an import would refuse it."""
     if game and not is_importable(game):
         raise ValueError("a game that would not import")
     return game
 
 
 # Rows are fetched at once, since a cursor that an error leaves half read keeps the file locked.
-def _seat_rows(db: Connection, game_id: str) -> list[Row]:
-    query = """SELECT seats.*, coalesce(people.name, seats.name) AS usual_name
-               FROM seats LEFT JOIN people ON people.id = person_id
+def _seat_rows(db: Connection, game_id: str, as_typed: bool) -> list[Row]:
+    query = """SELECT seats.*, coalesce(people.name, seats.name) AS shown_name
+               FROM seats LEFT JOIN people ON NOT ? AND people.id = person_id
                WHERE game_id = ? ORDER BY seat"""
-    return db.execute(query, (game_id,)).fetchall()
+    return db.execute(query, (as_typed, game_id)).fetchall()
 
 
 def _event_texts(db: Connection, game_id: str) -> list[str]:
@@ -223,9 +226,9 @@ def _event_texts(db: Connection, game_id: str) -> list[str]:
     return [event for (event,) in db.execute(query, (game_id,)).fetchall()]
 
 
-def _seat(row: Row, as_typed: bool) -> Seat:
+def _seat(row: Row) -> Seat:
     who = Participant(
-        row["name" if as_typed else "usual_name"],
+        row["shown_name"],
         row["person_id"],
         row["computer"],
         bool(row["hints_allowed"]),
@@ -248,15 +251,9 @@ def summary(db: Connection, game_id: str) -> Summary:
     query = "SELECT CAST(name AS BLOB), total FROM seats WHERE game_id = ? ORDER BY seat"
     seats = db.execute(query, (game_id,)).fetchall()
     names, totals = tuple(_text(name) for name, _ in seats), tuple(total for _, total in seats)
-    times = _time(started), _time(finished)
+    times = known_time(started), known_time(finished)
     return Summary(game_id, names, totals, *times, bool(finished), known_rules(ruleset))
 
 
 def _text(stored: bytes | None) -> str:
     return (stored or b"").decode(errors="replace")
-
-
-def _time(stored: str) -> datetime | None:
-    with suppress(ValueError):
-        return datetime.fromisoformat(stored)
-    return None

@@ -7,7 +7,7 @@ from sqlite3 import Connection
 from typing import Literal
 
 from yatzy.records.names import clean_occasion, name_key
-from yatzy.store.database import remembered
+from yatzy.store.database import known_time, remembered
 from yatzy.store.errors import NotFound
 from yatzy.store.people import Person
 
@@ -100,7 +100,7 @@ def listed(db: Connection, limit: int, offset: int = 0, only: str = "") -> list[
         {"only": only, "limit": limit, "offset": offset},
     ).fetchall()
     return [
-        Occasion(key, name, games, _time(first), _time(last), rulesets)
+        Occasion(key, name, games, known_time(first), known_time(last), rulesets)
         for key, name, games, first, last, rulesets in rows
     ]
 
@@ -134,7 +134,3 @@ def _tallies(db: Connection, key: str) -> list[Tally]:
         (key,),
     ).fetchall()
     return [Tally(Person(*row[:2]), *row[2:]) for row in rows]
-
-
-def _time(stored: str | None) -> datetime | None:
-    return datetime.fromisoformat(stored) if stored else None

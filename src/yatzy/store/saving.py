@@ -77,7 +77,8 @@ def save_table(db: Connection, before: Table | None, table: Table) -> None:
             db.execute("INSERT INTO earlier_games VALUES (?, ?)", (before.game_id, table.id))
         else:
             games.delete(db, before.game_id)
-    if not before or before.seats != table.seats:
+    # A deleted game may have taken its people's looks with it.
+    if not same_game or same_game.seats != table.seats:
         save_looks(db, table.seats, before.seats if before else ())
     if before and before.latest_games != table.latest_games:
         _save_later_names(db, before.latest_games, table.latest_games)
@@ -126,10 +127,10 @@ def _stage(table: Table) -> tuple[object, ...]:
     return table.rules, table.mode, table.status, table.finished
 
 
-def knows_command(db: Connection, table_id: str, command_id: str) -> bool:
-    """Whether a command with this id has been applied at the table."""
+def knows_command(db: Connection, table_id: str, command_ids: Sequence[str]) -> bool:
+    """Whether a command with any of these ids has been applied at the table."""
     query = "SELECT 1 FROM commands WHERE table_id = ? AND id = ?"
-    return db.execute(query, (table_id, command_id)).fetchone() is not None
+    return any(db.execute(query, (table_id, each)).fetchone() for each in command_ids)
 
 
 def remember_command(db: Connection, table_id: str, command_id: str) -> None:

@@ -6,7 +6,7 @@ from sqlite3 import Connection
 
 from yatzy.engine import Rules
 from yatzy.model import PastGame, Result
-from yatzy.store.database import remembered
+from yatzy.store.database import read_time, remembered
 from yatzy.store.games import known_rules, past_game
 from yatzy.store.people import Person
 from yatzy.store.periods import ALL_TIME, Period
@@ -108,7 +108,7 @@ def totals(db: Connection, rules: Rules, person: str) -> list[tuple[datetime, in
         "SELECT finished, total FROM results WHERE ruleset = ? AND person_id = ? ORDER BY finished",
         (str(rules), person),
     )
-    return [(datetime.fromisoformat(finished), total) for finished, total in rows]
+    return [(read_time(finished), total) for finished, total in rows]
 
 
 @remembered

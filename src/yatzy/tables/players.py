@@ -236,6 +236,10 @@ class ChooseLook(SeatCommand):
         seat = replace(table.seats[self.seat], look=Look(self.animal, self.colour))
         return table.with_seat(self.seat, seat)
 
+    def basis(self, table: Table, device: str) -> object:
+        """Who sits there. It makes no difference if the game has begun meanwhile."""
+        return table.seat(self.seat).who.name
+
 
 def looks_taken(table: Table, number: int) -> set[str]:
     """The animals and colours that this seat cannot have."""

@@ -90,14 +90,13 @@ class Tables:
         """
         device = sender.device
         # A device without a seat, or one that gives up its last, may have to repeat a command. It
-        # is then also stored under an id that only this device can produce.
+        # gets an id of its own, so that it can neither use up nor guess at the players' ids.
         id_without_seat = f"{device} {command.id}"
         with self.database.lock:
             table = self.get(table_id)
-            known_as = command.id if is_at_table(table, device) else id_without_seat
-            with self.database.reading() as db:
-                if saving.knows_command(db, table.id, known_as):
-                    return table
+            known_as = [id_without_seat, *([command.id] if is_at_table(table, device) else [])]
+            if self.database.read(saving.knows_command, table.id, known_as):
+                return table
             command.admit(table, sender)
             if self._is_stale(command, table, sender):
                 raise StaleVersion("stale_version")
@@ -110,7 +109,7 @@ class Tables:
                 return table
             if command.makes_new_version:
                 after = _next_version(after)
-            ids = [command.id] if is_at_table(after, device) else [command.id, id_without_seat]
+            ids = [command.id] if is_at_table(after, device) else known_as
             return self._commit(table, after, ids)
 
     def amend(self, game_id: str, command: Correct | Swap) -> None:

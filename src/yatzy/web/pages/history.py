@@ -18,7 +18,7 @@ from yatzy.records.dates import parse_day, today
 from yatzy.records.model import local
 from yatzy.store import games, occasions, people, statistics
 from yatzy.store.backup_files import dated_backups
-from yatzy.store.loading import Unreadable, summary, whole
+from yatzy.store.loading import Loader, Unreadable, summary, whole
 from yatzy.store.periods import Period
 from yatzy.tables.news import amendments
 from yatzy.web.rendering import page, redirect
@@ -156,8 +156,10 @@ def unfinished(
 @router.get("/games/{game_id}")
 def one_game(game_id: str, visit: AVisit) -> Response:
     """A game's result and scorecard."""
-    found = visit.site.loader.load(game_id)
-    if isinstance(found, Unreadable) and found.is_damaged:
+    loader = visit.site.loader
+    found = loader.load(game_id)
+    # If the game itself is sound and only its table is not, the rescue is offered instead.
+    if isinstance(found, Unreadable) and found.is_damaged and not _is_sound(loader, game_id):
         return page(visit, "history/damaged.html", summary=found.summary)
     table = whole(found)
     if table.game is None:
@@ -172,6 +174,10 @@ def one_game(game_id: str, visit: AVisit) -> Response:
         amendments=amendments(table.game, table.names, visit.words),
         correctable=correctable(table),
     )
+
+
+def _is_sound(loader: Loader, game_id: str) -> bool:
+    return not isinstance(loader.check(game_id), Unreadable)
 
 
 @router.get("/games/{game_id}/pad.csv")
