@@ -2,11 +2,13 @@
 
 import itertools
 import json
+import os
 import random
 import socket
 import time
 from collections.abc import Callable
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import cycle, islice
 from typing import Literal
 from unittest import mock
 
@@ -21,6 +23,11 @@ from yatzy.tables.command import Command
 
 _command_ids = itertools.count()
 
+# Systems hand out ports from 32768 up. Each of the tests' processes has its own below that.
+_PORTS_EACH = 100
+_FIRST_PORT = 12_000 + os.getpid() % 200 * _PORTS_EACH
+_SPARE_PORTS = cycle(range(_FIRST_PORT, _FIRST_PORT + _PORTS_EACH))
+
 
 class LoadedDice:
     """Seeded dice that first give whatever faces a test has lined up."""
@@ -34,6 +41,14 @@ class LoadedDice:
 
     def __call__(self, count):
         return [self._next.pop(0) if self._next else self._rng.randint(1, 6) for _ in range(count)]
+
+
+def spare_port():
+    """One that is free now, and that no outgoing connection can take before it is used."""
+    for port in islice(_SPARE_PORTS, _PORTS_EACH):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise OSError("no spare port")
 
 
 def _another_loopback_port(_):

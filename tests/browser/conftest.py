@@ -1,9 +1,8 @@
-import socket
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from harness.chromium import for_pages
+from tests.servers import spare_port
 
 PHONE = {"width": 390, "height": 664}
 
@@ -65,6 +64,5 @@ def _without_stars(request):
 @pytest.fixture
 def address():
     """Settings for a server that phones reach under a name that is not a secure context."""
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
+    port = spare_port()
     return {"port": port, "public_url": f"http://yatzy.test:{port}"}

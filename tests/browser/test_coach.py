@@ -23,7 +23,7 @@ def follow_the_coach(page):
     move(page, "text=Ja, gør det")
 
 
-@pytest.mark.both_hosts
+@pytest.mark.both_hosts(is_slow_on_phone=True)
 def test_a_game_against_the_computer_with_a_hint_and_the_review(page, site, client):
     page.goto(site.local_url)
     page.locator("[name=name]").first.fill("Ida")

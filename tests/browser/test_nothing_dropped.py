@@ -30,7 +30,7 @@ def is_at_start(page, rules):
     assert typed(page) == NAMES
 
 
-@pytest.mark.both_hosts
+@pytest.mark.both_hosts(is_slow_on_phone=True)
 @pytest.mark.parametrize(
     "taps",
     [
@@ -57,7 +57,7 @@ def test_names_and_house_rules_come_along_on_every_way_back(page, site, taps):
     expect(page.locator("#tonight")).to_contain_text("Tvungen")
 
 
-@pytest.mark.both_hosts
+@pytest.mark.both_hosts(is_slow_on_phone=True)
 @pytest.mark.parametrize("way", [[], ["/history"]], ids=["straight", "by the history"])
 def test_the_other_tabs_go_by_the_rules_just_picked(page, site, way):
     type_names(page, site)

@@ -12,7 +12,7 @@ import httpx
 import pytest
 
 from tests.programs import NGINX
-from tests.servers import ApiTable, eventually, following, refusal_of, serving
+from tests.servers import ApiTable, eventually, following, refusal_of, serving, spare_port
 
 DOC = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text(encoding="utf-8")
 SNIPPET = re.search(r"```nginx\n(.*?)```", DOC, re.DOTALL)[1]
@@ -47,8 +47,7 @@ def is_listening(port):
 def proxied(tmp_path_factory):
     """The site, and the port that nginx has in front of it."""
     folder = tmp_path_factory.mktemp("nginx")
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
+    port = spare_port()
     subprocess.run(CERTIFICATE.split(), cwd=folder, check=True, capture_output=True)
     settings = {"public_url": f"https://{NAME}:{port}", "heartbeat_seconds": 0.5}
     with serving(folder / "home", **settings) as site:

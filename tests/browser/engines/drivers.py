@@ -16,7 +16,7 @@ import httpx
 import psutil
 
 from tests.programs import FIREFOX, OLD_CHROMIUM, SYSTEM_PYTHON
-from tests.servers import eventually
+from tests.servers import eventually, spare_port
 
 _ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
 _NOTE_ERRORS = """() => {
@@ -87,7 +87,7 @@ class Firefox(Driver):
 
     def __init__(self, folder):
         super().__init__()
-        self._folder, self._port = folder, _spare_port()
+        self._folder, self._port = folder, spare_port()
         settings = {
             "marionette.port": self._port,
             "toolkit.legacyUserProfileCustomizations.stylesheets": True,
@@ -171,7 +171,7 @@ class WebKit(Driver):
     def open(self):
         screen = "-displayfd", "1", "-screen", "0", "2000x1300x24"
         display = self.start("Xvfb", *screen, stdout=subprocess.PIPE, text=True).stdout.readline()
-        port = _spare_port()
+        port = spare_port()
         env = {
             "DISPLAY": f":{display.strip()}",
             "HOME": str(self._folder),
@@ -217,11 +217,6 @@ class OldChromium(Driver):
         if "error" in answer:
             raise Refused(answer["error"])
         return answer.get("value")
-
-
-def _spare_port():
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        return spare.getsockname()[1]
 
 
 def _connection(port):

@@ -34,3 +34,9 @@ def chromium(browser, tmp_path):
     yield own
     own.close()
     shutil.rmtree(tmp_path / "profile", ignore_errors=True)
+
+
+def pytest_itemcollected(item):
+    both_hosts = item.get_closest_marker("both_hosts")
+    if both_hosts and both_hosts.kwargs.get("is_slow_on_phone"):
+        item.add_marker(pytest.mark.slow)
