@@ -1,5 +1,6 @@
 """Files that the user names: read within a limit, and written whole or not at all."""
 
+import io
 import os
 import shutil
 import sys
@@ -8,11 +9,12 @@ from datetime import datetime
 from itertools import count
 from json import detect_encoding
 from pathlib import Path
+from typing import BinaryIO
 
 from yatzy.engine import InvalidInput
 from yatzy.home import data_home
 from yatzy.records.json_record import FORMAT, event_counts
-from yatzy.records.limits import MEGABYTE, check_size
+from yatzy.records.limits import MEGABYTE
 from yatzy.records.model import new_id
 
 STANDARD_STREAM = Path("-")
@@ -22,20 +24,29 @@ def read_file(path: Path, limit: int) -> bytes:
     """The bytes of a file or of standard input. Raises `InvalidInput` past `limit`."""
     try:
         if path == STANDARD_STREAM:
-            data = sys.stdin.buffer.read(limit + 1)
+            data = _read(sys.stdin.buffer, limit)
         elif path.is_dir():
             raise InvalidInput("file_is_folder", path=path)
         elif path.stat().st_size > limit:
             raise InvalidInput("file_too_big", limit=limit // MEGABYTE)
         else:
             with path.open("rb") as file:
-                data = file.read(limit + 1)
+                data = _read(file, limit)
     except FileNotFoundError:
         raise InvalidInput("file_missing", path=path) from None
     except OSError as error:
         raise InvalidInput("file_unreadable", path=path, reason=error.strerror) from None
-    check_size(data, limit)
     return data
+
+
+def _read(file: BinaryIO, limit: int) -> bytes:
+    """In pieces, since asking for `limit` bytes at once reserves that much memory."""
+    data = io.BytesIO()
+    while piece := file.read(MEGABYTE):
+        data.write(piece)
+        if data.tell() > limit:
+            raise InvalidInput("file_too_big", limit=limit // MEGABYTE)
+    return data.getvalue()
 
 
 def write_file(path: Path, pieces: Iterable[bytes]) -> Path | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property, lru_cache, reduce
 from itertools import combinations
 from typing import Any
@@ -21,11 +21,12 @@ MAX_RULESET_LENGTH = 300
 _BY_NAME = {name: rule for rule in HOUSE_RULES.values() for name in (rule.name, *rule.aliases)}
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, repr=False)
 class Rules:
-    """Make one with `Rules.parse("classic+forced")`; `str` gives the canonical spelling."""
+    """Make one with `Rules("classic+forced")` or `parse`; `str` gives the canonical spelling."""
 
     base: str = "classic"
+    _: KW_ONLY
     locked_dice: bool = False
     five_as_house: bool = False
     four_as_two_pairs: bool = False
@@ -46,8 +47,11 @@ class Rules:
     extra_roll: bool = False
 
     def __post_init__(self) -> None:
-        if str(self.base) not in PRESETS:
-            raise _unknown_rule(str(self.base))
+        if not isinstance(self.base, str):
+            raise InvalidInput("bad_argument", name="rules", value=self.base)
+        if self.base not in PRESETS:
+            base, settings = _read_ruleset(self.base)
+            vars(self).update(settings, base=base)
         chosen = []
         for rule in HOUSE_RULES.values():
             setting, official = self.setting(rule), rule.official(self.base)

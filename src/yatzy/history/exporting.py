@@ -7,7 +7,7 @@ from datetime import datetime
 
 from yatzy.i18n import Words
 from yatzy.model import PastGame
-from yatzy.records.cells import as_text
+from yatzy.records.cells import as_text, for_xml
 from yatzy.records.json_record import record_pieces
 from yatzy.records.model import local
 from yatzy.records.packed import PackedGame
@@ -66,6 +66,7 @@ def results_xlsx(games: Iterable[PastGame], words: Words) -> bytes:
         sheet.column_dimensions[get_column_letter(place)].width = width + 2
 
     def typed(value: _Value) -> object:
+        value = for_xml(value) if isinstance(value, str) else value
         if not (isinstance(value, datetime) or str(value).startswith(("=", "#"))):
             return value
         cell = WriteOnlyCell(sheet, value)

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 from string import Formatter
 from typing import Any
 
@@ -104,7 +105,7 @@ class Words(Formatter):
     def number(self, value: float, spec: str = ",") -> str:
         """A number in a Python format, with this language's marks."""
         marks = {".": self("format.decimal_mark"), ",": self("format.thousands_mark"), "-": "−"}
-        return format(value, spec).translate(str.maketrans(marks))
+        return _rounded(value, spec).translate(str.maketrans(marks))
 
     def percent(self, chance: float) -> str:
         """Rounded, but never to a certainty that it is not."""
@@ -112,7 +113,7 @@ class Words(Formatter):
             return self("format.percent_tiny")
         if 0.995 <= chance < 1 - 1e-9:
             return self("format.percent_huge")
-        return self("format.percent", value=round(chance * 100))
+        return self("format.percent", value=_rounded(chance * 100, ".0f"))
 
     def date(self, day: date) -> str:
         """A day, with the month spelled out."""
@@ -162,6 +163,12 @@ class Words(Formatter):
         setting = rules.setting(rule)
         choice = f".{setting}" if isinstance(setting, str) else ""
         return self(f"rule.{rule.name}{choice}.{part}", value=setting)
+
+
+def _rounded(value: float, spec: str) -> str:
+    """A half goes up, as people round. Python would take 252.5 to the even 252."""
+    with localcontext(rounding=ROUND_HALF_UP):
+        return format(Decimal(str(value)), spec)
 
 
 def printable(text: str, limit: int | None = None) -> str:

@@ -23,6 +23,11 @@ def as_text(name: str) -> str:
     return name if harmless and not misleads else f"'{name}"
 
 
+def for_xml(text: str) -> str:
+    """`text` with a stand-in for the two characters that a name may have but no workbook."""
+    return re.sub("[\ufffe\uffff]", "\N{REPLACEMENT CHARACTER}", text)
+
+
 def _is_a_heading(name: str) -> bool:
     return box_or_row(name) in HEADINGS or is_numbered(name, GAME) or is_numbered(name, NAME)
 

@@ -7,7 +7,7 @@ so an older release loses just those games, and knows them by the name that it d
 from dataclasses import MISSING, fields
 from typing import Any, get_args
 
-from yatzy.engine import HOUSE_RULES, InvalidInput, Rules
+from yatzy.engine import HOUSE_RULES, PRESETS, InvalidInput, Rules
 from yatzy.engine.events import Event
 
 EVENT_TYPES: dict[str, type[Event]] = {kind.__name__.lower(): kind for kind in get_args(Event)}
@@ -34,10 +34,12 @@ def decode_rules(settings: dict[str, Any]) -> Rules:
     known = {"base", *(rule.field_name for rule in HOUSE_RULES.values())}
     if unknown := [name for name in settings if name not in known]:
         raise NeedsNewer("needs_newer_yatzy", name=unknown[0].replace("_", "-"))
+    if settings.get("base", "classic") not in PRESETS:
+        raise NeedsNewer("needs_newer_yatzy", name=settings["base"])
     try:
         return Rules(**settings)
     except InvalidInput as error:
-        # A later release may add a base game, or give a rule more values or more games.
+        # A later release may give a rule more values or more games.
         name = error.details["name"]
         if name in HOUSE_RULES:
             name = HOUSE_RULES[name].spell(settings[HOUSE_RULES[name].field_name])

@@ -7,7 +7,7 @@ from datetime import date
 
 from yatzy.engine import Rules
 from yatzy.i18n import Language, Words
-from yatzy.records.cells import as_text, is_marked_as_text
+from yatzy.records.cells import as_text, for_xml, is_marked_as_text
 from yatzy.records.model import GameRecord, local
 
 
@@ -30,7 +30,8 @@ def write_scorecard_xlsx(record: GameRecord, language: Language, *, sums: bool =
     sheet.title = "Yatzy"
     bold = {words(key) for key in ("records.box", "pad.sum", "pad.total")}
     for number, row in enumerate(_rows(record, words, sums), start=1):
-        for place, value in enumerate(row, start=1):
+        for place, given in enumerate(row, start=1):
+            value = for_xml(given) if isinstance(given, str) else given
             cell = sheet.cell(number, place)
             cell.value = None if value == "" else value
             if isinstance(value, str) and is_marked_as_text(value):
