@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 from harness.pages import open_lobby
 from tests.browser.steps import layout_faults
 from tests.browser.test_history import LONG
+from tests.history.damage import garble
 from tests.history.past import add, evening
-from tests.history.test_backups import garble
 from yatzy.store.occasions import occasion_id
 
 SUMMER = "Sommerhus 2026"

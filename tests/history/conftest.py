@@ -18,7 +18,7 @@ def _server(tmp_path_factory, value_tables):
 def site(_server, home, monkeypatch):
     """One server for each module, emptied for each test, with its folder as `YATZY_HOME`."""
     monkeypatch.setenv("YATZY_HOME", str(_server.settings.home))
-    for name in ("games", "people", "looks"):
+    for name in ("games", "people", "looks", "emptied_games", "former_names", "merges"):
         rewrite(_server.database, f"DELETE FROM {name}")
     return _server
 

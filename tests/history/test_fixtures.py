@@ -60,7 +60,7 @@ def check_whole(history):
     seat, bo = records["dd048434"].game.in_turn()
     assert (seat, bo.turn.dice, bo.turn.held, bo.turn.rolls_left) == (1, (1, 5, 4, 5, 3), (0, 3), 2)
     assert len(history.finished()) == 6
-    assert standings(history, "yahtzee")["Søren"] == Figures(1, 1, 1, 387, 387, 0, 3)
+    assert standings(history, "yahtzee")["Søren"] == Figures(1, 1, 1, 387, 387, 0, 3, 1)
     assert list(standings(history)) == ["Søren", "Ida", "Åse", "Mormor"]
 
 

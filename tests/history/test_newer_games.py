@@ -69,7 +69,7 @@ def test_a_newer_game_is_exported_whole_and_the_rest_is_imported(site, client, n
     client.post(f"/history/games/{plain.id}/delete")
     report = send(client, exported.content, lang="en").json()
     assert report["added"] == [plain.id]
-    assert report["notes"][0].startswith("One game in the file needs a newer Yatzy")
+    assert report["notes"][-1].startswith("One game in the file needs a newer Yatzy")
     assert send(client, alone.content).json()["error"]["code"] == "needs_newer_yatzy"
 
 

@@ -9,8 +9,8 @@ import openpyxl
 import pytest
 
 from harness.stored import history_of
+from tests.history.damage import rescued
 from tests.history.past import LEAVES, add, evening, finish, send, standings, text_of
-from tests.history.test_backups import rescued
 from tests.records.samples import read_record
 from tests.servers import ApiTable, client_for, phone_for, serving, tap
 from yatzy import Game, InvalidInput, Rules

@@ -31,7 +31,7 @@ def test_the_pages_show_the_figures(site, client):
     first = evening({"Ida": {**UPPER, "yatzy": 50}, "Bo": 20, "Lis": LEAVES})
     add(client, first, evening({"Ida": 10, "Bo": 20}, day=1), evening({"Ida": 30}, "maxi", day=2))
     overview = english(client, "/history")
-    assert "Ida 2 1 86 163 Bo 2 1 20 20" in overview
+    assert "Ida 2 1 87 163 Bo 2 1 20 20" in overview
     assert "Records 163 Ida 1 March 2024" in overview
     assert "Ida 163 Bo 20 Lis (left early) 1 March 2024 · Classic Yatzy" in overview
     assert "Ida 1 – 30 30" in english(client, "/history?rules=maxi")

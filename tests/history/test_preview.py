@@ -8,9 +8,14 @@ import pytest
 from tests.history.past import add, evening, send, standings, stored, text_of, upload
 from tests.records.logs import games, row_per_card
 from tests.records.samples import SCORECARD, as_csv, read, totals
+from tests.records.test_logs import SCORECARDS
+from tests.records.test_paper import pad
 from tests.servers import ApiTable
 from yatzy.history import drafts, importing
 from yatzy.history.queries import career_of
+from yatzy.i18n import RoughDate
+from yatzy.records.json_record import write_record
+from yatzy.records.model import day_of
 from yatzy.web.pages import transfer
 
 MENDED = SCORECARD.replace("Chance;23;21", "Chance;23;26").replace("164", "169")
@@ -30,7 +35,7 @@ def test_nothing_is_saved_before_the_preview_is_accepted(site, client, history):
     answer = client.get(draft)
     assert "Søren 298 Åse 164 Classic Yatzy" in text_of(answer)
     assert "Søren has 289 in “I alt”, but it adds up to 298" in text_of(answer)
-    assert 'value="2003-02-01"' in answer.text
+    assert 'value="1 February 2003"' in answer.text
     assert "Søren 283" in text_of(client.get(draft, params={"typed_rules": "bonus=35"}))
     assert stored(site) == before
     for _ in range(2):
@@ -54,7 +59,7 @@ def test_the_preview_offers_the_house_rule_that_a_refused_pad_needs(client):
         (SCORECARD, {"day": "01/02/2024"}, "only mean one day"),
         (SCORECARD, dated("2099-01-01"), "has not come yet"),
         (SCORECARD, {"typed_rules": "clasic"}, "Did you mean classic"),
-        (f"Yatzy jul 1987\n{SCORECARD}", {}, "A date is in doubt"),
+        (f"Yatzy 24/12\n{SCORECARD}", {}, "A date is in doubt"),
     ],
     ids=range(5),
 )
@@ -96,7 +101,7 @@ def test_a_date_in_doubt_is_read_by_the_language_or_asked_for(client, history):
     for options, day in [({"lang": "da"}, "2019-07-03"), ({"date_order": "mdy"}, "2019-03-07")]:
         assert send(client, data, dry_run=True, **options).json()["games"][0]["date"] == day
     draft = upload(client, data)
-    assert "7 March 2019 or 3 July 2019. Choose the day" in text_of(client.get(draft))
+    assert "7 March 2019 or 3 July 2019. Type the day" in text_of(client.get(draft))
     save(client, draft, **dated("2019-07-03"))
     assert history.finished()[0].finished.date() == date(2019, 7, 3)
 
@@ -112,7 +117,7 @@ def test_a_mended_pad_replaces_the_old_one_also_after_a_merge(client, history):
     into = {"into": history.named("Mormor").id}
     client.post(f"/history/people/{history.named('Åse').id}/merge", data=into)
     draft = upload(client, MENDED.encode())
-    assert "from 1 January 1999 (Classic Yatzy): Søren 298 Mormor 164" in text_of(client.get(draft))
+    assert "on 1 January 1999 (Classic Yatzy): Søren 298 Mormor 164" in text_of(client.get(draft))
     assert "has replaced the game of Søren and Mormor" in text_of(save(client, draft))
     assert {name: (one.games, one.best) for name, one in standings(history).items()} == {
         "Søren": (1, 298),
@@ -129,7 +134,7 @@ def test_a_mended_name_or_other_rules_replace_too(client, history):
     send(client, SCORECARD.encode(), rules="bonus=35", replace=True)
     [game] = history.finished()
     assert [(one.who.name, one.total) for one in game.results] == [("Søren", 283), ("Åse", 164)]
-    assert history.named("Åsse") is None
+    assert list(history.everyone()) == ["Søren", "Åse"]
 
 
 def test_a_near_copy_can_be_kept_and_another_game_is_none(client, history):
@@ -195,5 +200,58 @@ def test_who_had_the_extra_roll_can_be_mended(client, history, run):
         [game] = history.finished()
         assert (str(game.rules), [one.who.extra_roll for one in game.results]) == (ruleset, had)
         lines = run("export", "--results")[1].splitlines()[1:]
-        assert [line.endswith(";1") for line in lines] == had
+        assert [line.endswith(";1;0") for line in lines] == had
         assert ("(extra" in run("history", "--lang", "en")[1]) == any(had)
+
+
+def test_a_date_among_other_words_can_be_turned_down_on_the_page(client, history):
+    draft = upload(client, pad("birthday-in-title").encode())
+    assert "The date is taken to be 3 May 1944, from “Mormors 80" in text_of(client.get(draft))
+    assert "1944" not in text_of(client.get(draft, params={"title_dates": "ignore"}))
+    save(client, draft, **dated("May 2024", "3 May 1944"))
+    assert day_of(history.finished()[0].finished) == RoughDate(2024, 5)
+
+
+@pytest.mark.parametrize("flags", [[], ["--no-title-dates"]])
+def test_it_can_be_turned_down_in_the_terminal_also_afterwards(site, history, run, flags):
+    file = SCORECARDS / "birthday-in-title.csv"
+    said = run("import", file)[1]
+    assert ("taken to be 3 May 1944" in said, "--no-title-dates --date" in said) == (True, True)
+    assert "got another date" in run("import", file, *flags, "--date", "2024-05-03")[1]
+    run("import", file)
+    assert [game.finished.date() for game in history.finished()] == [date(2024, 5, 3)]
+
+
+def test_the_page_and_the_terminal_ask_what_x_means(site, client, history, run):
+    file = SCORECARDS / "x-and-dash.csv"
+    assert "--crosses scored or struck" in run("import", file)[2]
+    assert "Ida 206, Bo 136" in run("import", file, "--crosses", "struck", "--dry-run")[1]
+    draft = upload(client, file.read_bytes())
+    assert "What does x mean?" in text_of(save(client, draft))
+    save(client, draft, crosses="scored")
+    assert [[one.total for one in game.results] for game in history.finished()] == [[241, 206]]
+
+
+def test_the_games_without_slips_can_be_taken_and_the_rest_later(site, client, history, run):
+    file = SCORECARDS / "two-slips.csv"
+    slips = ("Game 2: Ida: Fours cannot score 14", "Game 3: Bo: Fives cannot score 11")
+    code, _, refused = run("import", file)
+    assert (code, history.finished(), "--skip-invalid takes the other game" in refused) == (
+        2,
+        [],
+        True,
+    )
+    draft = upload(client, file.read_bytes())
+    texts = [refused, text_of(client.get(draft)), text_of(save(client, draft))]
+    texts.append(run("import", file, "--skip-invalid")[1])
+    assert all(slip in text for slip in slips for text in texts)
+    assert len(history.finished()) == 1
+    mended = file.read_bytes().replace(b";14;", b";12;").replace(b";11;", b";10;")
+    assert len(send(client, mended).json()["added"]) == 2
+
+
+def test_an_impossible_game_in_a_record_can_be_skipped(client):
+    good = evening({"Ida": 20})
+    data = write_record([good, evening({"Bo": 29})]).replace(b'"points":29', b'"points":31')
+    report = send(client, data, skip_invalid=True, lang="en").json()
+    assert (report["added"], report["invalid"][0][:20]) == ([good.id], "Game 2 in the file: ")

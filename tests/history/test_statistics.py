@@ -24,9 +24,9 @@ def test_each_persons_figures(client, history):
         evening({"MORMOR": 25, "Ida": 25}, day=2),
     )
     assert list(standings(history).items()) == [
-        ("Mormor", Figures(3, 2, 3, mean=66, best=163, bonus_rate=1 / 3, yatzys=1)),
-        ("Ida", Figures(3, 2, 3, mean=25, best=30, bonus_rate=0, yatzys=0)),
-        ("Bo", Figures(1, 0, 1, mean=21, best=21, bonus_rate=0, yatzys=0)),
+        ("Mormor", Figures(3, 2, 3, mean=66, best=163, bonus_rate=1 / 3, yatzys=1, with_boxes=3)),
+        ("Ida", Figures(3, 2, 3, mean=25, best=30, bonus_rate=0, yatzys=0, with_boxes=3)),
+        ("Bo", Figures(1, 0, 1, mean=21, best=21, bonus_rate=0, yatzys=0, with_boxes=1)),
     ]
     assert duels(history, "Ida") == {"Mormor": (1, 1, 1), "Bo": (0, 0, 1)}
     career = career_of(history.database, history.named("mormor"))
@@ -62,7 +62,7 @@ def test_a_computer_neither_holds_a_record_nor_takes_a_win(client, history):
 @pytest.mark.parametrize("others", [{}, {"Computer": 5}, {"Bo": LEAVES}])
 def test_with_nobody_to_beat_the_points_count_but_there_is_no_win(client, history, others):
     add(client, evening({"Ida": 20, **others}))
-    assert standings(history) == {"Ida": Figures(1, 0, 0, 20, 20, 0, 0)}
+    assert standings(history) == {"Ida": Figures(1, 0, 0, 20, 20, 0, 0, 1)}
     assert duels(history, "Ida") == {}
 
 
@@ -71,9 +71,9 @@ def test_a_game_counts_while_it_is_finished_and_follows_corrections(client, hist
     table.do("score", box="yatzy", points=50)
     assert standings(history) == {}
     finish(table, Ida=5, Bo=30)
-    assert standings(history)["Ida"] == Figures(1, 1, 1, 55, 55, 0, 1)
+    assert standings(history)["Ida"] == Figures(1, 1, 1, 55, 55, 0, 1, 1)
     table.do("correct", seat=0, box="yatzy", points=0)
-    assert standings(history)["Ida"] == Figures(1, 0, 1, 5, 5, 0, 0)
+    assert standings(history)["Ida"] == Figures(1, 0, 1, 5, 5, 0, 0, 1)
     table.do("undo")
     assert (standings(history), history.finished()) == ({}, [])
 

@@ -1,8 +1,9 @@
-"""Renaming, merging and deleting, through the pages' forms."""
+"""Renaming, merging and undoing a merge, through the pages' forms."""
 
 import pytest
 
-from tests.history.past import add, evening, finish, standings, stored, text_of
+from tests.history.past import add, evening, finish, send, standings, stored, text_of
+from tests.records.samples import SCORECARD
 from tests.servers import ApiTable
 from yatzy.store import people
 
@@ -81,25 +82,74 @@ def test_two_who_shared_a_game_even_an_unfinished_one_are_two(site, client, hist
     assert stored(site) == before
 
 
-def test_deleting_asks_first_and_leaves_no_trace(site, client):
-    add(client, evening({"Ida": 20, "Bo": 10}))
+def merge(client, history, name, into):
+    """The address that undoes it, and its form."""
+    who = history.named(name)
+    client.post(f"{url(history, name)}/merge", data={"into": history.named(into).id})
+    return f"{url(history, into)}/unmerge", {"merged": who.id}
+
+
+def test_a_merge_is_undone_with_names_ids_and_animals(site, client, history):
+    add(client, evening({"Mormor": 20, "Bo": 10}))
+    finish(ApiTable.new(client, ["Bedste", "Bo"], mode="real"))
+    playing = ApiTable.new(client, ["Bedste"], mode="real")
+    before = client.get("/api/history/export").json()
+    undo, form = merge(client, history, "Bedste", "Mormor")
+    said = text_of(client.get(f"{url(history, 'Mormor')}/name?lang=en"))
+    assert "Bedste has been merged into Mormor. Undo" in said
+    client.post(undo, data=form)
+    assert client.get("/api/history/export").json() == before
+    assert (names(playing), "Bedste" in before["looks"]) == (["Bedste"], True)
+    assert client.post(undo, data=form).status_code == 404
+
+
+def test_undoing_a_merge_leaves_later_games_and_finds_whoever_has_the_name_now(client, history):
+    add(client, evening({"Mormor": 20}), evening({"Bedste": 10}))
+    undo, form = merge(client, history, "Bedste", "Mormor")
+    finish(ApiTable.new(client, ["Mormor", "Bedste"], mode="real"))
+    client.post(undo, data=form)
+    assert {name: each.best for name, each in standings(history).items()} == {
+        "Mormor": 20,
+        "Bedste": 10,
+    }
+    assert history.everyone() == {"Mormor": 2, "Bedste": 2}
+
+
+def test_merges_in_a_row_are_undone_one_by_one_also_in_the_bin(client, history):
+    binned = evening({"A": 5})
+    add(client, binned, evening({"B": 6}), evening({"C": 7}))
+    client.post(f"/history/games/{binned.id}/delete")
+    first, second = merge(client, history, "A", "B"), merge(client, history, "B", "C")
+    for undo, form in (second, first):
+        client.post(undo, data=form)
+    client.post(f"/history/bin/{binned.id}/restore")
+    assert {name: each.best for name, each in standings(history).items()} == {
+        "A": 5,
+        "B": 6,
+        "C": 7,
+    }
+
+
+def test_an_undo_never_seats_one_person_twice(site, client, history):
+    add(client, evening({"Mormor": 20}), evening({"Bedste": 10, "Bo": 9}))
+    undo, form = merge(client, history, "Bedste", "Mormor")
+    client.post(f"{url(history, 'Bo')}/name", data={"name": "Bedste"})
     before = stored(site)
-    table = ApiTable.new(client, ["Ida", "Lis"], mode="real")
-    finish(table)
-    delete = f"/history/games/{site.tables.get(table.id).game_id}/delete"
-    assert "cannot be undone" in text_of(client.get(delete, params={"lang": "en"}))
-    assert client.get(table.url).status_code == 200
-    assert "has been deleted" in text_of(client.post(delete, follow_redirects=True))
-    # Ida is still in the history, and keeps the animal that she got at the table.
-    assert [row for row in stored(site) if "looks\" VALUES('ida'" not in row] == before
-    assert (client.get(table.url).status_code, client.post(delete).status_code) == (404, 404)
+    assert "Rename them first" in text_of(client.post(f"{undo}?lang=en", data=form))
+    assert stored(site) == before
 
 
-def test_deleting_the_game_before_a_rematch_leaves_the_table(client, history):
-    table = ApiTable.new(client, ["Ida"], mode="real")
-    finish(table)
-    table.do("rematch")
-    client.post(f"/history/games/{history.finished()[0].id}/delete")
-    table.do("start")
-    finish(table, Ida=9)
-    assert standings(history)["Ida"].mean == 9
+def test_an_import_knows_a_person_by_a_former_name(client, history):
+    add(client, evening({"Åse": 5}), evening({"Lis": 6}), evening({"Søren": 7}))
+    client.post(f"{url(history, 'Søren')}/name", data={"name": "Far"})
+    merge(client, history, "Åse", "Lis")
+    client.post(f"{url(history, 'Lis')}/name", data={"name": "Mor"})
+    notes = send(client, SCORECARD.encode(), lang="en").json()["notes"]
+    assert notes == [
+        "Søren in the file is Far in the history.",
+        "Åse in the file is Mor in the history.",
+    ]
+    assert history.everyone() == {"Mor": 3, "Far": 2}
+    # Two who sat at one table are two people, whatever they were once called.
+    assert send(client, b"Dato;Lis;Mor\n1.2.2020;200;201").json()["notes"][1:] == []
+    assert history.everyone() == {"Mor": 4, "Far": 2, "Lis": 1}

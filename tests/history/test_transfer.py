@@ -93,7 +93,7 @@ def test_an_old_backup_finds_people_who_were_renamed_since(client, history):
     client.post(f"/history/people/{history.named('Mormor').id}/name", data={"name": "Bedste"})
     report = send(client, backup, lang="en").json()
     assert report["added"] == [lost.id]
-    assert "other names in the file" in report["notes"][0]
+    assert "other names in the file" in report["notes"][1]
     assert {name: each.games for name, each in standings(history).items()} == {"Bedste": 2}
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.history.damage import exported, filled, garble, rescued
 from tests.history.past import evening
-from tests.history.test_backups import exported, filled, garble, rescued
 from tests.history.test_fixtures import FIXTURES, GAMES
 from tests.servers import ApiTable, client_for, serving
 from yatzy import home as homes
@@ -93,11 +93,11 @@ def test_games_backups_key_and_open_tables_outlive_the_stores_python(windows):
     with serving(old) as site, client_for(site) as client:
         table = ApiTable.new(client)
         state, key = table.do("roll"), site.key
-    before, backups = contents(old), [path.name for path in all_backups(old)]
+    before, backups = contents(old), [backup.path.name for backup in all_backups(old)]
     assert Settings().home == windows.home
     assert contents(old) == contents(windows.home) == before
     shutil.rmtree(windows.user / "AppData")
-    assert [path.name for path in all_backups(windows.home)] == backups
+    assert [backup.path.name for backup in all_backups(windows.home)] == backups
     with serving(games_home()) as site, client_for(site) as client:
         assert (client.get(table.url).json()["dice"], site.key) == (state["dice"], key)
 
@@ -160,7 +160,7 @@ def test_a_move_that_is_killed_at_any_step_is_finished_by_the_next_start(tmp_pat
     filled(first.plain, 2)
     make_oldest(first.plain)
     wanted, files = games_in(first.store()) | games_in(first.plain), contents(first.user)
-    steps = [(os, "fsync"), (Path, "replace"), (Path, "rename"), (moving, "copy_best")]
+    steps = [(os, "fsync"), (Path, "replace"), (Path, "rename"), (moving, "copy_game")]
     for last in count():
         windows = Windows(shutil.copytree(first.user, tmp_path / str(last)), monkeypatch)
         calls = count()

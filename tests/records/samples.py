@@ -16,9 +16,10 @@ from tests.games import play_turn
 from yatzy import Game, Rules
 from yatzy.engine import YatzyError
 from yatzy.i18n import LANGUAGES, Words, printable
-from yatzy.records.json_record import records_in
+from yatzy.records.json_record import RecordReader
 from yatzy.records.model import GameRecord, Participant
 from yatzy.records.reading import read_games
+from yatzy.records.slips import refuse
 
 NAMES = ("Søren", "Åse", "Mormor", "Bo", "Max", "Ida")
 STARTED = datetime(2024, 12, 24, 12, 30, 5, 123456, tzinfo=UTC)
@@ -158,9 +159,10 @@ def read(data, **options):
 
 def read_record(data):
     """The games in a game record, none of which may be left out as a newer release's."""
-    found = []
-    records = list(records_in(data, found))
-    assert "newer_skipped" not in [note.code for note in found]
+    reader = RecordReader(data)
+    records = list(reader.games())
+    refuse(reader.slips)
+    assert "newer_skipped" not in [note.code for note in reader.notes]
     return records
 
 

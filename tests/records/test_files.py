@@ -86,7 +86,7 @@ REFUSED = {
         {"META-INF/manifest.xml": "<encryption-data>", "content.xml": ""}
     ),
     "or a document": as_ods(cells(), kind="text"),
-    "30 MB at most when": zipped({"content.xml": bytes(30_000_001)}),
+    "50 MB at most when": zipped({"content.xml": bytes(50_000_001)}),
     "is too big": as_ods([["x"]], repeated=1_000_000),
     "Split it": as_xlsx(Ark1=[*cells(), [""] * 200 + ["x"]]),
     "300,000 cells": ("x;" * 100 + "\n") * 3001,
@@ -105,8 +105,8 @@ REFUSED = {
     "its text is damaged": SCORECARD.encode("utf-16")[:-1],
     "workbook is damaged": as_xlsx(Ark1=cells())[:-40],
     "2 MB at most": b"x" * 2_000_001,
-    "5 MB at most": b"PK\x03\x04" + bytes(5_000_000),
-    "10 MB at most when unpacked": zipped({SHEET: bytes(10_000_001)}),
+    "be 10 MB at most": b"PK\x03\x04" + bytes(10_000_000),
+    "20 MB at most when unpacked": zipped({SHEET: bytes(20_000_001)}),
     "10,000 rows": SCORECARD + "x\n" * 10_000,
     "200 columns": SCORECARD + ";" * 200 + "x",
 }

@@ -127,4 +127,4 @@ def test_an_ods_file_with_damaged_xml(where, lost, added):
 )
 def test_any_date_is_a_day_that_has_come_or_a_doubt(text, order):
     day = day_in(text, order, is_a_date=True)
-    assert worded(day) if isinstance(day, Note) else day <= today()
+    assert worded(day) if isinstance(day, Note) else day.isoformat() <= today().isoformat()

@@ -107,7 +107,7 @@ def test_a_tampered_game_is_refused_with_the_cause(change, cause):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (TEXT.replace('"version":1', '"version":2,"new":0'), "format version 2"),
+        (TEXT.replace('"version":1', '"version":3,"new":0'), "format version 3"),
         (TEXT.replace('"version":1', '"version":true'), "“version” has an invalid"),
         (TEXT.replace('"version":1', '"version":1,"version":1'), "given twice"),
         (TEXT[:-20], "not valid JSON"),

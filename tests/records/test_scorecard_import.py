@@ -285,7 +285,9 @@ def test_a_date_is_read_by_the_users_language_and_in_the_past(title, language, d
     ("title", "doubt"),
     [
         ("03-07-2019", "7 March 2019 or 3 July 2019"),
-        ("Yatzy jul 1987", "“1987”, which is not a whole date"),
+        ("Yatzy 1987-1989", "“1987”, which is not a whole date"),
+        ("31. februar 2020", "not a whole date"),
+        ("Yatzy 2099", "has not come yet"),
         ("Dato;i går", "“i går”, which is not a whole date"),
         ("31.2.2020", "not a whole date"),
         ("24.12.2099", "has not come yet"),

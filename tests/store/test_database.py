@@ -89,7 +89,8 @@ def test_a_damaged_database_is_neither_served_nor_migrated(home, table):
     before = (home / "yatzy.db").read_bytes()
     with pytest.raises(StorageError, match="damaged"):
         Database(home, [*migrations(), A_NEW_COLUMN])
-    assert [file.read_bytes() for file in home.glob("*.db")] == [before]
+    assert (home / "yatzy.db").read_bytes() == before
+    assert list(home.glob("yatzy.v*")) == []
 
 
 def test_a_file_that_is_cut_short_or_is_not_ours_is_left_alone(home, table):

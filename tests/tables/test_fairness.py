@@ -113,8 +113,8 @@ def test_the_migration_ranks_full_pads_that_the_first_release_left_out(home, tmp
     shutil.copy(Path(__file__).parents[1] / "fixtures" / "version-1.db", home / "yatzy.db")
     with closing(sqlite3.connect(home / "yatzy.db")) as old, old:
         old.execute("ATTACH ? AS new", (str(tmp_path / "new" / "yatzy.db"),))
-        columns = ", ".join(row[1] for row in old.execute("PRAGMA main.table_info(seats)"))
-        for name, wanted in (("games", "*"), ("events", "*"), ("seats", columns)):
+        for name in ("games", "events", "seats"):
+            wanted = ", ".join(row[1] for row in old.execute(f"PRAGMA main.table_info({name})"))
             old.execute(f"INSERT INTO main.{name} SELECT {wanted} FROM new.{name}")
         # As the first release had it: Ida has no place, and the other two share the win.
         old.execute(

@@ -2,8 +2,8 @@
 
 import os
 import sys
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import TYPE_CHECKING, Annotated
 
@@ -40,13 +40,17 @@ def words_for(lang: Language | None) -> Words:
     return Words(language_called(lang) or lang) if lang else HELP
 
 
-def open_history() -> AbstractContextManager["Loader"]:
+@contextmanager
+def open_history() -> Iterator["Loader"]:
     """The data folder's history, to read. Raises `InvalidInput` if the folder is a file."""
-    from yatzy.history.queries import history_in
+    from yatzy.history.queries import games_on_offer, history_in
     from yatzy.server.moving import games_home
 
     home = games_home()
     # A file would pass for an empty history, whose export could replace a real backup.
     if os.path.isfile(home):  # noqa: PTH113 - Path.is_file can raise
         raise InvalidInput("data_not_a_folder", path=home)
-    return history_in(home)
+    with history_in(home) as history:
+        if count := games_on_offer(history.database):
+            print(HELP("cli.rescue.on_offer", count=count), file=sys.stderr)
+        yield history

@@ -11,14 +11,14 @@ from yatzy.engine import Rules
 from yatzy.history.queries import career_of
 from yatzy.i18n import Words
 from yatzy.model import PastGame, Result
-from yatzy.records.model import local
+from yatzy.records.model import day_of
 from yatzy.store import occasions, statistics
 from yatzy.store.database import Database
 from yatzy.store.people import Person
 from yatzy.store.periods import Period
 from yatzy.store.statistics import Duel, Figures
 
-_ID_SHOWN = 8
+ID_SHOWN = 8
 
 
 @dataclass(frozen=True)
@@ -62,9 +62,9 @@ def print_games(games: Sequence[PastGame], words: Words) -> None:
     table.add_column(overflow="fold")
     for game in games:
         scores = ", ".join(_result_text(result, words) for result in game.ranked)
-        day = local(game.finished).date().isoformat()
+        day = day_of(game.finished).isoformat()
         rules = words.ruleset(game.rules) if isinstance(game.rules, str) else str(game.rules)
-        table.add_row(game.id[:_ID_SHOWN], day, rules, scores)
+        table.add_row(game.id[:ID_SHOWN], day, rules, scores)
     console().print(table)
 
 
@@ -81,8 +81,8 @@ def print_standings(standings: RulesetStandings, words: Words) -> None:
             f"{figures.wins}/{figures.contests}" if figures.contests else "–",
             words.number(figures.mean, ".1f"),
             str(figures.best),
-            words.percent(figures.bonus_rate),
-            words.number(figures.yatzys),
+            "–" if figures.bonus_rate is None else words.percent(figures.bonus_rate),
+            "–" if figures.yatzys is None else words.number(figures.yatzys),
         )
     out = console()
     out.print(f"\n{words.ruleset(standings.rules)}", style="bold")
@@ -124,8 +124,11 @@ def _game_json(game: PastGame) -> dict[str, Any]:
     return {
         "id": game.id,
         "finished": game.finished.isoformat(),
+        "date": day_of(game.finished).isoformat(),
         "rules": str(game.rules),
         "mode": game.mode,
+        "has_boxes": game.has_boxes,
+        "corrected": game.amended,
         "event": game.occasion,
         "players": [
             {

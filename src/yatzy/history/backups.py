@@ -1,79 +1,121 @@
-"""Making the dated backups: a new one on each day of play, which that day's games then join."""
+"""Making a backup: a copy of the whole file, which gets its name once it has been checked.
 
-from collections.abc import Generator
-from contextlib import ExitStack, closing
+SQLite's own backup cannot pause on a phone's one thread, so the file is copied in pieces.
+"""
+
+import os
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing, suppress
 from datetime import datetime
 from pathlib import Path
 
-from yatzy.history.salvage import copy_best
-from yatzy.store.backup_files import dated_backups, dated_path, prune
-from yatzy.store.copying import BadRows, GameRows, Source, game_states, read_game
-from yatzy.store.database import Database, migrations, remove_database
+from yatzy.store import binning
+from yatzy.store.backup_files import dated_backups, next_path, prune
+from yatzy.store.copying import BadRows, Source, copy_game, schema
+from yatzy.store.database import Database, remove_database
 from yatzy.store.errors import StorageError, storage_errors
-from yatzy.store.loading import Loader
+from yatzy.store.loading import Loader, Unreadable
 
 _PARTIAL = "yatzy.backup.partial"
-_GAMES_IN_A_COMMIT = 25
+_PIECE_ON_ONE_THREAD, _PIECE = 2**18, 2**22
+# These are too large to check in one step, and are read a game at a time instead.
+_LARGE = ("events", "commands")
+_GAME = """SELECT CAST(rules || ruleset || mode || started || coalesce(finished, '')
+               || coalesce(first_seat, '')
+               || (SELECT group_concat(name) FROM seats WHERE game_id = games.id)
+               || coalesce((SELECT group_concat(event) FROM events WHERE game_id = games.id), '')
+               AS BLOB),
+           (SELECT count(*) FROM tables JOIN commands ON table_id = tables.id
+               WHERE game_id = games.id)
+           FROM games WHERE id = ?"""
+
+
+def is_behind(database: Database) -> bool:
+    """Whether there is anything to keep that the latest backup lacks."""
+    with database.reading() as db:
+        query = "SELECT 1 FROM games UNION ALL SELECT 1 FROM emptied_games LIMIT 1"
+        if not db.execute(query).fetchone():
+            return False
+    with storage_errors(database.path):
+        for backup in dated_backups(database.path.parent)[:1]:
+            with closing(Source(backup.path)) as latest:
+                return latest.header != database.read_bytes(0, 0)[0]
+    return True
+
+
+def sweep_bin(database: Database) -> Iterator[None]:
+    """Steps that each empty a game from the bin whose time is up."""
+    while overdue := database.read(binning.overdue, 1):
+        database.rewrite(binning.empty, overdue)
+        yield
 
 
 def back_up(loader: Loader, now: datetime) -> Generator[None, None, None]:
-    """Steps that back up what has changed, a game each. They raise `StorageError`.
-
-    If a game is damaged, the loader learns of it, and its copy in an earlier backup is carried on.
-    A new backup gets its name only once it is whole. If it is broken off, the next goes on with it.
-    """
+    """Short steps, which raise `StorageError`. On one thread, a commit puts an end to them."""
     database = loader.database
     home = database.path.parent
     partial = home / _PARTIAL
-    try:
-        with database.reading() as db:
-            states = game_states(db)
-    except BadRows:
-        raise StorageError("data_damaged", path=str(database.path)) from None
-    yield
+    with database.reading() as db:
+        inherited = {name for (name,) in db.execute("SELECT name FROM inherited_backups")}
     with storage_errors(home):
-        backups = dated_backups(home)
-        saved = _states_in(backups[0].path) if backups else None
-        if states.items() <= (saved or {}).items():
-            return
-        yield
-        if saved is not None and backups[0].made.date() == now.date():
-            target, earlier = backups[0].path, backups[1:]
-        else:
-            target, earlier, saved = partial, backups, _states_in(partial)
-            if saved is None:
-                remove_database(partial)
-        changed = [one for one, state in states.items() if (saved or {}).get(one) != state]
         try:
-            yield from _copy(loader, changed, target, [each.path for each in earlier])
-        except StorageError:
+            remove_database(partial)
+            if (yield from _copy(database, partial)):
+                yield from _check(loader, partial)
+                partial.replace(next_path(home, now))
+                yield
+                prune(home, inherited)
+        finally:
             # It must not take up the room that the next move needs.
             remove_database(partial)
-            raise
-        if target == partial:
-            prune(home, partial.replace(dated_path(home, "backup", now)))
 
 
-def _states_in(path: Path) -> dict[str, tuple[object, ...]] | None:
-    """None unless the file can be added to."""
-    with closing(Source(path)) as source:
-        return source.states() if source.version() == len(migrations()) else None
+def _copy(database: Database, target: Path) -> Generator[None, None, bool]:
+    """Says whether the copy is of one moment. Threads try again, in ever larger pieces."""
+    size = _PIECE if database.has_threads else _PIECE_ON_ONE_THREAD
+    while True:
+        with target.open("wb") as copy:
+            header, piece = database.read_bytes(0, size)
+            first = header
+            while header == first:
+                copy.write(piece)
+                copy.flush()
+                os.fsync(copy.fileno())
+                if len(piece) < size:
+                    return True
+                yield
+                header, piece = database.read_bytes(copy.tell(), size)
+        if not database.has_threads:
+            return False
+        size *= 2
 
 
-def _copy(
-    loader: Loader, ids: list[str], target: Path, earlier: list[Path]
-) -> Generator[None, None, None]:
-    def live(game_id: str) -> GameRows:
-        with loader.database.reading() as db:
-            return read_game(db, game_id)
-
+def _check(loader: Loader, path: Path) -> Iterator[None]:
+    """A game that was whole in an earlier backup, and is garbled now, is carried on from there."""
     with ExitStack() as stack:
-        backup = stack.enter_context(closing(Database(target.parent, name=target.name)))
-        sources = [stack.enter_context(closing(Source(path))) for path in earlier]
-        for start in range(0, len(ids), _GAMES_IN_A_COMMIT):
-            with backup.writing() as db:
-                readers = [live, lambda one: read_game(db, one), *(s.game for s in sources)]
-                for game_id in ids[start : start + _GAMES_IN_A_COMMIT]:
-                    if copy_best(db, game_id, readers) != 0:
-                        loader.check(game_id)
-                    yield
+        paths = (path, *(backup.path for backup in dated_backups(path.parent)))
+        copy, *earlier = (stack.enter_context(closing(Source(each))) for each in paths)
+        garbled = []
+        try:
+            for name in {"sqlite_master", *schema()}.difference(_LARGE):
+                if copy.select(f"PRAGMA quick_check({name})")[0][0] != "ok":
+                    raise BadRows
+                yield
+            for game_id in copy.games[0]:
+                if _has_changed(game_id, copy.select(_GAME, game_id), earlier):
+                    garbled += [game_id] if isinstance(loader.check(game_id), Unreadable) else []
+                yield
+        except BadRows:
+            loader.database.check()
+            raise StorageError("disk_failed", path=str(path)) from None
+        for game_id in garbled:
+            with closing(Database(path.parent, name=path.name)) as mended, mended.writing() as db:
+                copy_game(db, game_id, earlier)
+            yield
+
+
+def _has_changed(game_id: str, now: list[tuple[bytes, int]], earlier: list[Source]) -> bool:
+    for backup in earlier:
+        with suppress(BadRows):
+            return any(old[0] != new[0] for old in backup.select(_GAME, game_id) for new in now)
+    return False

@@ -1,222 +1,246 @@
-"""What a file's games are to the history: new, known, changed or nearly the same."""
+"""What a file's games are to the history: new, known, further on, changed or nearly the same."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from datetime import datetime
-from itertools import permutations
+from functools import cache
 
+from yatzy.history import same_totals
 from yatzy.history.contents import Contents
-from yatzy.i18n import Note
-from yatzy.model import Table, record_of
-from yatzy.records.identity import fingerprint, scorecard_id
-from yatzy.records.labels import BOX_IDS
-from yatzy.records.model import GameRecord, local
+from yatzy.history.near_copies import NearCopy, near_copies
+from yatzy.history.same_totals import Seen, Totals
+from yatzy.i18n import Day, Note
+from yatzy.model import PastGame, Result, record_of, results_in
+from yatzy.records.identity import continues, fingerprint, scorecard_id
+from yatzy.records.model import GameRecord, Participant, day_of
 from yatzy.records.names import name_key
 from yatzy.records.packed import PackedGame
-from yatzy.store import games
-from yatzy.store.database import Database
-from yatzy.store.loading import Loader, Unreadable
+from yatzy.store import binning, games, people
+from yatzy.store.loading import GARBLED, Loader, Unreadable, packed_game
 from yatzy.store.saving import ImportedGame
-
-MOST_BOXES_DIFFERENT = 3
-_GAMES_AT_A_TIME = 100
-
-Columns = list[dict[str, int]]
-
-# The boxes are dealt into one more group than may differ, so a near copy matches exactly in at
-# least one group. That lets candidates be looked up, rather than compared with them all.
-_SHARES = [sorted(BOX_IDS)[n :: MOST_BOXES_DIFFERENT + 1] for n in range(MOST_BOXES_DIFFERENT + 1)]
-
-
-@dataclass(frozen=True)
-class NearCopy:
-    """`old` is in the history. `new` is the file's version, as it would take its place."""
-
-    old: GameRecord
-    new: ImportedGame
-
-
-def near_copies(loader: Loader, contents: Contents, taken: set[str]) -> dict[str, NearCopy]:
-    """By the id of the file's game. The stored games in `taken` are in the file as they are."""
-    by_id = {each.game.id: each for each in contents.games}
-    index = defaultdict(list)
-    for game_id, columns in contents.points.items():
-        for key in _keys(columns):
-            index[key].append(game_id)
-    pairs = []
-    for old_id, played, columns in _imported_scores(loader.database) if index else ():
-        alike = {game_id for key in _keys(columns) for game_id in index.get(key, ())}
-        for game_id in () if old_id in taken else alike:
-            different, seats = _closest(contents.points[game_id], columns)
-            when = None if game_id in contents.undated else by_id[game_id].game.started
-            if different <= _allowed(len(columns), when, played):
-                pairs.append((game_id != old_id, different, game_id, old_id, seats))
-    found: dict[str, NearCopy] = {}
-    used = set()
-    for _, _, game_id, old_id, seats in sorted(pairs):
-        if game_id in found or old_id in used:
-            continue
-        if isinstance(table := loader.load(old_id), Table):
-            old, is_undated = record_of(table), game_id in contents.undated
-            found[game_id] = NearCopy(old, _in_place_of(old, by_id[game_id], seats, is_undated))
-            used.add(old_id)
-    return found
-
-
-def _imported_scores(database: Database) -> Iterator[tuple[str, datetime, Columns]]:
-    """Each game from a spreadsheet: its id, its time, and each seat's points by box."""
-    after = ""
-    while found := database.read(games.scorecard_points, after, _GAMES_AT_A_TIME):
-        after = max(found)
-        for game_id, (finished, columns) in found.items():
-            yield game_id, finished, columns
-
-
-def _keys(columns: Columns) -> Iterator[object]:
-    for number, boxes in enumerate(_SHARES):
-        yield number, *sorted(tuple(column.get(box, 0) for box in boxes) for column in columns)
-
-
-def _closest(new: Columns, old: Columns) -> tuple[int, tuple[int, ...]]:
-    """How many boxes differ, and for each of the new seats the old one that it then is."""
-    costs = [
-        [sum(one.get(box, 0) != other.get(box, 0) for box in one | other) for other in old]
-        for one in new
-    ]
-    orders = permutations(range(len(old)))
-    return min((sum(map(list.__getitem__, costs, seats)), seats) for seats in orders)
-
-
-def _allowed(players: int, new: datetime | None, old: datetime) -> int:
-    """In a long log, two cards that were played alone can be much alike by chance."""
-    if players > 1:
-        return MOST_BOXES_DIFFERENT
-    # A game with a date is stored at a whole second, and one without at the moment of import.
-    is_other_day = new and not old.microsecond and local(new).date() != local(old).date()
-    return -1 if is_other_day else 1
-
-
-def _in_place_of(
-    old: GameRecord, new: ImportedGame, seats: tuple[int, ...], is_undated: bool
-) -> ImportedGame:
-    game = replace(new.game, occasion=old.occasion)
-    by_old_seat = sorted(zip(seats, (who.name for who in game.players), strict=True))
-    # If the file's names are those it had before, the history may since have merged or renamed.
-    if scorecard_id((name for _, name in by_old_seat), old.game) == old.id:
-        players = (
-            replace(who, name=was.name, person=None if who.computer else was.person)
-            for who, was in zip(game.players, map(old.players.__getitem__, seats), strict=True)
-        )
-        game = replace(game, players=tuple(players))
-    if is_undated:
-        game = replace(game, started=old.started, finished=old.finished)
-    return replace(new, game=game)
 
 
 @dataclass
 class Comparison:
-    """Each list has ids from the file, except that `known` gives the history's id for each.
-
-    A game in `near` is in one of the lists as well. Those in `mending` are also in `new`: the
-    history's copy is damaged, and gives way.
-    """
+    """Each id in the file is `new`, `known` or among `conflicts`. `known` has the history's."""
 
     new: list[str] = field(default_factory=list)
     known: dict[str, str] = field(default_factory=dict)
     conflicts: list[str] = field(default_factory=list)
+    # These are among the new. The history's copy is damaged, and gives way.
     mending: list[str] = field(default_factory=list)
-    # Known games that are in no event here, with the one that the file gives them.
+    # The history's copy has come less far. The value is the file's, with the history's names.
+    continuing: dict[str, ImportedGame] = field(default_factory=dict)
+    # The history has only the totals, in the game with this id.
+    filling: dict[str, str] = field(default_factory=dict)
+    # It has been deleted or abandoned. The value says whether the bin has this very copy.
+    deleted: dict[str, bool] = field(default_factory=dict)
+    # These are known, and go by the history's ids. They get an event, or a better date.
     joining: dict[str, str] = field(default_factory=dict)
+    redating: dict[str, Day] = field(default_factory=dict)
     near: dict[str, NearCopy] = field(default_factory=dict)
     notes: list[Note] = field(default_factory=list)
 
 
 def compare(loader: Loader, contents: Contents) -> Comparison:
     """It only reads the history."""
-    found, renamed = Comparison(), 0
-    lookalikes: dict[str, GameRecord] = {}
-    for imported in contents.games:
-        game = imported.game
-        loaded = loader.load_packed(game.id)
+    return _Comparer(loader, contents).run()
+
+
+def described(game: PackedGame | GameRecord | PastGame) -> Note:
+    """Who played and when, as part of a sentence."""
+    players = [one.who for one in game.results] if isinstance(game, PastGame) else game.players
+    return Note("which_game", names=[who.name for who in players], day=day_of(game.started))
+
+
+class _Comparer:
+    def __init__(self, loader: Loader, contents: Contents) -> None:
+        self.loader, self.read, self.contents = loader, loader.database.read, contents
+        self.found = Comparison()
+        self.by_id = {each.game.id: each for each in contents.games}
+        # The file's games that the history has corrected, replaced or played on.
+        self.outdated: set[str] = set()
+        self.renamed = 0
+        self.lookalikes: dict[str, GameRecord | PastGame] = {}
+        self.present_name = cache(self._present_name)
+
+    def run(self) -> Comparison:
+        found = self.found
+        for imported in self.contents.games:
+            if loaded := self.loader.load_packed(imported.game.id):
+                self._compare_with(imported, loaded)
+            else:
+                self._look_for(imported)
+        taken = {here for game_id, here in found.known.items() if game_id not in self.outdated}
+        found.near |= near_copies(self.loader, self.contents, taken)
+        self._match_totals()
+        for game_id in self.outdated & found.near.keys():
+            found.near[game_id] = replace(found.near[game_id], undoes_correction=True)
+        found.notes += self._notes()
+        return found
+
+    def _compare_with(self, imported: ImportedGame, loaded: PackedGame | Unreadable) -> None:
+        found, game = self.found, imported.game
         stored = loaded if isinstance(loaded, PackedGame) else None
-        is_same = stored is not None and _is_same(loader, imported, stored)
-        if stored and is_same and game.occasion and not stored.occasion:
-            found.joining[game.id] = game.occasion
-        if stored and is_same and _name_keys(stored) == _name_keys(game):
-            found.known[game.id] = game.id
-        elif loaded and isinstance(loader.check(game.id), Unreadable):
+        is_same = stored is not None and self._is_same(imported, stored)
+        has_same_names = stored is not None and _name_keys(stored) == _name_keys(game)
+        is_plain = is_same and has_same_names
+        if not stored or not (is_plain or isinstance(self.loader.check(game.id), PackedGame)):
             found.new.append(game.id)
             found.mending.append(game.id)
-        elif is_same:
-            found.known[game.id] = game.id
-            renamed += 1
-        elif stored:
+        elif is_same or continues(stored, game):
+            self._know(game, stored)
+            self.renamed += is_same and not has_same_names
+            self.outdated |= set() if is_same else {game.id}
+        elif continues(game, stored):
+            found.new.append(game.id)
+            found.continuing[game.id] = _with_names_of(stored, imported)
+        else:
             found.conflicts.append(game.id)
-        elif twin := _twin(loader, imported, found.notes, lookalikes):
+            if not game.has_boxes and game.id in self.contents.dates:
+                self._offer_in_place_of(game.id, game.id)
+
+    def _know(self, game: PackedGame, stored: PackedGame) -> None:
+        self.found.known[game.id] = stored.id
+        if game.occasion and not stored.occasion:
+            self.found.joining[stored.id] = game.occasion
+        dating = self.contents.dates.get(game.id)
+        # The history took a date from the title, and this time it is turned down.
+        if dating and dating.day and dating.day != dating.written == day_of(stored.started):
+            self.found.redating[stored.id] = dating.day
+
+    def _look_for(self, imported: ImportedGame) -> None:
+        found, game = self.found, imported.game
+        fate = self.read(binning.fate, game.id)
+        if twin := self._twin(imported):
             found.known[game.id] = twin
+        elif fate and (newer := self.read(binning.replacement, game.id)):
+            found.known[game.id] = newer
+            self.outdated.add(game.id)
         else:
             found.new.append(game.id)
-    found.near = near_copies(loader, contents, set(found.known.values()))
-    if renamed:
-        found.notes.append(Note("known_by_other_names", count=renamed))
-    found.notes += [
-        Note("same_scores", game=described(other))
-        for game_id, other in lookalikes.items()
-        if game_id not in found.near
-    ]
-    return found
+            if fate:
+                found.deleted[game.id] = self._is_in_bin(game)
 
+    def _is_in_bin(self, game: PackedGame) -> bool:
+        try:
+            binned = self.read(packed_game, game.id, or_binned=True)
+            same_time = binned and binned.started == game.started
+            return bool(binned and same_time and fingerprint(binned) == fingerprint(game))
+        except GARBLED:
+            return False
 
-def described(game: PackedGame | GameRecord) -> Note:
-    """Who played and when, as part of a sentence."""
-    return Note("which_game", names=[who.name for who in game.players], day=local(game.started))
+    def _is_same(self, imported: ImportedGame, stored: PackedGame) -> bool:
+        try:
+            if fingerprint(stored) == fingerprint(imported.game):
+                return True
+        except (ValueError, TypeError):
+            return False
+        # The columns of a spreadsheet may come in another order.
+        is_from_sheet = imported.scorecard_id == stored.id or stored.id in self.contents.dates
+        if not is_from_sheet or imported.game.settings != stored.settings:
+            return False
+        if not stored.has_boxes:
+            return True
+        alike = (record for record in self._with_same_scores(imported) if record.id == stored.id)
+        return any(_columns(results_in(one)) == _columns(imported.results) for one in alike)
+
+    def _with_same_scores(self, imported: ImportedGame) -> list[GameRecord]:
+        tables = self.loader.find(games.with_scores, imported.scores) if imported.scores else []
+        return list(map(record_of, tables))
+
+    def _twin(self, imported: ImportedGame) -> str | None:
+        """A played game and its imported scorecard have different ids, but are one game."""
+        if imported.scorecard_id is None:
+            return None
+        if imported.scorecard_id != imported.game.id:
+            if not isinstance(self.loader.load_packed(imported.scorecard_id), PackedGame):
+                return None
+            self.found.notes.append(Note("known_as_pad", game=described(imported.game)))
+            return imported.scorecard_id
+        alike = self._with_same_scores(imported)
+        for record in alike:
+            has_its_id = (
+                scorecard_id((w.name for w in record.players), record.game) == imported.game.id
+            )
+            if has_its_id or self._totals(results_in(record)) == self._totals(imported.results):
+                return record.id
+        if alike:
+            self.lookalikes[imported.game.id] = alike[0]
+        return None
+
+    def _match_totals(self) -> None:
+        found = self.found
+        settled = {*found.mending, *found.continuing, *found.near}
+        new = [
+            Seen(
+                game_id,
+                self._totals(each.results),
+                None if self.contents.is_undated(game_id) else each.game.finished,
+                each.game.has_boxes,
+            )
+            for game_id in found.new
+            if game_id not in settled and (each := self.by_id[game_id]).results
+        ]
+        if not new:
+            return
+        matches = same_totals.match(self.loader.database, new, set(found.known.values()))
+        for game_id, old in (matches.same | matches.dated).items():
+            game = self.by_id[game_id].game
+            if game.has_boxes:
+                found.filling[game_id] = old.id
+            else:
+                found.known[game_id] = old.id
+                found.deleted.pop(game_id, None)
+            if game_id in matches.dated:
+                found.redating[old.id] = day_of(game.started)
+        found.new = [game_id for game_id in found.new if game_id not in found.known]
+        for game_id, old in matches.near.items():
+            self._offer_in_place_of(game_id, old.id)
+        for game_id, old in matches.alike.items():
+            self.lookalikes[game_id] = self.read(games.past_game, old.id)
+
+    def _offer_in_place_of(self, game_id: str, old_id: str) -> None:
+        self.found.near[game_id] = NearCopy(self.read(games.past_game, old_id), self.by_id[game_id])
+
+    def _totals(self, results: Iterable[Result]) -> Totals:
+        return frozenset((name_key(self.present_name(one.who)), one.total) for one in results)
+
+    def _present_name(self, who: Participant) -> str:
+        here = None if who.computer else self.read(people.known_as, who.name, who.person)
+        return here.name if here else who.name
+
+    def _notes(self) -> Iterable[Note]:
+        found = self.found
+        if self.renamed:
+            yield Note("known_by_other_names", count=self.renamed)
+        if outdated := len(self.outdated - found.near.keys()):
+            yield Note("outdated", count=outdated)
+        for game_id in (game_id for game_id in found.new if game_id not in found.continuing):
+            players = self.by_id[game_id].game.players
+            names = [self.present_name(who) for who in players]
+            # Where two would become one, the file's names stand.
+            for who, name in zip(players, names, strict=True):
+                if name_key(name) != name_key(who.name) and len(set(names)) == len(names):
+                    yield Note("former_name", former=who.name, name=name)
+        for game_id, other in self.lookalikes.items():
+            if game_id not in found.near:
+                yield Note("same_scores", game=described(other))
 
 
 def _name_keys(game: PackedGame) -> set[str]:
     return {name_key(str(who.name)) for who in game.players}
 
 
-def _is_same(loader: Loader, imported: ImportedGame, stored: PackedGame) -> bool:
-    try:
-        if fingerprint(stored) == fingerprint(imported.game):
-            return True
-    except (ValueError, TypeError):
-        return False
-    # The columns of a spreadsheet may come in another order.
-    is_its_scorecard = (
-        imported.scorecard_id == stored.id and imported.game.settings == stored.settings
-    )
-    alike = _with_same_scores(loader, imported) if is_its_scorecard else []
-    columns = Counter((result.total, result.who.extra_roll) for result in imported.results)
-    return any(record.id == stored.id and _columns(record) == columns for record in alike)
-
-
-def _with_same_scores(loader: Loader, imported: ImportedGame) -> list[GameRecord]:
-    tables = loader.find(games.with_scores, imported.scores) if imported.scores else []
-    return list(map(record_of, tables))
-
-
-def _columns(record: GameRecord) -> Counter[tuple[int | None, bool]]:
+def _columns(results: Iterable[Result]) -> Counter[tuple[int, bool]]:
     """Each total, and whether it was made with an extra roll."""
-    seats = zip(record.game.players, record.players, strict=True)
-    return Counter((player.pad.total, who.extra_roll) for player, who in seats)
+    return Counter((result.total, result.who.extra_roll) for result in results)
 
 
-def _twin(
-    loader: Loader, imported: ImportedGame, notes: list[Note], lookalikes: dict[str, GameRecord]
-) -> str | None:
-    """A played game and its imported scorecard have different ids, but are one game."""
-    if imported.scores is None or imported.scorecard_id is None:
-        return None
-    if imported.scorecard_id != imported.game.id:
-        if not isinstance(loader.load_packed(imported.scorecard_id), PackedGame):
-            return None
-        notes.append(Note("known_as_pad", game=described(imported.game)))
-        return imported.scorecard_id
-    for record in _with_same_scores(loader, imported):
-        if scorecard_id((who.name for who in record.players), record.game) == imported.scorecard_id:
-            lookalikes.pop(imported.scorecard_id, None)
-            return record.id
-        lookalikes.setdefault(imported.scorecard_id, record)
-    return None
+def _with_names_of(stored: PackedGame, imported: ImportedGame) -> ImportedGame:
+    """The history's names stay, unless a latecomer in the file has one of them."""
+    players = list(imported.game.players)
+    for seat, was in enumerate(stored.players):
+        players[seat] = replace(players[seat], name=was.name, person=was.person)
+    game = replace(imported.game, players=tuple(players))
+    return replace(imported, game=game) if len(_name_keys(game)) == len(players) else imported

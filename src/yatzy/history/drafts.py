@@ -2,15 +2,17 @@
 
 import asyncio
 from collections.abc import Coroutine, Mapping
-from datetime import date
 
 from yatzy.engine import YatzyError
 from yatzy.history.comparing import Comparison
 from yatzy.history.contents import Contents
-from yatzy.history.importing import Importer, Report
+from yatzy.history.import_plan import Report, Wishes
+from yatzy.history.importing import Importer
+from yatzy.i18n import Day
 from yatzy.records.model import new_id
 from yatzy.records.reading import is_record
 from yatzy.records.scorecard_import import ScorecardOptions
+from yatzy.records.slips import kept
 from yatzy.store.errors import NotFound
 
 KEPT_SECONDS = 30 * 60
@@ -49,11 +51,11 @@ class Draft:
             # Only a spreadsheet can be read in another way, and a record may be very large.
             self._data = self._data if self.is_spreadsheet else b""
 
-    def save(self, days: Mapping[int, date], *, replace: bool) -> None:
-        """Begin to save what was read, keeping the history's version of any changed game."""
+    def save(self, days: Mapping[int, Day], wishes: Wishes) -> None:
+        """Begin to save what was read."""
         if self.contents and not self.is_busy:
             self.is_saving = True
-            self._begin(self._save(self.contents.dated(days), replace))
+            self._begin(self._save(self.contents.dated(days), wishes))
 
     async def wait(self, seconds: float) -> None:
         """Return when the work is done, or after this long. Raises what nobody foresaw."""
@@ -77,24 +79,16 @@ class Draft:
             self.comparison = await self._importer.compare(contents)
             self.contents = contents
         except YatzyError as error:
-            self._fail(error)
+            self.error = kept(error)
 
-    async def _save(self, contents: Contents, replace: bool) -> None:
+    async def _save(self, contents: Contents, wishes: Wishes) -> None:
         try:
-            self.report = await self._importer.save(contents, skip_conflicts=True, replace=replace)
+            self.report = await self._importer.save(contents, wishes)
             self.contents, self.comparison, self._data = None, Comparison(), b""
         except YatzyError as error:
-            self._fail(error)
+            self.error = kept(error)
         finally:
             self.is_saving = False
-
-    def _fail(self, error: YatzyError) -> None:
-        # A traceback would keep all that had been read in memory.
-        cause: object = error
-        while isinstance(cause, YatzyError):
-            cause.__traceback__ = cause.__cause__ = cause.__context__ = None
-            cause = cause.details.get("cause")
-        self.error = error
 
 
 class Drafts:

@@ -3,22 +3,26 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import datetime
 
-from yatzy.i18n import Words
+from yatzy.i18n import RoughDate, Words
 from yatzy.model import PastGame
 from yatzy.records.cells import as_text, for_xml
 from yatzy.records.json_record import record_pieces
-from yatzy.records.model import local
+from yatzy.records.model import Looks, day_of, local
 from yatzy.records.packed import PackedGame
 from yatzy.store import games
+from yatzy.store.errors import StorageError
 from yatzy.store.loading import Loader, Unreadable
+from yatzy.store.looks import looks_in
 
 _Value = str | int | datetime | None
 
 # With each one's width in characters.
 _COLUMNS = {"time": 17, "occasion": 24, "rules": 24, "name": 20, "total": 9, "place": 11}
 _COLUMNS |= {"won": 9, "bonus": 9, "yatzys": 11, "computer": 12, "game": 27, "extra_roll": 12}
+_COLUMNS |= {"corrected": 12}
 
 
 def export(loader: Loader, *, is_checked: bool = False) -> Iterator[bytes]:
@@ -39,7 +43,19 @@ def export(loader: Loader, *, is_checked: bool = False) -> Iterator[bytes]:
             elif game:
                 yield game
 
-    return record_pieces(whole_games(), left_out)
+    return record_pieces(whole_games(), _looks(loader, ids), left_out)
+
+
+def export_one(loader: Loader, game: PackedGame) -> bytes:
+    """A record with this game alone."""
+    return b"".join(record_pieces([game], _looks(loader, [game.id])))
+
+
+def _looks(loader: Loader, ids: list[str]) -> Looks:
+    # Damage to the animals must not keep anyone from saving their games.
+    with suppress(StorageError):
+        return loader.database.read(looks_in, ids)
+    return {}
 
 
 def results_csv(games: Iterable[PastGame], words: Words) -> bytes:
@@ -49,7 +65,7 @@ def results_csv(games: Iterable[PastGame], words: Words) -> bytes:
     writer.writerow(_headings(words))
     for time, *cells in _rows(games, words):
         safe = (as_text(cell) if cell and isinstance(cell, str) else cell for cell in cells)
-        writer.writerow([f"{time:%Y-%m-%d %H:%M}", *safe])
+        writer.writerow([f"{time:%Y-%m-%d %H:%M}" if isinstance(time, datetime) else time, *safe])
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -95,10 +111,22 @@ def _headings(words: Words) -> list[str]:
 def _rows(games: Iterable[PastGame], words: Words) -> Iterator[list[_Value]]:
     for game in games:
         time = local(game.finished).replace(tzinfo=None, second=0, microsecond=0)
-        about: list[_Value] = [time, game.occasion, words.ruleset(game.rules)]
+        day = day_of(game.finished)
+        when = day.isoformat() if isinstance(day, RoughDate) else time
+        about: list[_Value] = [when, game.occasion, words.ruleset(game.rules)]
         for result in game.ranked:
             who = result.who
             level = who.computer and words(f"level.{who.computer}")
-            won = None if result.won is None else int(result.won)
-            figures = (result.total, result.place, won, int(result.got_bonus), result.yatzys)
-            yield [*about, who.name, *figures, level, game.id, int(who.extra_roll)]
+            won, bonus = (
+                None if yes is None else int(yes) for yes in (result.won, result.got_bonus)
+            )
+            figures = (result.total, result.place, won, bonus, result.yatzys)
+            yield [
+                *about,
+                who.name,
+                *figures,
+                level,
+                game.id,
+                int(who.extra_roll),
+                int(game.amended),
+            ]

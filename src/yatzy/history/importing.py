@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import partial
 from sqlite3 import Connection
 from typing import TypeVar
@@ -11,38 +10,22 @@ from typing import TypeVar
 from yatzy.engine import InvalidInput, YatzyError
 from yatzy.history.comparing import Comparison, compare, described
 from yatzy.history.contents import Contents, read_contents
-from yatzy.i18n import Note
+from yatzy.history.import_plan import Plan, Report, Wishes, plan
+from yatzy.records.identity import continues
 from yatzy.records.reading import is_record
-from yatzy.records.scorecard_import import ScorecardOptions, shortened
+from yatzy.records.scorecard_import import ScorecardOptions
 from yatzy.runner import Runner, Value
-from yatzy.store import games, occasions, saving
+from yatzy.store import binning, games, looks, occasions, saving
 from yatzy.store.errors import NotFound, StorageError
-from yatzy.store.loading import Loader
-from yatzy.store.saving import ImportedGame
+from yatzy.store.loading import Loader, packed_game
 
 # A file this small is read in less time than it takes to start a process.
 READ_HERE_BYTES = 200_000
 READ_HERE_SHEET_BYTES = 15_000
 GAMES_AT_A_TIME = 50
-_CONFLICTS_NAMED = 3
 READING_SHARE = 0.65
 
 Batch = TypeVar("Batch")
-
-
-@dataclass
-class Report:
-    """Ids of games, by what became of them. `Words.note` words the notes.
-
-    `near_copies` and `replaced` are games of the history's: those that stayed and those that went.
-    """
-
-    added: list[str] = field(default_factory=list)
-    known: list[str] = field(default_factory=list)
-    conflicts: list[str] = field(default_factory=list)
-    near_copies: list[str] = field(default_factory=list)
-    replaced: list[str] = field(default_factory=list)
-    notes: list[Note] = field(default_factory=list)
 
 
 class Importer:
@@ -75,50 +58,28 @@ class Importer:
         """How the games stand to the history just now."""
         return await self._runner.blocking(compare, self._loader, contents)
 
-    async def save(
-        self,
-        contents: Contents,
-        *,
-        skip_conflicts: bool = False,
-        replace: bool = False,
-        dry_run: bool = False,
-    ) -> Report:
-        """Add the new games. With `replace`, each scorecard takes the place of its near copy.
-
-        Raises `InvalidInput` if a date is in doubt, or for a changed copy of a known game unless
-        `skip_conflicts` is set. A dry run saves nothing, and has notes on those instead.
-        """
-        if contents.doubts and not dry_run:
-            raise _date_needed(contents)
+    async def save(self, contents: Contents, wishes: Wishes) -> Report:
+        """Make the changes that `plan` comes to, unless it is a dry run. Raises as that does."""
         async with self._one_at_a_time:
             self.share = READING_SHARE
-            found = await self.compare(contents)
-            report = _report(contents, found, replace, dry_run)
-            if report.conflicts:
-                report.notes.append(_conflict(contents, report, skip_conflicts, dry_run))
-            if not dry_run and (report.added or report.replaced):
-                by_id = {each.game.id: each for each in contents.games}
-                by_id |= {game_id: near.new for game_id, near in found.near.items() if replace}
-                new = [by_id[game_id] for game_id in report.added]
-                await self._store(new, [*report.replaced, *found.mending])
-            if found.joining and not dry_run:
-                await self._runner.blocking(self._database.rewrite, _join, found.joining)
-            return report
+            changes = plan(contents, await self.compare(contents), wishes)
+            if not wishes.dry_run:
+                await self._store(changes)
+            return changes.report
 
     def _on_reading(self, done: float) -> None:
         self.share = done * READING_SHARE
 
-    async def _store(self, new: list[ImportedGame], replaced: list[str]) -> None:
-        taken = set(replaced)
+    async def _store(self, changes: Plan) -> None:
         # Sorted by id, each batch touches few of the database's pages.
-        by_id = sorted((each for each in new if each.game.id not in taken), key=lambda e: e.game.id)
+        by_id = sorted(changes.fresh, key=lambda each: each.game.id)
         await self._unstage()
         try:
             for start in range(0, len(by_id), GAMES_AT_A_TIME):
                 self.share = READING_SHARE + (1 - READING_SHARE) * start / len(by_id)
                 await self._write(saving.stage, by_id[start : start + GAMES_AT_A_TIME])
-            await self._runner.blocking(self._database.rewrite, _reveal, new, taken)
-        except StorageError:
+            await self._runner.blocking(self._database.rewrite, _finish, changes)
+        except YatzyError:
             # What cannot be removed now stays unseen until the next import removes it.
             with suppress(StorageError):
                 await self._unstage()
@@ -138,51 +99,31 @@ class Importer:
         return await self._runner.blocking(write)
 
 
-def _join(db: Connection, joining: dict[str, str]) -> None:
-    for game_id, name in joining.items():
-        occasions.assign(db, game_id, name)
-
-
-def _reveal(db: Connection, new: list[ImportedGame], replaced: set[str]) -> None:
-    for game_id in replaced:
+def _finish(db: Connection, changes: Plan) -> None:
+    """Everything that anyone can see happens here, in one transaction."""
+    found = changes.found
+    inherited = {new: occasions.name_of(db, old) for old, new in changes.replacing.items()}
+    for old_id, game_id in changes.replacing.items():
         with suppress(NotFound):
-            games.delete(db, game_id)
-    saving.stage(db, (each for each in new if each.game.id in replaced))
-    saving.reveal(db, new)
-
-
-def _report(contents: Contents, found: Comparison, replace: bool, dry_run: bool) -> Report:
-    near = [copy.old for copy in found.near.values()]
-    report = Report(found.new, list(found.known.values()), found.conflicts)
-    if replace:
-        report.replaced = [old.id for old in near]
-        report.added = [*found.new, *(one for one in found.conflicts if one in found.near)]
-        report.conflicts = [one for one in found.conflicts if one not in found.near]
-    else:
-        report.near_copies = [old.id for old in near]
-    are_gone = replace and not dry_run
-    remarks = [Note("replaced" if are_gone else "near_copy", game=described(old)) for old in near]
-    if found.joining:
-        remarks.insert(0, Note("will_join" if dry_run else "joined", count=len(found.joining)))
-    if found.mending:
-        remarks.insert(0, Note("will_mend" if dry_run else "mended", count=len(found.mending)))
-    report.notes = [*shortened([*contents.doubts, *remarks, *found.notes]), *contents.notes]
-    return report
-
-
-def _date_needed(contents: Contents) -> InvalidInput:
-    is_order = contents.order_matters and len(contents.doubts) > 1
-    return InvalidInput(
-        "date_order_needed" if is_order else "date_needed", cause=contents.doubts[0]
-    )
-
-
-def _conflict(contents: Contents, report: Report, skip: bool, dry_run: bool) -> Note:
-    ids = set(report.conflicts)
-    first = [each.game for each in contents.games if each.game.id in ids][:_CONFLICTS_NAMED]
-    if skip and not dry_run:
-        return Note("conflicts_skipped", count=len(ids), games=list(map(described, first)))
-    if dry_run:
-        return Note("conflicts_found", count=len(ids), games=list(map(described, first)))
-    named = [Note("with_id", game=described(game), id=game.id) for game in first]
-    raise InvalidInput("import_conflict", count=len(ids), games=named)
+            binning.put(db, old_id, "replaced", game_id)
+    for game_id in changes.restoring:
+        binning.restore(db, game_id)
+    for each in changes.over_others:
+        game = each.game
+        if game.id in found.continuing:
+            # Someone may have played on here while the rest of the file was stored.
+            stored = packed_game(db, game.id)
+            if not (stored and continues(game, stored)):
+                raise InvalidInput("import_overtaken", game=described(game))
+        elif game.id not in found.mending:
+            with suppress(NotFound):
+                binning.make_way(db, game.id)
+        saving.stage_over(db, each)
+    saving.reveal(db, changes.new)
+    for game_id, name in (found.joining | inherited).items():
+        if not occasions.name_of(db, game_id):
+            occasions.assign(db, game_id, name)
+    for game_id, day in found.redating.items():
+        with suppress(NotFound):
+            games.set_day(db, game_id, day)
+    looks.adopt(db, changes.looks)

@@ -7,15 +7,18 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from sqlite3 import Connection
 
 from yatzy.engine import IllegalMove, Rules
 from yatzy.model import PastGame, Table, record_of
 from yatzy.records.model import GameRecord
 from yatzy.records.packed import PackedGame
-from yatzy.store import games, statistics
+from yatzy.store import binning, games, statistics
+from yatzy.store.backup_files import all_backups
+from yatzy.store.binning import Binned
 from yatzy.store.database import Database, remembered
 from yatzy.store.errors import NotFound
-from yatzy.store.loading import Loader, whole
+from yatzy.store.loading import Loader, Summary, summary, whole
 from yatzy.store.people import Person
 from yatzy.store.periods import ALL_TIME, Period
 from yatzy.store.statistics import Duel, Figures
@@ -114,12 +117,8 @@ def latest_of_person(
 
 def find_record(loader: Loader, typed: str | None) -> GameRecord:
     """A game by its id, its table's, or the start of its id; by default the latest finished."""
-    if typed is not None:
-        game_id = loader.database.read(games.by_typed_id, typed)
-    elif latest := loader.database.read(games.finished, 1):
-        game_id = latest[0].id
-    else:
-        raise NotFound("no_finished_game")
+    read = loader.database.read
+    game_id = read(games.latest_with_boxes) if typed is None else read(games.by_typed_id, typed)
     return record_of(whole(loader.load(game_id)))
 
 
@@ -129,3 +128,32 @@ def find_packed(loader: Loader, typed: str) -> PackedGame:
     if game is None:
         raise IllegalMove("not_started")
     return whole(game)
+
+
+def in_bin(database: Database, limit: int = -1, offset: int = 0) -> list[tuple[Binned, Summary]]:
+    """The games in the bin, the latest to be put there first."""
+
+    def read(db: Connection) -> list[tuple[Binned, Summary]]:
+        found = binning.listed(db, limit, offset)
+        return [(one, summary(db, one.id, or_binned=True)) for one in found]
+
+    return database.read(read)
+
+
+def games_on_offer(database: Database) -> int:
+    """How many games the backups have from a database that went missing before this one."""
+    with database.reading() as db:
+        query = "SELECT name FROM inherited_backups WHERE is_offered"
+        offered = {name for (name,) in db.execute(query).fetchall()}
+    for backup in all_backups(database.path.parent) if offered else ():
+        from yatzy.store.copying import BadRows, Source
+
+        with closing(Source(backup.path)) as source, suppress(BadRows):
+            if backup.path.name in offered:
+                return len(source.select(f"SELECT id FROM games WHERE {games.BEGUN}"))
+    return 0
+
+
+def decline_offer(db: Connection) -> None:
+    """Stop offering those games. Their backups stay."""
+    db.execute("UPDATE inherited_backups SET is_offered = 0")

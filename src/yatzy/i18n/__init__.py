@@ -3,13 +3,15 @@
 from yatzy.engine import YatzyError
 from yatzy.i18n.catalogue import FALLBACK, LANGUAGES, Language
 from yatzy.i18n.language import from_header, from_locale
-from yatzy.i18n.phrases import Note, Words, printable
+from yatzy.i18n.phrases import Day, Note, RoughDate, Words, printable
 
 __all__ = [
     "FALLBACK",
     "LANGUAGES",
+    "Day",
     "Language",
     "Note",
+    "RoughDate",
     "Words",
     "from_header",
     "from_locale",

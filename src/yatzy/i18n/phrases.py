@@ -11,7 +11,7 @@ from typing import Any
 from yatzy.engine import Box, HouseRule, InvalidInput, Rules, YatzyError
 from yatzy.i18n.catalogue import FALLBACK, LANGUAGES, Language, catalogue
 
-_QUOTED_LENGTH = 40
+_QUOTED_LENGTH = 60
 
 
 class Note:
@@ -32,13 +32,29 @@ class Note:
 
 
 @dataclass(frozen=True)
+class RoughDate:
+    """A month or a whole year, for a game whose day nobody remembers."""
+
+    year: int
+    month: int | None = None
+
+    def isoformat(self) -> str:
+        """Such as 2019 or 2019-07."""
+        return f"{self.year}-{self.month:02}" if self.month else str(self.year)
+
+
+Day = date | RoughDate
+
+
+@dataclass(frozen=True)
 class Words(Formatter):
     """`Words("da")("table.round", round=3, rounds=15)` gives "Runde 3 af 15".
 
     A `count` of 1 picks the key's `.one` form, if it has one. Boxes, rules, dates, notes
     and errors are written out. Beside Python's own, a field takes these formats: `and` and `or` for
-    lists, `dice`, `genitive`, `quoted` for what a user typed, `percent` for a 0-to-1 chance, and
-    `suggestion` for a sentence that asks whether this was meant, or none for None.
+    lists, `dice`, `genitive`, `on` for a date with its preposition, `quoted` for what a user typed,
+    `percent` for a 0-to-1 chance, and `suggestion` for a sentence that asks whether this was meant,
+    or none for None.
     """
 
     language: Language
@@ -59,8 +75,9 @@ class Words(Formatter):
         return key in catalogue(self.language)
 
     def error(self, error: YatzyError) -> str:
-        """Why something was refused."""
-        return self(f"error.{error.code}", **error.details)
+        """Why something was refused. An error may have others with it, as `also`."""
+        others = map(self.error, error.details.get("also", ()))
+        return " ".join([self(f"error.{error.code}", **error.details), *others])
 
     def note(self, note: Note) -> str:
         """A remark, or a part of a sentence."""
@@ -115,9 +132,11 @@ class Words(Formatter):
             return self("format.percent_huge")
         return self("format.percent", value=_rounded(chance * 100, ".0f"))
 
-    def date(self, day: date) -> str:
-        """A day, with the month spelled out."""
-        month = self("format.months").split()[day.month - 1]
+    def date(self, day: Day) -> str:
+        """A day, a month or a year, with the month spelled out."""
+        month = self("format.months").split()[day.month - 1] if day.month else ""
+        if isinstance(day, RoughDate):
+            return f"{month} {day.year}".strip()
         return self("format.date", day=day.day, month=month, year=day.year)
 
     def listed(self, items: Iterable[Any], conjunction: str = "and") -> str:
@@ -134,6 +153,8 @@ class Words(Formatter):
                 return self.listed(value, format_spec)
             case "dice", _:
                 return " ".join(map(str, value))
+            case "on", _:
+                return self("format.on_day" if isinstance(value, date) else "format.in", day=value)
             case "quoted", _:
                 return self("format.quoted", text=printable(str(value), _QUOTED_LENGTH))
             case "genitive", _:
@@ -153,7 +174,7 @@ class Words(Formatter):
                 return self.error(value)
             case _, Note():
                 return self.note(value)
-            case _, date():
+            case _, date() | RoughDate():
                 return self.date(value)
             case spec, int() | float() if spec:
                 return self.number(value, spec)

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import accumulate
 from typing import NamedTuple
 
 from yatzy.engine import YATZY, Game, Mode, Pad, Rules
-from yatzy.records.model import Participant
+from yatzy.engine.events import Held, Rolled, Scored
+from yatzy.records.model import AnyRecord, Participant, TotalsRecord
 
 
 class Result(NamedTuple):
@@ -18,8 +20,9 @@ class Result(NamedTuple):
     place: int | None
     # This is about people alone: None unless this person and another played to the end.
     won: bool | None
-    got_bonus: bool
-    yatzys: int
+    # Both are None where only the total is known.
+    got_bonus: bool | None
+    yatzys: int | None
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class PastGame:
     # Changed after it had ended.
     amended: bool = False
     occasion: str | None = None
+    has_boxes: bool = True
 
     @property
     def ranked(self) -> list[Result]:
@@ -47,19 +51,38 @@ def results_of(game: Game | None, players: Sequence[Participant]) -> tuple[Resul
     if game is None or not game.is_over:
         return ()
     places = {seat: place for place, seat in game.ranking}
-    people = {seat: place for seat, place in places.items() if not players[seat].computer}
-    wins = {seat: place == min(people.values()) for seat, place in people.items()}
+    wins, pads = _wins(places, players), [player.pad for player in game.players]
     return tuple(
-        Result(
-            players[seat],
-            total=player.pad.total,
-            place=places.get(seat),
-            won=wins.get(seat) if len(people) > 1 else None,
-            got_bonus=player.pad.bonus_status == "won",
-            yatzys=_yatzys(player.pad),
-        )
-        for seat, player in enumerate(game.players)
+        Result(who, pad.total, places.get(n), wins.get(n), pad.bonus_status == "won", _yatzys(pad))
+        for n, (who, pad) in enumerate(zip(players, pads, strict=True))
     )
+
+
+def results_in(record: AnyRecord) -> tuple[Result, ...]:
+    """As `results_of`, for a game with or without boxes."""
+    if not isinstance(record, TotalsRecord):
+        return results_of(record.game, record.players)
+    totals = record.totals
+    places = {seat: 1 + sum(other > own for other in totals) for seat, own in enumerate(totals)}
+    wins = _wins(places, record.players)
+    return tuple(
+        Result(who, totals[seat], places[seat], wins.get(seat), got_bonus=None, yatzys=None)
+        for seat, who in enumerate(record.players)
+    )
+
+
+def is_amended(game: Game) -> bool:
+    """Whether anything was done to the game after it had first ended."""
+    if all(isinstance(event, Rolled | Held | Scored) for event in game.events):
+        return False
+    states = accumulate(game.events[:-1], Game.apply, initial=game.opening())
+    return any(state.is_over for state in states)
+
+
+def _wins(places: dict[int, int], players: Sequence[Participant]) -> dict[int, bool]:
+    people = {seat: place for seat, place in places.items() if not players[seat].computer}
+    best = min(people.values(), default=None)
+    return {seat: place == best for seat, place in people.items()} if len(people) > 1 else {}
 
 
 def _yatzys(pad: Pad) -> int:

@@ -9,6 +9,7 @@ _NUMBER = re.compile(r"=?([0-9]{1,6})(?:[.,]0*)?\s*(?:p|pt|pts|points?)?\.?", re
 _SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]{1,15})?[eE]\+0?[0-3]")
 _THOUSANDS = re.compile(r"[1-9][., ][0-9]{3}")
 _DASHES = re.compile(r"[-‐‑‒–—―−÷/\\]+|streg(et)?|struck", re.IGNORECASE)
+_SIGNED = re.compile(r"(?:[+±]|(?P<minus>[-‐‑‒–—−÷])) ?(?P<size>[0-9]{1,2})(?:[.,]0*)?")
 _CROSS = re.compile("[xX×✕✗✘❌]")
 _CONVERTED = re.compile(
     r"(true|false|sand|falsk)$|(jan|feb|mar|apr|ma[jy]|ju[nl]|aug|sep|o[ck]t|nov|dec|kr|dkk).*\d",
@@ -49,6 +50,17 @@ def is_cross(cell: str) -> bool:
     return _CROSS.fullmatch(plain(cell)) is not None
 
 
+def is_dash(cell: str) -> bool:
+    """Whether the cell holds just a dash, a slash or a word for one."""
+    return _DASHES.fullmatch(plain(cell)) is not None
+
+
+def signed_in(cell: str) -> int | None:
+    """The number in a cell such as `+2` or `-5`, or None if it has no sign."""
+    found = _SIGNED.fullmatch(plain(cell))
+    return int(found["size"]) * (-1 if found["minus"] else 1) if found else None
+
+
 def looks_like_points(cell: str) -> bool:
     """Also true of `-3`, `12 (4+4+4)` and formulas, which are refused rather than passed over."""
     if cell.isdecimal():
@@ -68,4 +80,4 @@ def points_in(cell: str) -> int | None:
         return int(value)
     if _THOUSANDS.fullmatch(text):
         return int(text[0] + text[2:])
-    return 0 if _DASHES.fullmatch(text) or is_cross(cell) else None
+    return 0 if is_dash(cell) or is_cross(cell) else None

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from functools import cache, lru_cache
 from typing import Literal
 
 from yatzy.engine import InvalidInput
-from yatzy.i18n import LANGUAGES, Language, Note, Words
-from yatzy.records.vocabulary import listed, numbered, tokens
+from yatzy.i18n import LANGUAGES, Day, Language, Note, RoughDate, Words
+from yatzy.records.vocabulary import listed, numbered, squeeze, tokens, words
 
 # Which comes first in 03-07-2019: the day or the month.
 DateOrder = Literal["dmy", "mdy"]
@@ -21,6 +21,7 @@ _MONTH_NAME = r"(?P<month>[^\W\d_]{3,12})\.?"
 _ORDINAL = r"(?:\.|st|nd|rd|th|:[ae])?"
 _FORMS: dict[str, DateOrder | None] = {
     rf"{_YEAR}[-/.]{_MONTH}[-/.]{_DAY}": None,
+    rf"{_YEAR}(?P<mark>[ _]){_MONTH}(?P=mark){_DAY}(?![:./-][0-9])": None,
     rf"{_YEAR}(?P<month>[01][0-9])(?P<day>[0-3][0-9])": None,
     rf"{_DAY}{_ORDINAL}[ /-]?(?:of )?{_MONTH_NAME},?[ /-]?'?{_ANY_YEAR}(?![:.][0-9])": None,
     rf"\b{_MONTH_NAME} {_DAY}{_ORDINAL},? {_YEAR}": None,
@@ -29,7 +30,16 @@ _FORMS: dict[str, DateOrder | None] = {
     rf"{_DAY}/{_MONTH}[- ]{_ANY_YEAR}(?![:.][0-9])": None,
     rf"{_DAY}(?P<mark>[-/]){_MONTH}(?P=mark){_ANY_YEAR}": "dmy",
     rf"{_MONTH}(?P<mark>[-/]){_DAY}(?P=mark){_ANY_YEAR}": "mdy",
+    # A sheet's name can have no slash.
+    rf"(?<![/.-]){_DAY}(?P<mark>[ _]){_MONTH}(?P=mark){_YEAR}": "dmy",
+    rf"(?<![/.-]){_MONTH}(?P<mark>[ _]){_DAY}(?P=mark){_YEAR}": "mdy",
 }
+# In Scandinavia "jul" is Christmas far more often than July.
+_MONTH_FORMS = (
+    rf"\b(?!jul\b){_MONTH_NAME},?[ /-]?{_YEAR}",
+    rf"{_MONTH}[-/.]{_YEAR}",
+    rf"{_YEAR}-(?P<month>[01][0-9])",
+)
 _LONGEST_TEXT = 2000
 # A spreadsheet counts days from here, and shows the count in a cell that has lost its format.
 _DAY_ZERO = date(1899, 12, 30)
@@ -69,8 +79,8 @@ def order_shown_by(texts: Iterable[str]) -> DateOrder | None:
     return shown.pop() if len(shown) == 1 else None
 
 
-def day_in(text: str, order: DateOrder | None, *, is_a_date: bool = False) -> date | Note | None:
-    """The day in `text`, or a note on why it is in doubt, or None if no date is mentioned.
+def day_in(text: str, order: DateOrder | None, *, is_a_date: bool = False) -> Day | Note | None:
+    """The date in `text`, or a note on why it is in doubt, or None if none is mentioned.
 
     `is_a_date` says that the text stands under such a heading, and so must mean some day.
     """
@@ -86,15 +96,23 @@ def day_in(text: str, order: DateOrder | None, *, is_a_date: bool = False) -> da
         return Note("date_ambiguous", days=past[:4])
     if days:
         return Note("date_in_future", day=days[0])
+    if rough := _rough_date(_about_the_game(text)):
+        is_future = rough.isoformat() > today().isoformat()
+        return Note("date_in_future", day=rough) if is_future else rough
     hint = re.search(rf"(?<![0-9]){_YEAR}(?![0-9])|{_DAY}/[0-9]{{1,2}}\b", _about_the_game(text))
     if is_a_date or hint:
         return Note("date_unclear", text=hint[0] if hint and not is_a_date else text)
     return None
 
 
-def time_on(day: date) -> datetime:
-    """Noon, when it is the same day nearly everywhere, unless that is yet to come."""
-    return min(datetime.combine(day, time(12), UTC), datetime.now(UTC))
+def has_other_words(text: str) -> bool:
+    """Whether there is more to `text` than a date, which then may be about something else."""
+    plain = words("date") | words("game") | words("with_a_date")
+    others = (word for word in tokens(_about_the_game(text)) if squeeze(word) not in plain)
+    names = [name for name, _ in _months()]
+    return any(
+        len(w) > 2 and w.isalpha() and not any(n.startswith(w) for n in names) for w in others
+    )
 
 
 def depends_on_order(text: str) -> bool:
@@ -102,10 +120,10 @@ def depends_on_order(text: str) -> bool:
     return len({day for day, order in _readings(text, today()) if order}) > 1
 
 
-def parse_day(typed: str, language: Language) -> date:
-    """A date as someone typed it. Raises `InvalidInput` unless it is one day, and has come."""
+def parse_day(typed: str, language: Language) -> Day:
+    """A day, month or year as someone typed it. Raises `InvalidInput` unless it has come."""
     day = day_in(with_whole_years(typed[:100], language), usual_order(language))
-    if isinstance(day, date):
+    if isinstance(day, Day):
         return day
     if day and day.code == "date_in_future":
         raise InvalidInput("future_date", day=day.details["day"])
@@ -119,12 +137,31 @@ def _readings(text: str, latest: date) -> frozenset[tuple[date, DateOrder | None
 
 def _find(text: str, latest: date) -> Iterator[tuple[date, DateOrder | None]]:
     for form, order in _FORMS.items():
-        for found in re.finditer(rf"(?<![0-9]){form}(?![0-9])", text):
+        for found in _matches(form, text):
             with suppress(ValueError):
                 year, month, day = int(found["year"]), _month(found["month"]), int(found["day"])
                 if year < 100:
                     year += 2000 if date(2000 + year, month, day) <= latest else 1900
                 yield date(year, month, day), order
+
+
+def _rough_date(text: str) -> RoughDate | None:
+    """The one month or year that is mentioned. A day that does not exist gives neither."""
+    years = {int(found["year"]) for found in _matches(_YEAR, text)}
+    if len(years) != 1 or any(_months_in(_FORMS, text)):
+        return None
+    months = {month for month in _months_in(_MONTH_FORMS, text) if 1 <= month <= 12}
+    return RoughDate(years.pop(), months.pop() if len(months) == 1 else None)
+
+
+def _months_in(forms: Iterable[str], text: str) -> Iterator[int]:
+    for found in (found for form in forms for found in _matches(form, text)):
+        with suppress(ValueError):
+            yield _month(found["month"])
+
+
+def _matches(form: str, text: str) -> Iterator[re.Match[str]]:
+    return re.finditer(rf"(?<![0-9]){form}(?![0-9])", text)
 
 
 def _about_the_game(text: str) -> str:

@@ -5,11 +5,12 @@ import json
 from collections.abc import Iterable
 
 from yatzy.engine import Game, Pad
+from yatzy.i18n import Day
 from yatzy.records.names import name_key
 from yatzy.records.packed import PackedGame
 
-# Stored ids have it. None from `new_id` begins so, for those are hexadecimal.
-SCORECARD_PREFIX = "pad"
+# The ids of games from spreadsheets begin with these. None from `new_id` does, being hexadecimal.
+SCORECARD_PREFIX, TOTALS_PREFIX = "pad", "sum"
 
 
 def fingerprint(game: PackedGame) -> str:
@@ -17,6 +18,28 @@ def fingerprint(game: PackedGame) -> str:
     seats = [(w.computer, w.hints_allowed, w.hints_used, w.extra_roll) for w in game.players]
     setup = [game.mode, game.settings, game.first, seats, game.virtual]
     return _digest([setup, json.loads(game.events), _times(game)])
+
+
+def continues(game: PackedGame, earlier: PackedGame) -> bool:
+    """Whether `game` is a copy of `earlier` in which more has been played or corrected since."""
+    seats = len(earlier.players)
+
+    def setup(copy: PackedGame) -> object:
+        players = [(w.computer, w.hints_allowed, w.extra_roll) for w in copy.players[:seats]]
+        return copy.mode, copy.settings, copy.first, players, _times(copy)[:1]
+
+    events, before = json.loads(game.events), json.loads(earlier.events)
+    has_more = len(events) > len(before) and events[: len(before)] == before
+    return has_more and setup(game) == setup(earlier)
+
+
+def totals_id(names: Iterable[str], totals: Iterable[int], day: Day | None, repeat: int) -> str:
+    """The id that a spreadsheet's game without boxes gets. `day` is the one that the file gives.
+
+    Totals alone come again by chance, so the date counts, and so does how often they have come.
+    """
+    columns = sorted(zip(map(name_key, names), totals, strict=True))
+    return f"{TOTALS_PREFIX}{_digest([columns, day and day.isoformat(), repeat])}"[:24]
 
 
 def scorecard_id(names: Iterable[str], game: Game) -> str:
@@ -39,7 +62,7 @@ def _scores(pad: Pad) -> tuple[list[tuple[str, int]], int]:
 
 def _times(game: PackedGame) -> list[int]:
     # A scorecard with no date is dated when it is imported, and is still the same next week.
-    if game.id.startswith(SCORECARD_PREFIX):
+    if game.id.startswith((SCORECARD_PREFIX, TOTALS_PREFIX)):
         return []
     times = filter(None, (game.started, game.finished))
     return [int(max(time, game.started).timestamp()) for time in times]

@@ -7,13 +7,14 @@ MEGABYTE = 1_000_000
 MAX_RECORD_BYTES = 500 * MEGABYTE
 MAX_CSV_BYTES = 2 * MEGABYTE
 # xlsx and ods are zip archives.
-MAX_ZIP_BYTES = 5 * MEGABYTE
-MAX_UNPACKED_BYTES = 10 * MEGABYTE
+MAX_ZIP_BYTES = 10 * MEGABYTE
+MAX_UNPACKED_BYTES = 20 * MEGABYTE
 # OpenDocument takes about five times as many bytes to say the same.
-MAX_UNPACKED_ODS_BYTES = 30 * MEGABYTE
-MAX_PARTS = 1000
+MAX_UNPACKED_ODS_BYTES = 50 * MEGABYTE
 
-MAX_SHEETS = 100
+MAX_SHEETS = 1000
+# A sheet may bring a drawing, comments and printer settings, and lists of those.
+MAX_PARTS = 8 * MAX_SHEETS
 MAX_ROWS = 10_000
 MAX_COLUMNS = 200
 # Rows times columns, of those that are not blank, on all of a file's sheets together.

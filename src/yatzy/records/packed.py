@@ -7,7 +7,10 @@ from typing import Any
 
 from yatzy.engine import Mode, Rules
 from yatzy.records.codec import decode_rules, encode_event, encode_rules
-from yatzy.records.model import GameRecord, Participant
+from yatzy.records.model import AnyRecord, Participant, TotalsRecord
+
+# The type of event that holds a player's total, in a game that has no other events.
+TOTAL = "total"
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class PackedGame:
     first: int
     events: str
     occasion: str | None = None
+    has_boxes: bool = True
 
     @property
     def rules(self) -> Rules:
@@ -34,8 +38,10 @@ class PackedGame:
         return decode_rules(self.settings)
 
 
-def pack(record: GameRecord) -> PackedGame:
+def pack(record: AnyRecord) -> PackedGame:
     """The game in the form in which it is stored and exported."""
+    if isinstance(record, TotalsRecord):
+        return _pack_totals(record)
     game, players = record.game, enumerate(record.players)
     return PackedGame(
         id=record.id,
@@ -48,4 +54,21 @@ def pack(record: GameRecord) -> PackedGame:
         first=game.order[0],
         occasion=record.occasion,
         events=json.dumps([encode_event(event) for event in game.events], separators=(",", ":")),
+    )
+
+
+def _pack_totals(record: TotalsRecord) -> PackedGame:
+    events = [{"type": TOTAL, "seat": seat, "points": n} for seat, n in enumerate(record.totals)]
+    return PackedGame(
+        id=record.id,
+        started=record.started,
+        finished=record.finished,
+        mode="real",
+        settings=encode_rules(record.rules),
+        players=record.players,
+        virtual=(False,) * len(record.players),
+        first=0,
+        occasion=record.occasion,
+        events=json.dumps(events, separators=(",", ":")),
+        has_boxes=False,
     )

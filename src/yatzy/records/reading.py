@@ -7,10 +7,12 @@ from datetime import date
 
 from yatzy.engine import InvalidInput, Rules
 from yatzy.i18n import Language, Note
-from yatzy.records.json_record import FORMAT, records_in
+from yatzy.records.json_record import FORMAT, RecordReader
 from yatzy.records.limits import MAX_RECORD_BYTES, check_size
-from yatzy.records.model import GameRecord
+from yatzy.records.model import GameRecord, TotalsRecord
+from yatzy.records.notations import Crosses
 from yatzy.records.scorecard_import import ScorecardOptions, read_scorecards, shortened
+from yatzy.records.slips import refuse
 from yatzy.records.spreadsheet import is_zip
 
 # How the files that people mistake for a spreadsheet begin.
@@ -25,10 +27,11 @@ _REFUSED = {
 
 @dataclass(frozen=True)
 class GamesRead:
-    """`notes` are what the user should hear about the file. `Words.note` words them."""
+    """`totals` are the games without boxes. `notes` are for the user, by `Words.note`."""
 
     records: list[GameRecord]
     notes: list[Note]
+    totals: list[TotalsRecord]
 
 
 def read_games(
@@ -37,17 +40,24 @@ def read_games(
     rules: Rules | None = None,
     played: date | None = None,
     language: Language | None = None,
+    crosses: Crosses | None = None,
 ) -> GamesRead:
     """Every game in a game record or a spreadsheet. Raises `InvalidInput`, and then gives none.
 
-    `rules`, `played` and `language`, by which 03-07-2019 is read, are for spreadsheets.
+    The options are for spreadsheets. `language` is the one by which 03-07-2019 is read.
     """
     if is_record(data):
-        notes: list[Note] = []
-        return GamesRead(list(records_in(data, notes)), notes)
-    found = read_scorecards(data, ScorecardOptions(rules, played, language))
-    doubts = [Note("dated_today", cause=game.doubt) for game in found.games if game.doubt]
-    return GamesRead([game.record for game in found.games], [*shortened(doubts), *found.notes])
+        reader = RecordReader(data)
+        games, slips, notes = list(reader.games()), reader.slips, reader.notes
+    else:
+        found = read_scorecards(data, ScorecardOptions(rules, played, language, crosses=crosses))
+        doubts = (game.dating.doubt for game in found.games)
+        notes = shortened([Note("dated_today", cause=doubt) for doubt in doubts if doubt])
+        games, slips = [game.record for game in found.games], found.slips
+        notes += [*found.title_dates, *found.notes]
+    refuse(slips)
+    records = [game for game in games if isinstance(game, GameRecord)]
+    return GamesRead(records, notes, [game for game in games if isinstance(game, TotalsRecord)])
 
 
 def is_record(data: bytes) -> bool:

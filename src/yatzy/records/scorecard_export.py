@@ -3,12 +3,11 @@
 import csv
 import io
 from collections.abc import Iterator
-from datetime import date
 
 from yatzy.engine import Rules
-from yatzy.i18n import Language, Words
+from yatzy.i18n import Day, Language, Words
 from yatzy.records.cells import as_text, for_xml, is_marked_as_text
-from yatzy.records.model import GameRecord, local
+from yatzy.records.model import GameRecord, day_of
 
 
 def write_scorecard_csv(record: GameRecord, language: Language, *, sums: bool = True) -> bytes:
@@ -49,7 +48,7 @@ def write_scorecard_xlsx(record: GameRecord, language: Language, *, sums: bool =
 def _rows(record: GameRecord, words: Words, sums: bool) -> Iterator[list[str | int | None]]:
     rules, seats = record.game.rules, record.game.players
     pads = [seat.pad for seat in seats]
-    yield [_title(rules, local(record.started).date(), words), *("" for _ in pads)]
+    yield [_title(rules, day_of(record.started), words), *("" for _ in pads)]
     yield [words("records.box"), *(as_text(player.name) for player in record.players)]
     for box in rules.boxes:
         yield [words.box(box), *(pad.boxes.get(box.id) for pad in pads)]
@@ -72,6 +71,6 @@ def _rows(record: GameRecord, words: Words, sums: bool) -> Iterator[list[str | i
         yield [words("records.computer"), *(level and words(f"level.{level}") for level in levels)]
 
 
-def _title(rules: Rules, day: date, words: Words) -> str:
+def _title(rules: Rules, day: Day, words: Words) -> str:
     """Import reads the rules and the date back from this."""
     return f"{words.ruleset(rules)} · {words.date(day)} ({rules})"

@@ -23,6 +23,7 @@ from yatzy.engine import (
 )
 from yatzy.engine.game import check_table
 from yatzy.records.labels import UPPER_IDS
+from yatzy.records.slips import refuse
 
 _SHORT_GAMES = [Rules(base=base, upper_only=True) for base in ("classic", "six-dice")]
 
@@ -50,7 +51,7 @@ def likeliest_rules(box_ids: Collection[str], columns: Sequence[PlayerColumn]) -
             box
             for column in columns
             for box, points in column.points.items()
-            if box in own and not _is_possible(rules, box, points)
+            if box in own and not is_possible(rules, box, points)
         }
         return (
             len(odd_rows) + len(odd_points),
@@ -80,7 +81,9 @@ def play(rules: Rules, columns: Sequence[PlayerColumn]) -> Game:
     took_turns = len(columns) <= MAX_SEATS and leaves.count(False) <= MAX_PLAYERS
     seated = min(len(columns), MAX_PLAYERS) if took_turns else len(columns)
     check_table(rules, seated, "real")
-    entries = [list(_pad(rules, column).entries) for column in columns]
+    slips: list[InvalidInput] = []
+    entries = [list(_pad(rules, column, slips).entries) for column in columns]
+    refuse(slips)
     if all(leaves):
         fullest = max(columns, key=lambda column: len(column.points))
         empty = [box for box in rules.boxes if box.id not in fullest.points]
@@ -104,18 +107,21 @@ def play(rules: Rules, columns: Sequence[PlayerColumn]) -> Game:
     return game
 
 
-def _is_possible(rules: Rules, box_id: str, points: int) -> bool:
+def is_possible(rules: Rules, box_id: str, points: int) -> bool:
+    """Whether the box can hold these points."""
     return points == 0 or points in rules.possible_points(box_id)
 
 
-def _pad(rules: Rules, column: PlayerColumn) -> Pad:
+def _pad(rules: Rules, column: PlayerColumn, slips: list[InvalidInput]) -> Pad:
+    """What is impossible is added to `slips`, and left out."""
     pad = Pad(rules)
     while unwritten := [box_id for box_id in pad.open if box_id in column.points]:
         box_id = rules.in_order(unwritten)[0].id
         try:
             pad = pad.with_entry(pad.entry_for(box_id, points=column.points[box_id]))
         except YatzyError as cause:
-            raise _refusal(rules, column, box_id, cause) from cause
+            slips.append(_refusal(rules, column, box_id, cause))
+            pad = pad.with_entry(Entry(box_id, 0))
     if not column.extra:
         return pad
     if with_jokers := _with_jokers(rules, column):
@@ -123,8 +129,9 @@ def _pad(rules: Rules, column: PlayerColumn) -> Pad:
     details = {"name": column.name, "points": column.extra, "base": Rules.parse(rules.base)}
     refusal = InvalidInput("pad_extra", **details)
     if rules.extra_yatzy and _with_jokers(lenient := replace(rules, free_joker=True), column):
-        raise _needs_rule(column, refusal, HOUSE_RULES["free-joker"], lenient)
-    raise refusal
+        refusal = _needs_rule(column, refusal, HOUSE_RULES["free-joker"], lenient)
+    slips.append(refusal)
+    return pad
 
 
 def _refusal(rules: Rules, column: PlayerColumn, box_id: str, cause: YatzyError) -> InvalidInput:
@@ -136,7 +143,7 @@ def _refusal(rules: Rules, column: PlayerColumn, box_id: str, cause: YatzyError)
         for setting in (points, points // 50 * 50) if rule.values else (True,):
             with suppress(InvalidInput):
                 lenient = replace(rules, **{rule.field_name: setting})  # type: ignore[arg-type]
-                if _is_possible(lenient, box_id, points):
+                if is_possible(lenient, box_id, points):
                     return _needs_rule(column, cause, rule, lenient)
     return InvalidInput("pad_player", name=column.name, cause=cause)
 

@@ -1,48 +1,52 @@
-"""The scorecards in a spreadsheet as finished games, with notes that say which they are about."""
+"""The games in a spreadsheet, with notes and slips that say which game they are about."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from itertools import islice
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from yatzy.engine import MAX_PLAYERS, PRESETS, YATZY, Game, InvalidInput, Pad, Rules, YatzyError
-from yatzy.i18n import Language, Note
-from yatzy.records.cells import is_cross, points_in
+from yatzy.engine import PRESETS, Game, InvalidInput, Rules, YatzyError
+from yatzy.i18n import Day, Language, Note
+from yatzy.records import notations
+from yatzy.records.cells import points_in
 from yatzy.records.dates import (
     DateOrder,
-    day_in,
     depends_on_order,
     order_shown_by,
-    time_on,
     usual_order,
     with_whole_years,
 )
-from yatzy.records.identity import scorecard_id
-from yatzy.records.labels import (
-    BONUS,
-    BOX_IDS,
-    COMPUTER,
-    EXTRA,
-    EXTRA_ROLL,
-    LEFT,
-    LOWER,
-    PART,
-    SUM,
-    UPPER,
-    box_close_to,
-    level_named,
-    own_words,
-)
+from yatzy.records.identity import scorecard_id, totals_id
+from yatzy.records.labels import BOX_IDS, COMPUTER, box_close_to, level_named, own_words
 from yatzy.records.limits import MAX_SCORECARDS
-from yatzy.records.model import GameRecord, Level, Participant
-from yatzy.records.names import clean_names
+from yatzy.records.model import (
+    AnyRecord,
+    GameRecord,
+    Level,
+    Participant,
+    TotalsRecord,
+    may_be_same_day,
+    time_on,
+)
+from yatzy.records.names import clean_names, name_key
+from yatzy.records.notations import DICE, FROM_PAR, POINTS, Crosses
+from yatzy.records.scorecard_dates import Dating, settled, written_date
 from yatzy.records.scorecard_game import PlayerColumn, check_boxes, likeliest_rules, play
-from yatzy.records.scorecard_layout import Row, ScorecardLayout, find_games
+from yatzy.records.scorecard_layout import (
+    ScorecardLayout,
+    find_games,
+    games_in_list,
+    has_boxes,
+    unknown_boxes,
+)
+from yatzy.records.scorecard_sums import wrong_sums
+from yatzy.records.slips import kept, refuse, slips_in
 from yatzy.records.spreadsheet import Worksheet, read_sheets
+from yatzy.records.totals_layout import TotalsList, find_totals
 from yatzy.records.vocabulary import squeeze
 
 MAX_NOTES = 30
@@ -56,36 +60,53 @@ MOST_BLANKS_STRUCK = 3
 
 @dataclass(frozen=True)
 class ScorecardOptions:
-    """What the user says about a spreadsheet. `played` is for the games that have no date."""
+    """What the user says about a spreadsheet. `played` is for the games that have no date.
+
+    Without `title_dates`, a date in the midst of other words is not the game's.
+    """
 
     rules: Rules | None = None
-    played: date | None = None
+    played: Day | None = None
     language: Language | None = None
     date_order: DateOrder | None = None
     blanks: Blanks | None = None
+    crosses: Crosses | None = None
+    title_dates: bool = True
 
 
 @dataclass(frozen=True)
 class Scorecard:
-    """A game that was read. With no `day` it is dated now, and `doubt` may say why."""
+    """A game that was read. If `dating` has no day, it is dated now."""
 
-    record: GameRecord
-    day: date | None
-    doubt: Note | None
-    has_blanks: bool
-    notes: list[Note]
+    record: AnyRecord
+    dating: Dating
+    notes: list[Note] = field(default_factory=list)
+    has_blanks: bool = False
+    notation: str = POINTS
+
+    @property
+    def totals(self) -> frozenset[tuple[str, int]]:
+        """Each name's key with its total."""
+        record = self.record
+        names = (name_key(who.name) for who in record.players)
+        if isinstance(record, TotalsRecord):
+            return frozenset(zip(names, record.totals, strict=True))
+        return frozenset(zip(names, (one.pad.total for one in record.game.players), strict=True))
 
 
 @dataclass(frozen=True)
 class Scorecards:
-    """All that a spreadsheet holds.
+    """All that a spreadsheet holds. `slips` has why any games could not be read.
 
     `order_matters` if it has a date such as 03-07-2019, and no other tells which is the day.
+    `title_dates` has a note for each date that was found in the midst of other words.
     """
 
     games: list[Scorecard]
     notes: list[Note]
+    slips: list[YatzyError]
     order_matters: bool
+    title_dates: list[Note]
 
 
 @dataclass(frozen=True)
@@ -100,60 +121,56 @@ class _Place:
             note = Note("in_game", game=self.game, cause=note)
         return note if self.sheet is None else Note("on_sheet", sheet=self.sheet, cause=note)
 
-    @contextmanager
-    def named_in_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except YatzyError as error:
-            if self.game:
-                error = InvalidInput("in_game", game=self.game, cause=error)
-            if self.sheet is not None:
-                error = InvalidInput("on_sheet", sheet=self.sheet, cause=error)
-            raise error from None
+    def slips(self, error: YatzyError) -> Iterator[YatzyError]:
+        for slip in slips_in(error):
+            cause = InvalidInput("in_game", game=self.game, cause=slip) if self.game else slip
+            is_placed = self.sheet is not None
+            yield InvalidInput("on_sheet", sheet=self.sheet, cause=cause) if is_placed else cause
+
+
+class _Found(NamedTuple):
+    layout: ScorecardLayout
+    sheet_name: str
+    place: _Place
 
 
 def read_scorecards(
     data: bytes, options: ScorecardOptions, progress: Callable[[float], None] | None = None
 ) -> Scorecards:
-    """Every game in a spreadsheet. Raises `InvalidInput` if it has none, or an impossible one."""
-    sheets = read_sheets(data)
+    """The games in a spreadsheet. Raises `InvalidInput` unless at least one can be read."""
+    sheets = [sheet for sheet in read_sheets(data) if sheet.rows]
     notes: list[Note] = []
-    found = list(_layouts([sheet for sheet in sheets if sheet.rows], notes))
-    if not found:
-        raise InvalidInput("pad_not_found" if any(sheet.rows for sheet in sheets) else "file_empty")
+    slips: list[YatzyError] = []
+    found = list(_layouts(sheets, notes, slips))
+    if not (found or slips):
+        raise _nothing_in(sheets)
     if not options.date_order:
-        whole = partial(with_whole_years, language=options.language)
-        found = [
-            (
-                replace(one, title=whole(one.title), number=whole(one.number), day=whole(one.day)),
-                whole(sheet),
-                place,
-            )
-            for one, sheet, place in found
-        ]
+        found = [_with_whole_years(each, options.language) for each in found]
     texts = {
         text for one, sheet, _ in found for text in ([one.day] if one.day else [one.title, sheet])
     }
     shown = order_shown_by(texts)
     order = options.date_order or shown or usual_order(options.language)
     options = replace(options, date_order=order)
-    games: dict[str, Scorecard] = {}
-    for done, (layout, sheet_name, place) in enumerate(found):
-        if progress and done % 50 == 0:
-            progress(done / len(found))
-        with place.named_in_errors():
-            game = _read_scorecard(layout, sheet_name, options)
-        if game.record.id in games:
-            notes.append(place.note(Note("pad_repeated")))
+    read = _read_all(found, options, (), progress)
+    if seen := {one.notation for one in read if isinstance(one, Scorecard)} - {POINTS}:
+        read = _read_all(found, options, seen, progress)
+    placed = []
+    for (_, _, place), one in zip(found, read, strict=True):
+        if isinstance(one, Scorecard):
+            placed.append((one, place))
         else:
-            doubt = game.doubt and place.note(game.doubt)
-            games[game.record.id] = _later_by(len(games), replace(game, doubt=doubt))
-            notes += map(place.note, game.notes)
-    undated = sum(not (game.day or game.doubt) for game in games.values())
-    if undated and any(game.day for game in games.values()):
+            slips += place.slips(one)
+    if not placed:
+        refuse(slips)
+    games = list(_each_once(placed, notes))
+    undated = sum(not (game.dating.day or game.dating.doubt) for game in games)
+    if undated and any(game.dating.day for game in games):
         notes.insert(0, Note("some_undated", count=undated))
     order_matters = shown is None and any(map(depends_on_order, texts))
-    return Scorecards(list(games.values()), shortened(notes), order_matters)
+    titles = (game.dating for game in games if game.dating.title)
+    title_dates = shortened([Note("date_among_words", day=d.day, text=d.title) for d in titles])
+    return Scorecards(games, shortened(notes), slips, order_matters, title_dates)
 
 
 def shortened(notes: list[Note]) -> list[Note]:
@@ -163,24 +180,52 @@ def shortened(notes: list[Note]) -> list[Note]:
     return [*different[:MAX_NOTES], Note("more_notes", count=more)] if more > 1 else different
 
 
-def _layouts(
-    sheets: list[Worksheet], notes: list[Note]
-) -> Iterator[tuple[ScorecardLayout, str, _Place]]:
-    room = MAX_SCORECARDS
+def _nothing_in(sheets: list[Worksheet]) -> InvalidInput:
     for sheet in sheets:
-        place = _Place(sheet.name if len(sheets) > 1 else None)
+        if labels := unknown_boxes(sheet.rows):
+            return InvalidInput("pad_boxes_unknown", first=labels[0], last=labels[-1])
+    return InvalidInput("pad_not_found" if sheets else "file_empty")
+
+
+def _layouts(
+    sheets: list[Worksheet], notes: list[Note], slips: list[YatzyError]
+) -> Iterator[_Found]:
+    room = MAX_SCORECARDS
+    by_sheet = []
+    for sheet in sheets:
         remarks: list[Note] = []
-        with place.named_in_errors():
-            layouts = list(islice(find_games(sheet, remarks), room + 1))
-        if (room := room - len(layouts)) < 0:
-            raise InvalidInput("too_many_pads", limit=MAX_SCORECARDS)
-        notes += map(place.note, remarks if layouts else [Note("sheet_skipped")])
+        faults: list[InvalidInput] = []
+        layouts = list(islice(find_games(sheet, remarks, faults), room + 1))
+        room -= len(layouts)
+        _check_room(room)
+        by_sheet.append((sheet, layouts, remarks, faults))
+    has_scorecards = room < MAX_SCORECARDS
+    for sheet, layouts, remarks, faults in by_sheet:
+        place = _Place(sheet.name if len(sheets) > 1 else None)
+        try:
+            totals = None if layouts or faults else _list_on(sheet, has_scorecards)
+            layouts += games_in_list(totals, remarks) if totals else []
+        except InvalidInput as fault:
+            faults.append(fault)
+        else:
+            room -= len(layouts) if totals else 0
+        _check_room(room)
+        slips += (slip for fault in faults for slip in place.slips(fault))
+        notes += map(place.note, remarks if layouts or faults else [Note("sheet_skipped")])
         for count, layout in enumerate(layouts, start=1):
-            yield (
-                layout,
-                sheet.name,
-                replace(place, game=_name(layout, count)) if len(layouts) > 1 else place,
-            )
+            own = replace(place, game=_name(layout, count)) if len(layouts) > 1 else place
+            yield _Found(layout, sheet.name, own)
+
+
+def _check_room(room: int) -> None:
+    if room < 0:
+        raise InvalidInput("too_many_pads", limit=MAX_SCORECARDS)
+
+
+def _list_on(sheet: Worksheet, has_scorecards: bool) -> TotalsList | None:
+    """Beside scorecards, a sheet of totals without dates or numbers only sums them up."""
+    totals = None if has_boxes(sheet.rows) or unknown_boxes(sheet.rows) else find_totals(sheet.rows)
+    return totals if totals and (totals.is_of_games or not has_scorecards) else None
 
 
 def _name(layout: ScorecardLayout, count: int) -> Note:
@@ -188,33 +233,122 @@ def _name(layout: ScorecardLayout, count: int) -> Note:
     return Note("game_on_sheet", number=number[0] if number else count)
 
 
-def _later_by(seconds: int, game: Scorecard) -> Scorecard:
-    """The games of one day keep the order that they have in the file."""
-    when = min(game.record.started + timedelta(seconds=seconds), datetime.now(UTC))
-    return replace(game, record=replace(game.record, started=when, finished=when))
+def _with_whole_years(found: _Found, language: Language | None) -> _Found:
+    whole, one = partial(with_whole_years, language=language), found.layout
+    layout = replace(one, title=whole(one.title), number=whole(one.number), day=whole(one.day))
+    return _Found(layout, whole(found.sheet_name), found.place)
+
+
+def _read_all(
+    found: list[_Found],
+    options: ScorecardOptions,
+    seen: Collection[str],
+    progress: Callable[[float], None] | None,
+) -> list[Scorecard | YatzyError]:
+    """`seen` are the notations that the file is known to use."""
+    read: list[Scorecard | YatzyError] = []
+    for layout, sheet_name, _ in found:
+        if progress and len(read) % 50 == 0:
+            progress(len(read) / len(found))
+        written = written_date(layout, sheet_name, options.date_order)
+        dating = settled(
+            written, options.played, trusts_titles=options.title_dates, is_alone=len(found) == 1
+        )
+        try:
+            if layout.has_boxes:
+                read.append(_read_scorecard(layout, dating, options, seen))
+            else:
+                read.append(_read_totals(layout, dating, options.rules))
+        except YatzyError as error:
+            read.append(kept(error))
+    return read
+
+
+def _each_once(placed: list[tuple[Scorecard, _Place]], notes: list[Note]) -> Iterator[Scorecard]:
+    """The games less any that are there twice, as pads or in a list that sums the pads up."""
+    pads = {one.totals: one.dating.day for one, _ in placed if isinstance(one.record, GameRecord)}
+    times: Counter[str] = Counter()
+    count = 0
+    for one, place in placed:
+        record, day = one.record, one.dating.written
+        repeat = times[record.id]
+        times[record.id] += 1
+        if isinstance(record, TotalsRecord):
+            pad_day = pads.get(one.totals)
+            if one.totals in pads and (not (day and pad_day) or may_be_same_day(day, pad_day)):
+                notes.append(_Place(place.sheet).note(Note("totals_of_pads")))
+                continue
+            # The same totals come again by chance, except for several players on one day.
+            if repeat and not (isinstance(day, date) and len(record.players) > 1):
+                names = (who.name for who in record.players)
+                record, repeat = replace(record, id=totals_id(names, record.totals, day, repeat)), 0
+        if repeat:
+            notes.append(place.note(Note("pad_repeated")))
+            continue
+        notes += (note if _is_about_the_file(note) else place.note(note) for note in one.notes)
+        # The games of one day keep the order that they have in the file.
+        when = record.started + timedelta(seconds=count)
+        when = min(when, datetime.now(UTC)) if isinstance(one.dating.day, date | None) else when
+        dating = replace(one.dating, doubt=one.dating.doubt and place.note(one.dating.doubt))
+        yield replace(one, record=replace(record, started=when, finished=when), dating=dating)
+        count += 1
+
+
+def _is_about_the_file(note: Note) -> bool:
+    return note.code in ("totals_rules", "pad_from_par", "pad_dice_counts", "pad_running_totals")
+
+
+def _when(dating: Dating) -> datetime:
+    return time_on(dating.day) if dating.day else datetime.now(UTC)
+
+
+def _read_totals(layout: ScorecardLayout, dating: Dating, chosen: Rules | None) -> Scorecard:
+    """Raises `InvalidInput` if they are not possible ones."""
+    names, cells = clean_names(layout.names), layout.rows[-1].cells
+    refuse(
+        [
+            InvalidInput("total_not_a_number", name=name, text=cell)
+            for name, cell in zip(names, cells, strict=True)
+            if points_in(cell) is None
+        ]
+    )
+    totals = tuple(points_in(cell) or 0 for cell in cells)
+    box_ids = {str(row.kind) for row in layout.rows if row.kind in BOX_IDS}
+    struck = PlayerColumn("", dict.fromkeys(box_ids, 0), extra=0, left=False)
+    fitting = likeliest_rules(box_ids, [struck]) if box_ids else list(map(Rules, PRESETS))
+    named = _rules_in(layout.title) or _base_named(layout.title, fitting)
+    rules = chosen or named or fitting[0]
+    is_assumed = not (chosen or named) and len(fitting) > 1
+    game_id, when = totals_id(names, totals, dating.written, 0), _when(dating)
+    record = TotalsRecord(game_id, tuple(map(Participant, names)), rules, totals, when, when)
+    assumed = [Note("totals_rules", rules=rules)] if is_assumed else []
+    return Scorecard(record, dating, [*dating.notes, *assumed])
 
 
 def _read_scorecard(
-    layout: ScorecardLayout, sheet_name: str, options: ScorecardOptions
+    layout: ScorecardLayout, dating: Dating, options: ScorecardOptions, seen: Collection[str]
 ) -> Scorecard:
     """Raises `InvalidInput` if it is not a possible game."""
-    names = clean_names(layout.names)
-    written = [_column(layout, seat, name) for seat, name in enumerate(names)]
-    stated = _rules_in(layout.title)
+    names, rows, stated = clean_names(layout.names), layout.rows, _rules_in(layout.title)
+    written = notations.written_columns(rows, names)
+    box_ids = {str(row.kind) for row in rows if row.kind in BOX_IDS}
+    # The notation is judged under the likeliest rules, and the rules again once it is known.
+    rules = options.rules or stated or likeliest_rules(box_ids, written)[0]
+    notation = notations.likeliest_notation(rows, written, rules, seen)
+    written = notations.in_points(rows, written, rules, notation)
     rules = _rules(layout, written, options.rules or stated)
+    written = notations.with_crosses(rows, written, rules, options.crosses)
     # Our own export writes every struck box, so its empty ones have not been played.
     blanks = options.blanks or ("left" if stated else None)
-    columns = [_with_blanks_struck(column, rules, blanks) for column in written]
-    game = play(rules, columns)
-    day, doubt, notes = _day(layout, sheet_name, options)
+    game = play(rules, [_with_blanks_struck(column, rules, blanks) for column in written])
     players = tuple(
         Participant(name, computer=_level(layout, seat), extra_roll=seat in game.extra_rolls)
         for seat, name in enumerate(names)
     )
-    when = time_on(day) if day else datetime.now(UTC)
-    record = GameRecord(scorecard_id(names, game), players, game, when, when)
+    record = GameRecord(scorecard_id(names, game), players, game, _when(dating), _when(dating))
     has_blanks = any(not one.left and len(one.points) < len(rules.boxes) for one in written)
-    return Scorecard(record, day, doubt, has_blanks, [*notes, *_notes(layout, written, game)])
+    notes = [*dating.notes, *_notes(layout, written, game, notation)]
+    return Scorecard(record, dating, notes, has_blanks, notation)
 
 
 def _rules(layout: ScorecardLayout, columns: list[PlayerColumn], chosen: Rules | None) -> Rules:
@@ -231,19 +365,6 @@ def _rules(layout: ScorecardLayout, columns: list[PlayerColumn], chosen: Rules |
     return rules
 
 
-def _column(layout: ScorecardLayout, seat: int, name: str) -> PlayerColumn:
-    filled = [row for row in layout.rows if row.cells[seat]]
-    points = {str(row.kind): _points(row, seat, name) for row in filled if row.kind in BOX_IDS}
-    extras = [row for row in filled if row.kind == EXTRA]
-    # On an American scorecard a cross there is a Yahtzee won, on a Danish one a box struck.
-    if points.get(YATZY) and any(is_cross(row.cells[seat]) for row in extras):
-        raise InvalidInput("pad_extra_cross", name=name)
-    extra = sum(_points(row, seat, name) for row in extras)
-    yes = {"x", *own_words("records.yes")}
-    ticked = {row.kind for row in filled if squeeze(row.cells[seat]) in yes}
-    return PlayerColumn(name, points, extra, left=LEFT in ticked, extra_roll=EXTRA_ROLL in ticked)
-
-
 def _with_blanks_struck(column: PlayerColumn, rules: Rules, blanks: Blanks | None) -> PlayerColumn:
     empty = dict.fromkeys((box for box in rules.box_ids if box not in column.points), 0)
     are_struck = blanks == "struck" if blanks else len(empty) <= MOST_BLANKS_STRUCK
@@ -252,96 +373,26 @@ def _with_blanks_struck(column: PlayerColumn, rules: Rules, blanks: Blanks | Non
     )
 
 
-def _points(row: Row, seat: int, name: str) -> int:
-    cell = row.cells[seat]
-    points = points_in(cell)
-    if points is None:
-        code = "pad_formula" if cell.startswith("=") else "pad_not_points"
-        raise InvalidInput(code, name=name, label=row.label, text=cell)
-    return points
-
-
 def _level(layout: ScorecardLayout, seat: int) -> Level | None:
     levels = (level_named(row.cells[seat]) for row in layout.rows if row.kind == COMPUTER)
     return next(filter(None, levels), None)
 
 
-def _day(
-    layout: ScorecardLayout, sheet_name: str, options: ScorecardOptions
-) -> tuple[date | None, Note | None, list[Note]]:
-    order, played = options.date_order, options.played
-    if layout.day:
-        readings = [day_in(layout.day, order, is_a_date=True)]
-    else:
-        readings = [day_in(text, order) for text in (layout.number, layout.title, sheet_name)]
-    for reading in readings:
-        if isinstance(reading, date):
-            is_overruled = played and played != reading
-            return reading, None, [Note("pad_date_in_title", day=reading)] if is_overruled else []
-    doubts = (reading for reading in readings if isinstance(reading, Note))
-    return played, None if played else next(doubts, None), []
-
-
-def _notes(layout: ScorecardLayout, columns: list[PlayerColumn], game: Game) -> list[Note]:
-    notes = []
+def _notes(
+    layout: ScorecardLayout, columns: list[PlayerColumn], game: Game, notation: str
+) -> Iterator[Note]:
+    if notation in FROM_PAR:
+        yield Note("pad_from_par", par=notations.par_of(game.rules))
+    elif notation != POINTS:
+        yield Note("pad_dice_counts" if notation == DICE else "pad_running_totals")
     for seat, column in enumerate(columns):
         pad = game.players[seat].pad
         empty = [box for box in game.rules.boxes if box.id not in column.points]
         if empty and not column.left:
-            notes.append(
-                Note("pad_left" if pad.open else "pad_struck", name=column.name, boxes=empty)
-            )
-        notes += _wrong_sums(layout.rows, seat, column.name, pad)
-    return notes
-
-
-def _wrong_sums(rows: tuple[Row, ...], seat: int, name: str, pad: Pad) -> Iterator[Note]:
-    """A note for each sum or bonus in a player's column that does not agree with the boxes."""
-    filled = [row for row in rows if row.has_points]
-    for place, row in enumerate(filled):
-        written = points_in(row.cells[seat])
-        # A cross by the bonus means yes to some and no to others.
-        if (
-            row.kind not in (SUM, PART, UPPER, LOWER, BONUS)
-            or written is None
-            or is_cross(row.cells[seat])
-        ):
-            continue
-        if _is_a_mark(row, written, pad):
-            continue
-        readings = _right_sums(row, {later.kind for later in filled[place + 1 :]}, pad)
-        if written not in readings:
-            right = min(readings, key=lambda reading: abs(reading - written))
-            yield Note(
-                "pad_bonus_wrong" if row.kind == BONUS else "pad_sum_wrong",
-                name=name,
-                label=row.label,
-                written=written,
-                right=right,
-                upper=pad.upper,
-            )
-
-
-def _is_a_mark(row: Row, written: int, pad: Pad) -> bool:
-    """A log may have 1 for a bonus that was earned, and a place or a win as its `Result`."""
-    if row.kind == BONUS:
-        return written == 1 and pad.bonus > 0
-    return row.kind == SUM and all((points_in(cell) or 0) <= MAX_PLAYERS for cell in row.cells)
-
-
-def _right_sums(row: Row, below: set[str | None], pad: Pad) -> list[int]:
-    """What the row may rightly say, going by its name and by the rows below it."""
-    upper = [pad.upper] if BONUS in below else [pad.upper, pad.upper + pad.bonus]
-    lower_sum = pad.total - pad.upper - pad.bonus
-    lower = [lower_sum, lower_sum - pad.extra]
-    any_sum = [*upper, *lower, pad.total, pad.total - pad.bonus, pad.total - pad.extra]
-    if row.kind == PART:
-        return [pad.upper + pad.bonus, *any_sum]
-    if row.kind != SUM:
-        return {BONUS: [pad.bonus], UPPER: upper, LOWER: lower}[str(row.kind)]
-    if below & BOX_IDS:
-        return upper
-    return any_sum if below & {SUM, BONUS, EXTRA} else [pad.total]
+            yield Note("pad_left" if pad.open else "pad_struck", name=column.name, boxes=empty)
+        # In the other notations the sums are counted in other ways too.
+        if notation in (POINTS, DICE):
+            yield from wrong_sums(layout.rows, seat, column.name, pad)
 
 
 def _rules_in(title: str) -> Rules | None:
@@ -349,3 +400,14 @@ def _rules_in(title: str) -> Rules | None:
     bases = "|".join(map(re.escape, PRESETS))
     found = re.search(rf"\(((?:{bases})(?:\+[^()]*)?)\)", title, re.IGNORECASE)
     return Rules.parse(found[1]) if found else None
+
+
+def _base_named(title: str, fitting: Sequence[Rules]) -> Rules | None:
+    """The one of these games that the title names. Its last line is the most particular."""
+    for line in map(squeeze, reversed(title.splitlines())):
+        for rules in fitting:
+            if any(
+                name in line for name in (squeeze(rules.base), *own_words(f"base.{rules.base}"))
+            ):
+                return rules
+    return None

@@ -1,13 +1,14 @@
 """Finding the scorecards on a sheet: their players' columns, their rows, titles and dates.
 
-A log with a line for each box is first turned into columns. The sheet is then cut into blocks that
-each have one list of boxes, and each block's columns are shared out among its games.
+A log with a line for each box, and a list of totals, are first turned into columns. The sheet is
+then cut into blocks that each have one list of boxes, and each block's columns are shared out among
+its games.
 """
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, groupby, pairwise
 
 from yatzy.engine import PRESETS, YATZY, InvalidInput, Rules
@@ -38,6 +39,7 @@ from yatzy.records.labels import (
 from yatzy.records.limits import MAX_CELLS, too_big
 from yatzy.records.names import name_key
 from yatzy.records.spreadsheet import Grid, Worksheet
+from yatzy.records.totals_layout import LOW_TOTAL, TotalsList
 from yatzy.records.vocabulary import squeeze, words
 
 _SCORECARD_ROWS = BOX_IDS | set(SUMS)
@@ -82,6 +84,17 @@ class _Block:
         """The columns that have points in the boxes."""
         return _scored(self.body)
 
+    def totals_alone(self) -> "_Block | None":
+        """This block with the boxes emptied and the total as its only sum, if that is filled in."""
+        boxes = [place for place, row in enumerate(self.body) if row.kind in BOX_IDS]
+        sums = [row for row in self.body[boxes[-1] :] if row.kind == SUM and row.has_points]
+        if not sums:
+            return None
+        kept = (row for row in self.body if row.kind in (*BOX_IDS, *HEADINGS))
+        empty = ("",) * len(sums[-1].cells)
+        rows = [replace(row, cells=empty) if row.kind in BOX_IDS else row for row in kept]
+        return replace(self, body=[*rows, sums[-1]])
+
 
 @dataclass(frozen=True)
 class ScorecardLayout:
@@ -98,23 +111,91 @@ class ScorecardLayout:
     rows: tuple[Row, ...]
     strays: tuple[str, ...]
 
+    @property
+    def has_boxes(self) -> bool:
+        """If not, its last row has the totals."""
+        is_filled = any(any(row.cells) for row in self.rows if row.kind in BOX_IDS)
+        return is_filled or self.rows[-1].kind != SUM
 
-def find_games(sheet: Worksheet, notes: list[Note]) -> Iterator[ScorecardLayout]:
-    """Every game that somebody has written on. What is passed over is added to `notes`.
 
-    Raises `InvalidInput` where it cannot tell whose points are which.
+def find_games(
+    sheet: Worksheet, notes: list[Note], slips: list[InvalidInput]
+) -> Iterator[ScorecardLayout]:
+    """Every scorecard that somebody has written on. What is passed over is added to `notes`.
+
+    Where it cannot tell whose points are which, the cause is added to `slips`.
     """
     # The latest names, by the columns that had points under them.
     names_over: dict[tuple[int, ...], Row] = {}
     for block in _blocks(sheet.rows):
-        if scored := block.scored_columns():
-            header, columns = _header(block, scored), (len(block.body[0].cells), *scored)
-            if any(header.cells[place] for place in scored):
-                names_over = {columns: Row("", header.kind, header.cells)}
-            elif columns in names_over:
-                header = names_over[columns]
-                notes.append(Note("pad_names_carried"))
-            yield from _games(block, header, scored, notes)
+        games: list[ScorecardLayout] = []
+        remarks: list[Note] = []
+        try:
+            if scored := block.scored_columns():
+                games = _named_games(block, scored, names_over, remarks)
+            if not games and (totals := block.totals_alone()):
+                cells = enumerate(totals.body[-1].cells)
+                # A template's formulas give zero, and its column of maximum points has a total too.
+                if places := [n for n, cell in cells if points_in(cell) and n not in scored]:
+                    remarks = []
+                    games = _named_games(totals, places, names_over, remarks)
+        except InvalidInput as slip:
+            slips.append(slip)
+        notes += remarks
+        yield from games
+
+
+def games_in_list(found: TotalsList, notes: list[Note]) -> list[ScorecardLayout]:
+    """The games in a list of totals. Raises `InvalidInput` if it cannot tell which is which."""
+    totals = found.totals
+    names = [one.name for one in totals]
+    if not all(names):
+        raise InvalidInput("pad_no_name")
+    days = _days([one.day for one in totals], [one.game for one in totals])
+    keys = {place: (one.game, days[place]) for place, one in enumerate(totals)}
+    return [
+        ScorecardLayout(
+            "\n".join([found.title[:1000], *(totals[place].about for place in game)]),
+            *keys[game[0]],
+            tuple(plain(names[place]) for place in game),
+            (Row("", SUM, tuple(totals[place].total for place in game)),),
+            strays=(),
+        )
+        for game in _grouped(keys, names, notes)
+    ]
+
+
+def has_boxes(grid: Grid) -> bool:
+    """Whether a sheet has a scorecard's list of boxes, be it filled in or not."""
+    return bool(_label_lines(grid) or _label_lines(_transposed(grid)))
+
+
+def unknown_boxes(grid: Grid) -> list[str]:
+    """The labels of what looks like a scorecard in a language that we do not read."""
+    for lines in (grid, _transposed(grid)):
+        labels = [
+            plain(line[0])
+            for line in lines[:_HEADER_WITHIN]
+            if line[0] and not looks_like_points(line[0])
+            if 0 < max((points_in(cell) or 0 for cell in line[1:]), default=0) <= LOW_TOTAL
+        ]
+        unknown = [label for label in dict.fromkeys(labels) if not box_or_row(label)]
+        if len(unknown) >= _FEWEST_BOXES:
+            return unknown
+    return []
+
+
+def _named_games(
+    block: _Block, scored: list[int], names_over: dict[tuple[int, ...], Row], notes: list[Note]
+) -> list[ScorecardLayout]:
+    header, columns = _header(block, scored), (len(block.body[0].cells), *scored)
+    if any(header.cells[place] for place in scored):
+        names_over.clear()
+        names_over[columns] = Row("", header.kind, header.cells)
+    elif columns in names_over:
+        header = names_over[columns]
+        notes.append(Note("pad_names_carried"))
+    return list(_games(block, header, scored, notes))
 
 
 def _games(
@@ -255,7 +336,8 @@ def _players(block: _Block, names: list[str], scored: list[int], notes: list[Not
 def _is_unused(name: str, place: int, boxes: list[Row]) -> bool:
     """A template may have zeros, or formulas that give zero, where nobody has played."""
     is_nobody = not name or (is_numbered(name, NAME) and not is_marked_as_text(name))
-    return is_nobody and all(points_in(row.cells[place] or "0") == 0 for row in boxes)
+    is_filled = any(any(row.cells) for row in boxes)
+    return is_nobody and is_filled and not any(points_in(r.cells[place] or "0") != 0 for r in boxes)
 
 
 def _is_aside(name: str, place: int, boxes: list[Row], scored: int) -> bool:

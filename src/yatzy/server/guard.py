@@ -4,6 +4,7 @@ import re
 import secrets
 import socket
 import time
+from asyncio import CancelledError
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
@@ -74,8 +75,8 @@ class Guard:
             await send(message)
 
         try:
-            # A phone that loses Wi-Fi halfway through a form is no fault to report.
-            with suppress(ClientDisconnect):
+            # Neither a phone that loses Wi-Fi in mid-form nor Ctrl-C is a fault to report.
+            with suppress(ClientDisconnect, CancelledError):
                 await self._app_or_refusal(visit, limit)(scope, receive, send_with_headers)
         finally:
             # Visit and request refer to each other, and would stay until a full collection.

@@ -14,12 +14,12 @@ from sqlite3 import Connection
 
 from filelock import FileLock
 
-from yatzy.history.salvage import copy_best
 from yatzy.home import data_home, former_homes
 from yatzy.i18n import Words, from_locale
 from yatzy.server.folder_lock import sole_writer
+from yatzy.store import games
 from yatzy.store.backup_files import all_backups
-from yatzy.store.copying import BadRows, Source, read_game
+from yatzy.store.copying import BadRows, Source, copy_belongings, copy_game, copy_household
 from yatzy.store.database import FILE_NAME, Database, migrations
 from yatzy.store.errors import StorageError, storage_errors
 
@@ -75,8 +75,7 @@ def _move(folder: Path, home: Path) -> None:
         return
     for file in files:
         # Reading makes SQLite take back a commit that was cut short, so no journal is needed.
-        with closing(Source(file)) as source:
-            source.version()
+        Source(file).close()
     if _database_in(home):
         _merge(folder, home)
         target = _unused(home, "moved-")
@@ -96,31 +95,33 @@ def _merge(folder: Path, home: Path) -> None:
     if path is None:
         return
     with ExitStack() as stack:
-        sources = [stack.enter_context(closing(Source(p))) for p in (path, *all_backups(folder))]
-        if any(source.version() > len(migrations()) for source in sources):
+        paths = (path, *(backup.path for backup in all_backups(folder)))
+        sources = [stack.enter_context(closing(Source(each))) for each in paths]
+        if any(source.version > len(migrations()) for source in sources):
             raise StorageError("data_too_new", path=str(path))
-        ids: list[str] = []
+        ids: dict[str, None] = {}
         for source in sources:
             # As in a rescue, a backup's list of games stands in for one that is damaged.
-            more, is_all = source.game_ids()
-            ids += more
-            if is_all:
+            ids |= source.games[0]
+            if source.games[1]:
                 break
         database = stack.enter_context(closing(Database(home)))
         database.check()
         with database.writing() as db:
-            known = {game_id for (game_id,) in db.execute("SELECT id FROM games")}
-            for game_id in dict.fromkeys(ids):
-                if game_id not in known:
-                    copy_best(db, game_id, [source.game for source in sources])
-                elif _is_further(sources[0], db, game_id):
-                    # Our own copy stays if theirs turns out to be damaged.
-                    copy_best(db, game_id, [sources[0].game, lambda one: read_game(db, one)])
+            known = set(games.every_id(db))
+            wanted = [one for one in ids if one not in known or _is_further(sources[0], db, one)]
+            for game_id in wanted:
+                # Our own copy stays if theirs turns out to be damaged.
+                copy_game(db, game_id, sources[:1] if game_id in known else sources)
+            copied = [game_id for game_id in games.every_id(db) if game_id in wanted]
+            list(copy_belongings(db, copied, sources))
+            list(copy_household(db, sources))
 
 
 def _is_further(source: Source, db: Connection, game_id: str) -> bool:
+    query = "SELECT event FROM events WHERE game_id = ? ORDER BY number"
     with suppress(BadRows):
-        ours, theirs = read_game(db, game_id).events, source.game(game_id).events
+        ours, theirs = db.execute(query, (game_id,)).fetchall(), source.select(query, game_id)
         return len(theirs) > len(ours) and theirs[: len(ours)] == ours
     return False
 

@@ -48,7 +48,7 @@ def running(settings: Settings) -> Iterator[ServedSite]:
         listener = stack.enter_context(listen(settings.port, is_fixed=bool(settings.public_url)))
         runner = ProcessRunner()
         site = ServedSite(database, runner, settings, listener)
-        stack.callback(site.safekeeping.finish)
+        stack.callback(site.backups.finish)
         stack.enter_context(_serving(site, listener, sockets))
         # This closes before the server does, so that requests waiting for the coach can end.
         stack.callback(runner.close)
@@ -124,7 +124,11 @@ class _Server(uvicorn.Server):
                 connection.shutdown()
             await asyncio.sleep(0.002)
             if not (state.connections or state.tasks) or time.monotonic() > deadline:
-                return
+                break
+        # Uvicorn would log each request that the loop's end cancels, such as a long import.
+        for connection in list(state.connections):
+            connection.transport.abort()
+        await asyncio.sleep(0)
 
 
 @contextmanager

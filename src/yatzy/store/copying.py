@@ -1,222 +1,227 @@
-"""Copying games row by row between databases, of which the source may be damaged or older.
+"""Taking games out of files that may be damaged or older, each part from the best that has it.
 
 Rows are copied as they are, so a table keeps its link, and a newer release's game stays whole.
 """
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, field
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from functools import cache, cached_property
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
+from yatzy.model import results_in
+from yatzy.records.json_game import checked, is_id
 from yatzy.records.names import name_key
-from yatzy.store import people
-from yatzy.store.database import connect, migrations, new_in_memory
-from yatzy.store.saving import Values, give_table, insert, write_heading, write_seats
+from yatzy.store import games, people
+from yatzy.store.database import HEADER_BYTES, connect, migrations, new_in_memory
+from yatzy.store.loading import GARBLED, packed_game
+from yatzy.store.occasions import occasion_id
+from yatzy.store.saving import Values, figures, give_table, insert, write_heading, write_seats
 
-_ESSENTIAL = ("seats", "events")
-# Rows with this column belong to whoever has the name.
-_NAME = "name_key"
-_MOST_ROWIDS = 1_000_000
+# A game is nothing without these. All else that belongs to it has a `game_id` or a `table_id`.
+_CORE = {"games": "id", "seats": "game_id", "events": "game_id"}
+_DAMAGED, _NEWER, _KNOWN = range(3)
+# A name is stored with a key that follows from it, and so shows if either is garbled.
+_IS_SOUND: dict[str, Callable[[Values], bool]] = {
+    "people": lambda row: name_key(str(row["name"])) == row["name_key"] and is_id(row["id"]),
+    "game_occasions": lambda row: occasion_id(str(row["name"])) == row["occasion"],
+}
 # A game can do without these, but cannot be opened while they are garbled.
 _FORGET_GARBLED = (
-    "UPDATE games SET roll_off = '[]' WHERE id = ? AND NOT json_valid(roll_off)",
-    "UPDATE tables SET hosts = '[]' WHERE game_id = ? AND NOT json_valid(hosts)",
-    """DELETE FROM table_details WHERE table_id = (SELECT id FROM tables WHERE game_id = ?)
-       AND NOT (json_valid(requests) AND json_valid(notices) AND json_valid(earlier_terms))""",
+    "UPDATE games SET roll_off = '[]' WHERE NOT json_valid(roll_off)",
+    "UPDATE tables SET hosts = '[]' WHERE NOT json_valid(hosts)",
+    """DELETE FROM table_details
+       WHERE NOT (json_valid(requests) AND json_valid(notices) AND json_valid(earlier_terms))""",
 )
+
+
+Part = tuple["Source | None", list[Values]]
 
 
 class BadRows(Exception):
     """The rows that were asked for are damaged or gone."""
 
 
-@dataclass
-class GameRows:
-    """All that is stored about one game.
-
-    `people` has their names by id, and `extras` has the name of each row's SQL table.
-    """
-
-    heading: Values
-    seats: list[Values]
-    events: list[Values]
-    people: dict[str, str] = field(default_factory=dict)
-    extras: list[tuple[str, Values]] = field(default_factory=list)
-
-
-def read_game(db: Connection, game_id: str, rowid: int | None = None) -> GameRows:
-    """Raises `BadRows`. With `rowid`, the game is found without the help of an index."""
-    headings = _rows(db, "games", *(("id", game_id) if rowid is None else ("rowid", rowid)))
-    if not headings:
-        raise BadRows
-    seats, events = (_rows(db, name, "game_id", game_id) for name in _ESSENTIAL)
-    game = GameRows(headings[0], seats, events)
-    game.extras += _belonging_to(db, "games", game_id)
-    for person in filter(None, (seat.get("person_id") for seat in game.seats)):
-        with suppress(BadRows, LookupError):
-            game.people[person] = str(_rows(db, "people", "id", person)[0]["name"])
-        game.extras += _belonging_to(db, "people", person)
-    for seat in seats:
-        game.extras += _belonging_to(db, _NAME, name_key(str(seat.get("name"))))
-    return game
-
-
-def write_game(db: Connection, game: GameRows) -> None:
-    """Store the game in place of any with its id. Raises `BadRows` for rows that do not fit."""
-    try:
-        game_id = game.heading["id"]
-        db.execute("DELETE FROM games WHERE id = ?", (game_id,))
-        write_heading(db, game_id, game.heading)
-        for person_id, name in game.people.items():
-            # They come first so as to keep their usual names, whatever was typed for this game.
-            people.find_or_add(db, person_id, name)
-        write_seats(db, game_id, _fitting("seats", game.seats))
-        insert(
-            db, "events", [{**row, "game_id": game_id} for row in _fitting("events", game.events)]
-        )
-    except (sqlite3.IntegrityError, KeyError, TypeError, AttributeError) as error:
-        raise BadRows from error
-    for name, row in game.extras:
-        # Skip a row that is there already, or whose parent row is missing.
-        with suppress(sqlite3.IntegrityError):
-            insert(db, name, _fitting(name, [row]))
-    for query in _FORGET_GARBLED:
-        db.execute(query, (game_id,))
-    if game.heading.get("finished") is None:
-        # Without a table, nobody could play on.
-        give_table(db, game_id)
-
-
-@contextmanager
-def undone_if_bad(db: Connection) -> Iterator[None]:
-    """Take back the block's changes if it raises `BadRows`. Use it within a transaction."""
-    db.execute("SAVEPOINT game")
-    try:
-        yield
-    except BadRows:
-        db.execute("ROLLBACK TO game")
-        db.execute("RELEASE game")
-        raise
-    db.execute("RELEASE game")
-
-
-def game_states(db: Connection) -> dict[str, tuple[object, ...]]:
-    """For each game that has begun, oldest first, a value that changes with it.
-
-    Raises `BadRows`.
-    """
-    query = """SELECT games.id, finished, version, name
-               FROM games LEFT JOIN tables ON tables.game_id = games.id
-               LEFT JOIN game_occasions ON game_occasions.game_id = games.id
-               WHERE +status IN ('playing', 'finished') ORDER BY games.rowid"""
-    return {game_id: tuple(state) for game_id, *state in _select(db, query)}
-
-
 class Source:
     """A file to take games from, which is never written to. It may be no database at all."""
 
     def __init__(self, path: Path) -> None:
+        self.path, self.version = path, 0
         self._db = connect(path if path.is_file() else ":memory:")
-        self._rowids: dict[str, int] = {}
         with suppress(BadRows):
-            _select(self._db, "PRAGMA query_only = ON")
+            self.select("PRAGMA query_only = ON")
             # This lets SQLite read a file that has been cut short.
-            _select(self._db, "PRAGMA writable_schema = ON")
+            self.select("PRAGMA writable_schema = ON")
+            self.version = self.select("PRAGMA user_version")[0][0]
 
-    def version(self) -> int:
-        """How many migrations it has had, or 0 if that cannot be read."""
-        with suppress(BadRows):
-            return int(_select(self._db, "PRAGMA user_version")[0][0])
-        return 0
-
-    def states(self) -> dict[str, tuple[object, ...]] | None:
-        """As `game_states`, or None if they cannot be read."""
-        with suppress(BadRows):
-            return game_states(self._db)
-        return None
-
-    def game_ids(self) -> tuple[list[str], bool]:
-        """The ids that can be found, and whether those are sure to be all."""
-        query, is_all = "SELECT id, rowid FROM games NOT INDEXED", True
-        try:
-            self._rowids = dict(_select(self._db, query))
-        except BadRows:
-            is_all = False
-            # A scan stops at the first bad page, but a look-up gets past it.
-            for rowid in range(1, self._last_rowid() + 1):
-                with suppress(BadRows):
-                    self._rowids.update(_select(self._db, f"{query} WHERE rowid = ?", rowid))
-        with suppress(BadRows):
-            indexed = dict(_select(self._db, "SELECT id, rowid FROM games ORDER BY id"))
-            return list(self._rowids | indexed), True
-        return list(self._rowids), is_all
-
-    def game(self, game_id: str) -> GameRows:
+    def select(self, query: str, *values: object) -> list[Any]:
         """Raises `BadRows`."""
-        return read_game(self._db, game_id, self._rowids.get(game_id))
+        try:
+            return self._db.execute(query, values).fetchall()
+        except (sqlite3.DatabaseError, UnicodeDecodeError, MemoryError) as error:
+            if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY:
+                raise
+            raise BadRows from error
+
+    def rows(self, name: str, column: str = "1", key: object = 1) -> list[Values]:
+        """Those of an SQL table that have this key, or all of them. Raises `BadRows`."""
+        if (columns := schema(self.version).get(name)) is None:
+            return []
+        for way in ("", "NOT INDEXED"):
+            with suppress(BadRows, ValueError):
+                found = self.select(f"SELECT * FROM {name} {way} WHERE {column} = ?", key)
+                rows = [dict(zip(columns, row, strict=True)) for row in found]
+                if name not in _IS_SOUND or all(map(_IS_SOUND[name], rows)):
+                    return rows
+        raise BadRows
+
+    @cached_property
+    def games(self) -> tuple[dict[str, None], bool]:
+        """The ids that can be found, and whether those are sure to be all."""
+        scan = "SELECT id FROM games NOT INDEXED WHERE status != 'arriving'"
+        for query in (scan, "SELECT id FROM games ORDER BY id"):
+            with suppress(BadRows):
+                return dict.fromkeys(row[0] for row in self.select(query)), True
+        with suppress(BadRows):
+            return dict.fromkeys(row[0] for row in self.select("SELECT game_id FROM seats")), False
+        return {}, False
+
+    @cached_property
+    def header(self) -> bytes:
+        """The same in two files only if one is a copy of the other, with no commit since."""
+        with suppress(FileNotFoundError), self.path.open("rb") as file:
+            return file.read(HEADER_BYTES)
+        return b""
 
     def close(self) -> None:
         """Let go of the file."""
         self._db.close()
 
-    def _last_rowid(self) -> int:
-        # If the highest rowid cannot be read, the size bounds it: a game takes half a page or more.
-        for query in (
-            "SELECT max(rowid) FROM games",
-            "SELECT 2 * page_count FROM pragma_page_count",
-        ):
-            with suppress(BadRows):
-                return min(int(_select(self._db, query)[0][0] or 0), _MOST_ROWIDS)
-        return 0
-
-
-def _select(db: Connection, query: str, *values: object) -> list[Any]:
-    try:
-        return db.execute(query, values).fetchall()
-    except (sqlite3.DatabaseError, UnicodeDecodeError, MemoryError) as error:
-        if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY:
-            raise
-        raise BadRows from error
-
-
-def _rows(db: Connection, name: str, column: str, value: object) -> list[Values]:
-    rows = _select(db, f"SELECT * FROM {name} WHERE {column} = ?", value)
-    names = rows[0].keys() if rows else ()
-    return [dict(zip(names, row, strict=True)) for row in rows]
-
-
-def _belonging_to(db: Connection, parent: str, key: str) -> Iterator[tuple[str, Values]]:
-    """The rows that refer to this one, and to those in turn, as far as they can be read."""
-    for name, column in _layout()[1].get(parent, ()):
-        with suppress(BadRows):
-            for row in _rows(db, name, column, key):
-                yield name, row
-                yield from _belonging_to(db, name, row.get("id", ""))
-
 
 @cache
-def _layout() -> tuple[dict[str, set[str]], dict[str, list[tuple[str, str]]]]:
-    """Each SQL table's columns, and who refers to it. A later migration needs no change here."""
-    columns: dict[str, set[str]] = {}
-    referrers: dict[str, list[tuple[str, str]]] = {}
-    with closing(new_in_memory(migrations())) as db:
-        for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
-            columns[name] = {row["name"] for row in db.execute(f"PRAGMA table_info({name})")}
-            for key in () if name in _ESSENTIAL else db.execute(f"PRAGMA foreign_key_list({name})"):
-                referrers.setdefault(key["table"], []).append((name, key["from"]))
-    referrers[_NAME] = [
-        (name, _NAME) for name in columns if _NAME in columns[name] and name != "people"
-    ]
-    return columns, referrers
+def schema(version: int = 0) -> dict[str, list[str]]:
+    """Each SQL table's columns after so many migrations, by default all. Parents come first."""
+    with closing(new_in_memory(migrations()[: max(version, 0) or None])) as db:
+        names = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        return {n: [row[1] for row in db.execute(f"PRAGMA table_info({n})")] for (n,) in names}
 
 
-def _fitting(name: str, rows: list[Values]) -> list[Values]:
-    """The rows without any column whose name is garbled."""
-    columns = [column for column in rows[0] if column in _layout()[0][name]] if rows else []
-    if rows and not columns:
-        raise sqlite3.IntegrityError("every column's name is garbled")
-    return [{column: row[column] for column in columns} for row in rows]
+def holding(game_id: str, sources: Sequence[Source]) -> list[Source]:
+    """Those that have the game, or may have."""
+    return [one for one in sources if game_id in one.games[0] or not one.games[1]]
+
+
+def first_readable(sources: Sequence[Source], name: str, *key: Any) -> Part:
+    """The rows from the first source where they are not damaged, and which that was."""
+    for source in sources:
+        with suppress(BadRows):
+            return source, source.rows(name, *key)
+    return None, []
+
+
+def copy_game(db: Connection, game_id: str, sources: Sequence[Source]) -> set[Source] | None:
+    """Store the first whole game that can be put together, and say which sources it took.
+
+    If there is none, the answer is None. A damaged one is then stored, unless the game is there.
+    """
+    sources = holding(game_id, sources)
+
+    def parts_in(among: Sequence[Source]) -> list[Part]:
+        return [first_readable(among, name, column, game_id) for name, column in _CORE.items()]
+
+    def attempts() -> Iterator[list[Part]]:
+        yield newest
+        for own in (parts_in([backup]) for backup in sources[1:]):
+            yield from ([*newest[:2], own[2]], own)
+
+    newest = parts_in(sources)
+    # Garbled text can pass for a newer release's. A copy that has come as far shows that it is not.
+    as_far = (parts for parts in attempts() if len(parts[2][1]) >= len(newest[2][1]))
+    for tried, least in ((as_far, _KNOWN), (attempts(), _NEWER)):
+        for parts in tried:
+            if _store(db, game_id, parts, least):
+                return {source for source, _ in parts if source}
+    if not games.is_stored(db, game_id):
+        _store(db, game_id, newest, _DAMAGED)
+    return None
+
+
+def _store(db: Connection, game_id: str, parts: list[Part], least: int) -> bool:
+    (_, headings), (_, seats), (_, events) = parts
+    db.execute("SAVEPOINT game")
+    try:
+        write_heading(db, game_id, headings[0])
+        write_seats(db, game_id, [_by_present_name(db, seat) for seat in seats])
+        db.execute("DELETE FROM events WHERE game_id = ?", (game_id,))
+        insert(db, "events", events)
+        if not seats or (least and _settle(db, game_id, headings[0]["status"]) < least):
+            raise BadRows
+    except (BadRows, sqlite3.IntegrityError, *GARBLED):
+        db.execute("ROLLBACK TO game")
+        return False
+    finally:
+        db.execute("RELEASE game")
+    return True
+
+
+def _by_present_name(db: Connection, seat: Values) -> Values:
+    """A seat from a backup may have been renamed or merged since."""
+    who = seat["person_id"] and people.known_as(db, "", seat["person_id"])
+    if who and name_key(who.name) != name_key(seat["name"]):
+        return seat | {"person_id": who.id, "name": who.name}
+    return seat
+
+
+def _settle(db: Connection, game_id: str, status: object) -> int:
+    """How well the stored game reads. Its seats, which may be older, get its results anew."""
+    if (game := packed_game(db, game_id, or_binned=True)) is None:
+        return _KNOWN if status in ("lobby", "abandoned") else _DAMAGED
+    if (record := checked(game)) is None:
+        return _NEWER
+    db.execute("UPDATE games SET ruleset = ? WHERE id = ?", (str(game.rules), game_id))
+    for seat, result in enumerate(results_in(record)):
+        values = figures(result) | {"ruleset": str(game.rules)}
+        changes = ", ".join(f"{name} = ?" for name in values)
+        query = f"UPDATE seats SET {changes} WHERE game_id = ? AND seat = ?"
+        db.execute(query, (*values.values(), game_id, seat))
+    return _KNOWN
+
+
+def copy_belongings(
+    db: Connection, ids: Sequence[str], sources: Sequence[Source]
+) -> Iterator[tuple[str, str, Source | None]]:
+    """Copy all else that these stored games have. A later migration needs no change here.
+
+    Each step gives an SQL table's name, a game's id, and the source, or None if none could be read.
+    """
+    for name, columns in schema().items():
+        column = next((key for key in ("game_id", "table_id") if key in columns), None)
+        for game_id in ids if column and name not in _CORE else ():
+            query = f"SELECT {'?' if column == 'game_id' else 'id FROM tables WHERE game_id = ?'}"
+            for (key,) in db.execute(query, (game_id,)).fetchall():
+                source, rows = first_readable(holding(game_id, sources), name, column, key)
+                add_rows(db, name, rows)
+                yield name, game_id, source
+    for query in _FORGET_GARBLED:
+        db.execute(query)
+    for (game_id,) in db.execute("SELECT id FROM games WHERE finished IS NULL").fetchall():
+        # Without a table, nobody could play on.
+        give_table(db, game_id)
+
+
+def copy_household(
+    db: Connection, sources: Sequence[Source]
+) -> Iterator[tuple[str, Source | None]]:
+    """Add what belongs to no one game. Each step gives an SQL table's name, and its source."""
+    for name in ("looks", "former_names", "merges", "emptied_games", "inherited_backups"):
+        source, rows = first_readable(sources, name)
+        add_rows(db, name, rows)
+        yield name, source
+
+
+def add_rows(db: Connection, name: str, rows: Sequence[Values]) -> None:
+    """Those that are not there already, unless what they belong to is missing."""
+    with suppress(sqlite3.IntegrityError):
+        insert(db, name, rows, "ON CONFLICT DO NOTHING")

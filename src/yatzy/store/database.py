@@ -10,11 +10,13 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from yatzy.store.backup_files import all_backups
 from yatzy.store.errors import GarbledValue, StorageError, storage_errors
 
 FILE_NAME = "yatzy.db"
 # With the rollback journal, only EXTRA also syncs the folder on commit.
 SYNCHRONOUS = "EXTRA"
+HEADER_BYTES = 100
 _RESCUED = ".rescued"
 _ANSWERS_REMEMBERED = 8
 
@@ -50,6 +52,9 @@ class Database:
     ) -> None:
         self.path = home / name
         self.lock = lock or nullcontext()
+        self.has_threads = lock is not None
+        # Called after each commit.
+        self.on_commit: list[Callable[[], None]] = []
         # Called after each `rewrite`, and when the file is given up or replaced.
         self.on_rewrite: list[Callable[[], None]] = []
         # While it is, every use raises `data_damaged`.
@@ -77,6 +82,8 @@ class Database:
         with self.reading() as connection, connection:
             connection.execute("BEGIN IMMEDIATE")
             yield connection
+        for listener in self.on_commit:
+            listener()
 
     def read(self, query: Query[Given, Found], *args: Given.args, **kwargs: Given.kwargs) -> Found:
         """Run a query on one moment's data, even while a server in another process writes."""
@@ -93,6 +100,16 @@ class Database:
                 found = change(connection, *args, **kwargs)
             self._tell_rewritten()
             return found
+
+    def read_bytes(self, start: int, size: int) -> tuple[bytes, bytes]:
+        """The file's header, which changes with every commit, and a piece of the file."""
+        with self.reading() as connection:
+            # This makes SQLite take back what is left of a commit that failed.
+            _version(connection)
+            with self.path.open("rb") as file:
+                header = file.read(HEADER_BYTES)
+                file.seek(start)
+                return header, file.read(size)
 
     def check(self) -> None:
         """Refuse a damaged or read-only file now, rather than at the first move."""
@@ -166,7 +183,7 @@ class Database:
         if (rescued := self.path.with_suffix(_RESCUED)).exists():
             rescued.replace(self.path)
         else:
-            with closing(new_in_memory(self._scripts)) as empty:
+            with closing(_new(self.path, self._scripts)) as empty:
                 _save_as(empty, self.path)
 
     def _migrate(self, scripts: Sequence[str]) -> None:
@@ -175,10 +192,10 @@ class Database:
             raise StorageError("data_too_new", path=str(self.path))
         if version <= 0:
             raise StorageError("data_damaged", path=str(self.path))
+        if version < len(scripts) and not self._read_only:
+            self.check()
+            _save_as(self._connection, self.path.with_suffix(f".v{version}.backup.db"))
         for done, script in enumerate(scripts[version:], start=version):
-            if not self._read_only:
-                self.check()
-                _save_as(self._connection, self.path.with_suffix(f".v{done}.backup.db"))
             with self._connection:
                 self._connection.executescript(
                     f"BEGIN IMMEDIATE; {script}\n; PRAGMA user_version = {done + 1};"
@@ -234,6 +251,14 @@ def new_in_memory(scripts: Sequence[str]) -> sqlite3.Connection:
     return connection
 
 
+def _new(path: Path, scripts: Sequence[str]) -> sqlite3.Connection:
+    """What stands in for a missing file. Any backups beside it have games that it lacks."""
+    connection = new_in_memory(scripts)
+    for backup in all_backups(path.parent) if path.name == FILE_NAME else ():
+        connection.execute("INSERT INTO inherited_backups (name) VALUES (?)", [backup.path.name])
+    return connection
+
+
 def remove_database(path: Path) -> None:
     """Delete a database's file and its journal, if they are there."""
     path.unlink(missing_ok=True)
@@ -262,7 +287,7 @@ def _version(connection: sqlite3.Connection) -> int:
 
 def _open_to_read(path: Path, scripts: Sequence[str]) -> sqlite3.Connection:
     if not path.exists():
-        return new_in_memory(scripts)
+        return _new(path, scripts)
     with storage_errors(path), closing(connect(path)) as stored:
         if _version(stored) >= len(scripts):
             return connect(path)

@@ -3,14 +3,15 @@
 import json
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
+from itertools import groupby
 from sqlite3 import Connection, DatabaseError, Row
 from typing import Any
 
 from yatzy.engine import IllegalMove, InvalidInput, Rules
+from yatzy.i18n import Day
 from yatzy.model import PastGame, Result, Table
-from yatzy.records.dates import time_on
 from yatzy.records.identity import SCORECARD_PREFIX
-from yatzy.records.model import Participant, local
+from yatzy.records.model import Participant, day_of, time_on
 from yatzy.records.names import name_key
 from yatzy.store import people
 from yatzy.store.database import known_time, read_time, remembered, stored_time
@@ -19,6 +20,8 @@ from yatzy.store.periods import ALL_TIME, Period
 
 SHORTEST_ID = 4
 BEGUN = "status IN ('playing', 'finished')"
+# Not those that an import has yet to finish, nor those in the bin.
+PRESENT = "status NOT IN ('arriving', 'binned')"
 # No evening is longer than this, in time or in games.
 _LONGEST_EVENING = timedelta(hours=24)
 _MOST_IN_AN_EVENING = 100
@@ -46,7 +49,8 @@ def of_guest(db: Connection, device: str, limit: int) -> list[str]:
     """The games at the tables where a guest's device has a seat, the newest first."""
     query = """SELECT DISTINCT games.id FROM seats JOIN tables USING (game_id)
                JOIN games ON games.id = game_id
-               WHERE holder = ? AND holder != 'host' ORDER BY started DESC LIMIT ?"""
+               WHERE holder = ? AND holder != 'host' AND +status != 'binned'
+               ORDER BY started DESC LIMIT ?"""
     return _ids(db, query, (device, limit))
 
 
@@ -67,7 +71,7 @@ def _last(db: Connection, status: str) -> tuple[str, str] | None:
     """Its time and id. An imported game has no host."""
     query = """SELECT coalesce(finished, started), games.id
                FROM games LEFT JOIN tables ON tables.game_id = games.id
-               WHERE status = ? AND hosts IS NOT '[]'
+               WHERE status = ? AND hosts IS NOT '[]' AND has_boxes
                ORDER BY finished DESC, started DESC LIMIT 1"""
     row = db.execute(query, [status]).fetchone()
     return (row[0], row[1]) if row else None
@@ -78,6 +82,25 @@ def begun(db: Connection) -> list[str]:
     return _ids(db, f"SELECT id FROM games WHERE {BEGUN} ORDER BY started")
 
 
+def every_id(db: Connection) -> list[str]:
+    """Lobbies and the bin too, the oldest first."""
+    return _ids(db, "SELECT id FROM games ORDER BY started")
+
+
+def is_stored(db: Connection, game_id: str) -> bool:
+    """Whether any game has this id, be it in the bin."""
+    return bool(_ids(db, "SELECT id FROM games WHERE id = ?", [game_id]))
+
+
+def next_time_after(db: Connection, time: datetime) -> datetime:
+    """This time, or as many seconds later as keeps the results of one date in their order."""
+    query = "SELECT count(*) FROM games WHERE status = 'finished' AND finished BETWEEN ? AND ?"
+    (earlier,) = db.execute(
+        query, [stored_time(time), stored_time(time + timedelta(minutes=59))]
+    ).fetchone()
+    return time + timedelta(seconds=earlier)
+
+
 def with_scores(db: Connection, scores: str) -> list[str]:
     """The finished games with this `scores_key`."""
     return _ids(db, "SELECT id FROM games WHERE scores = ? AND +status = 'finished'", [scores])
@@ -85,25 +108,28 @@ def with_scores(db: Connection, scores: str) -> list[str]:
 
 def at_table(db: Connection, table_id: str) -> str:
     """The game that a table has now. Raises `NotFound`."""
-    if found := _ids(db, "SELECT game_id FROM tables WHERE id = ?", [table_id]):
+    query = f"""SELECT game_id FROM tables JOIN games ON games.id = game_id
+                WHERE tables.id = ? AND {PRESENT}"""
+    if found := _ids(db, query, [table_id]):
         return found[0]
     raise NotFound("no_such_table")
 
 
-def by_typed_id(db: Connection, typed: str) -> str:
+def by_typed_id(db: Connection, typed: str, *, in_bin: bool = False) -> str:
     """The game with this id, at the table with this id, or whose id begins so."""
     # An argument that is not valid text would fail in SQLite.
     typed = typed.encode(errors="replace").decode()
-    query = """SELECT id FROM games WHERE id = :id AND status != 'arriving'
-               UNION ALL SELECT game_id FROM tables WHERE id = :id"""
+    whole, partly = ("status = 'binned'",) * 2 if in_bin else (PRESENT, BEGUN)
+    query = f"""SELECT id FROM games
+                WHERE id IN (:id, (SELECT game_id FROM tables WHERE id = :id)) AND +{whole}"""
     if exact := _ids(db, query, {"id": typed}):
         return exact[0]
-    query = f"SELECT id FROM games WHERE {BEGUN} AND instr(id, ?) = 1 LIMIT 2"
+    query = f"SELECT id FROM games WHERE {partly} AND instr(id, ?) = 1 LIMIT 2"
     found = _ids(db, query, [typed]) if len(typed) >= SHORTEST_ID else []
     if len(found) > 1:
         raise InvalidInput("game_id_ambiguous", id=typed)
     if not found:
-        raise NotFound("no_game_with_id", id=typed)
+        raise NotFound("not_in_bin" if in_bin else "no_game_with_id", id=typed)
     return found[0]
 
 
@@ -160,7 +186,7 @@ def played_lately(db: Connection, table: Table) -> tuple[PastGame, ...]:
         WITH seated AS (SELECT value FROM json_each(:keys))
         SELECT id FROM games
         WHERE status = 'finished' AND finished BETWEEN :since AND :until AND started <= :started
-            AND id != :game
+            AND id != :game AND has_boxes
             AND NOT EXISTS (SELECT 1 FROM tables WHERE game_id = games.id AND hosts = '[]')
             AND EXISTS (SELECT 1 FROM seats WHERE game_id = games.id AND seat = 1)
             AND EXISTS (
@@ -191,7 +217,7 @@ def played_lately(db: Connection, table: Table) -> tuple[PastGame, ...]:
 def past_game(db: Connection, game_id: str, *, later_names: bool = False) -> PastGame:
     """A finished game's results, with each person by the name that the history has for them."""
     game = db.execute(
-        """SELECT started, finished, ruleset, mode, id IN amended_games AS amended, name
+        """SELECT started, finished, ruleset, mode, id IN amended_games AS amended, name, has_boxes
            FROM games LEFT JOIN game_occasions ON game_id = id WHERE id = ?""",
         (game_id,),
     ).fetchone()
@@ -214,6 +240,7 @@ def past_game(db: Connection, game_id: str, *, later_names: bool = False) -> Pas
         tuple(map(_result, seats)),
         bool(game["amended"]),
         game["name"],
+        bool(game["has_boxes"]),
     )
 
 
@@ -221,10 +248,8 @@ def _result(seat: Row) -> Result:
     who = Participant(
         seat["shown_name"], seat["person_id"], seat["computer"], extra_roll=bool(seat["extra_roll"])
     )
-    won = None if seat["won"] is None else bool(seat["won"])
-    return Result(
-        who, seat["total"] or 0, seat["place"], won, bool(seat["got_bonus"]), seat["yatzys"]
-    )
+    won, bonus = (None if seat[name] is None else bool(seat[name]) for name in ("won", "got_bonus"))
+    return Result(who, seat["total"] or 0, seat["place"], won, bonus, seat["yatzys"])
 
 
 def known_rules(ruleset: str) -> Rules | None:
@@ -261,7 +286,31 @@ def _points(db: Connection, game_id: str) -> list[dict[str, int]]:
     return list(columns.values())
 
 
-def set_day(db: Connection, game_id: str, day: date) -> None:
+def totals(
+    db: Connection, *, without_boxes: bool
+) -> list[tuple[str, datetime, bool, list[tuple[str, int]]]]:
+    """Each finished game's id, time, whether it has boxes, and its names with their totals."""
+    rows = db.execute(
+        f"""SELECT id, games.finished, has_boxes, name, total FROM games CROSS JOIN seats
+            ON game_id = id WHERE status = 'finished' {"AND NOT has_boxes" * without_boxes}"""
+    ).fetchall()
+    return [
+        (game_id, time, bool(has_boxes), [seat[3:] for seat in seats])
+        for (game_id, end, has_boxes), seats in groupby(rows, key=lambda row: row[:3])
+        if (time := known_time(end))
+    ]
+
+
+def latest_with_boxes(db: Connection) -> str:
+    """The latest finished game that has a scorecard. Raises `NotFound`."""
+    query = """SELECT id FROM games WHERE status = 'finished' AND has_boxes
+               ORDER BY finished DESC LIMIT 1"""
+    if found := _ids(db, query):
+        return found[0]
+    raise NotFound("no_finished_game")
+
+
+def set_day(db: Connection, game_id: str, day: Day) -> None:
     """Move a game to another day, at the same hour. Raises `NotFound`, or if it is not over."""
     query = f"SELECT started, finished FROM games WHERE id = ? AND {BEGUN}"
     row = db.execute(query, (game_id,)).fetchone()
@@ -270,19 +319,20 @@ def set_day(db: Connection, game_id: str, day: date) -> None:
     if row["finished"] is None:
         raise IllegalMove("not_finished")
     start, end = map(read_time, row)
-    new_end = end + (day - local(end).date())
-    # Summer time can push a late game over midnight.
-    if local(new_end).date() != day:
-        new_end = time_on(day)
-    new_end = min(new_end, datetime.now(UTC))
-    new_start = new_end - (end - start)
+    new_start = new_end = next_time_after(db, time_on(day))
+    # A game from paper begins and ends at once, and has no hour to keep.
+    if start != end and isinstance(day, date) and isinstance(was := day_of(end), date):
+        # Summer time can push a late game over midnight.
+        if day_of(end + (day - was)) == day:
+            new_end = min(end + (day - was), datetime.now(UTC))
+        new_start = new_end - (end - start)
     times = {"id": game_id, "started": stored_time(new_start), "finished": stored_time(new_end)}
     db.execute("UPDATE games SET started = :started, finished = :finished WHERE id = :id", times)
     db.execute("UPDATE seats SET finished = :finished WHERE game_id = :id", times)
 
 
 def delete(db: Connection, game_id: str) -> None:
-    """Its table goes with it, and so does anyone who played in no other game."""
+    """For good. Its table goes with it, and so does anyone who played in no other game."""
     seats = db.execute("SELECT person_id FROM seats WHERE game_id = ?", (game_id,)).fetchall()
     if not db.execute(
         "DELETE FROM games WHERE id = ? AND status != 'arriving'", (game_id,)

@@ -8,20 +8,24 @@ from datetime import datetime
 from functools import partial
 from sqlite3 import Connection, Row
 
-from yatzy.engine import Game, Rules, YatzyError
+from yatzy.engine import Game, IllegalMove, Rules, YatzyError
 from yatzy.model import Notice, Request, Seat, Table, Terms
 from yatzy.records.codec import NeedsNewer, decode_event, decode_rules
-from yatzy.records.json_record import is_importable
+from yatzy.records.json_game import checked
 from yatzy.records.model import Participant
 from yatzy.records.packed import PackedGame
 from yatzy.store import games, occasions
 from yatzy.store.database import Database, Found, Given, Query, known_time
 from yatzy.store.errors import NotFound, StorageError
 from yatzy.store.games import known_rules
-from yatzy.store.people import with_looks
+from yatzy.store.looks import with_looks
 
 # SQLite checks the shape of its pages, not the text in them. Garbled text raises any of these.
 GARBLED = (YatzyError, ValueError, LookupError, TypeError, AttributeError)
+
+
+class NoBoxes(IllegalMove):
+    """Only the game's totals are known, so it has no scorecard to show, correct or review."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,12 @@ class Summary:
     finished: datetime | None = None
     is_finished: bool = False
     rules: Rules | None = None
+    has_boxes: bool = True
+
+    @property
+    def has_hour(self) -> bool:
+        """A game from paper has only a date, and begins and ends at once."""
+        return self.started != self.finished
 
 
 @dataclass(frozen=True)
@@ -71,14 +81,15 @@ class Loader:
     def load(self, game_id: str, *, as_typed: bool = False) -> Table | Unreadable:
         """A game at its table, whose id is empty once a rematch has followed. Raises `NotFound`.
 
-        People have their usual names, unless they are wanted `as_typed` that night.
+        People have their usual names, unless they are wanted `as_typed` that night. A game
+        without boxes has no table, and raises `NoBoxes`.
         """
         return self._read(game_id, partial(self.database.read, _table, game_id, as_typed))
 
     def load_all(self, ids: Iterable[str]) -> Iterator[Table | Unreadable]:
         """The games as they were typed, less any that have gone meanwhile."""
         for game_id in ids:
-            with suppress(NotFound):
+            with suppress(NotFound, NoBoxes):
                 yield self.load(game_id, as_typed=True)
 
     def find(
@@ -100,7 +111,7 @@ class Loader:
     def check(self, game_id: str) -> PackedGame | Unreadable | None:
         """As `load_packed`, but a game that an import would refuse counts as damaged."""
         # It is played through after the database has been let go.
-        found = self._read(game_id, lambda: importable(self.database.read(packed_game, game_id)))
+        found = self._read(game_id, lambda: _importable(self.database.read(packed_game, game_id)))
         if not (isinstance(found, Unreadable) and found.is_damaged):
             self._damaged.discard(game_id)
         return found
@@ -114,7 +125,7 @@ class Loader:
         error: NeedsNewer | StorageError
         try:
             return read()
-        except NotFound:
+        except (NotFound, NoBoxes):
             raise
         except NeedsNewer as newer:
             error = newer
@@ -133,15 +144,17 @@ class Loader:
 
 def _table(db: Connection, game_id: str, as_typed: bool) -> Table:
     row = db.execute(
-        """SELECT games.*, tables.id AS table_id, version, hosts,
+        f"""SELECT games.*, tables.id AS table_id, version, hosts,
                requests, set_aside, notices, earlier_terms
            FROM games LEFT JOIN tables ON tables.game_id = games.id
            LEFT JOIN table_details ON table_details.table_id = tables.id
-           WHERE games.id = ? AND status != 'arriving'""",
+           WHERE games.id = ? AND {games.PRESENT}""",
         (game_id,),
     ).fetchone()
     if row is None:
         raise NotFound("no_such_game")
+    if not row["has_boxes"]:
+        raise NoBoxes("no_boxes")
     seats = _seat_rows(db, game_id, as_typed)
     rounds, terms = json.loads(row["roll_off"]), json.loads(row["earlier_terms"] or "{}")
     table = Table(
@@ -176,7 +189,8 @@ def _table(db: Connection, game_id: str, as_typed: bool) -> Table:
 
 
 def _earlier_games(db: Connection, table_id: str | None) -> tuple[str, ...]:
-    query = "SELECT game_id FROM earlier_games WHERE table_id = ? ORDER BY rowid"
+    query = """SELECT game_id FROM earlier_games CROSS JOIN games ON id = game_id
+               WHERE table_id = ? AND status != 'binned' ORDER BY earlier_games.rowid"""
     return tuple(game_id for (game_id,) in db.execute(query, (table_id,)).fetchall())
 
 
@@ -186,9 +200,10 @@ def _hides_totals(db: Connection, table_id: str | None, game_id: str) -> bool:
     return db.execute(query, (table_id, game_id)).fetchone() is not None
 
 
-def packed_game(db: Connection, game_id: str) -> PackedGame | None:
+def packed_game(db: Connection, game_id: str, *, or_binned: bool = False) -> PackedGame | None:
     """A game that has begun, read without replaying it."""
-    row = db.execute(f"SELECT * FROM games WHERE id = ? AND {games.BEGUN}", (game_id,)).fetchone()
+    query = f"SELECT * FROM games WHERE id = ? AND ({games.BEGUN} OR ? AND status = 'binned')"
+    row = db.execute(query, (game_id, or_binned)).fetchone()
     if row is None:
         return None
     seats = _seat_rows(db, game_id, as_typed=True)
@@ -203,13 +218,14 @@ def packed_game(db: Connection, game_id: str) -> PackedGame | None:
         first=row["first_seat"],
         events=f"[{','.join(_event_texts(db, game_id))}]",
         occasion=occasions.name_of(db, game_id),
+        has_boxes=bool(row["has_boxes"]),
     )
 
 
-def importable(game: PackedGame | None) -> PackedGame | None:
+def _importable(game: PackedGame | None) -> PackedGame | None:
     """The same game. Raises one of `GARBLED` if an import would refuse it."""
-    if game and not is_importable(game):
-        raise ValueError("a game that would not import")
+    if game:
+        checked(game)
     return game
 
 
@@ -238,21 +254,23 @@ def _seat(row: Row) -> Seat:
     return Seat(who, row["holder"], bool(row["agreed"]), bool(row["added_by_guest"]))
 
 
-def summary(db: Connection, game_id: str) -> Summary:
+def summary(db: Connection, game_id: str, *, or_binned: bool = False) -> Summary:
     """Who played and when, even if the game cannot be opened. Raises `NotFound`."""
     game = db.execute(
-        """SELECT CAST(started AS BLOB), CAST(finished AS BLOB), CAST(ruleset AS BLOB)
-           FROM games WHERE id = ? AND status != 'arriving'""",
-        (game_id,),
+        f"""SELECT CAST(started AS BLOB), CAST(finished AS BLOB), CAST(ruleset AS BLOB), has_boxes
+            FROM games WHERE id = ? AND ({games.PRESENT} OR ? AND status = 'binned')""",
+        (game_id, or_binned),
     ).fetchone()
     if game is None:
         raise NotFound("no_such_game")
-    started, finished, ruleset = map(_text, game)
+    started, finished, ruleset = map(_text, game[:3])
     query = "SELECT CAST(name AS BLOB), total FROM seats WHERE game_id = ? ORDER BY seat"
     seats = db.execute(query, (game_id,)).fetchall()
     names, totals = tuple(_text(name) for name, _ in seats), tuple(total for _, total in seats)
     times = known_time(started), known_time(finished)
-    return Summary(game_id, names, totals, *times, bool(finished), known_rules(ruleset))
+    return Summary(
+        game_id, names, totals, *times, bool(finished), known_rules(ruleset), bool(game[3])
+    )
 
 
 def _text(stored: bytes | None) -> str:

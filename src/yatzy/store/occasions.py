@@ -9,6 +9,7 @@ from typing import Literal
 from yatzy.records.names import clean_occasion, name_key
 from yatzy.store.database import known_time, remembered
 from yatzy.store.errors import NotFound
+from yatzy.store.games import PRESENT
 from yatzy.store.people import Person
 
 RankedBy = Literal["wins", "points"]
@@ -95,7 +96,7 @@ def listed(db: Connection, limit: int, offset: int = 0, only: str = "") -> list[
         f"""SELECT occasion, name, count(finished), min(finished), max(finished),
                    count(DISTINCT CASE WHEN finished IS NOT NULL THEN ruleset END)
             FROM game_occasions CROSS JOIN games ON id = game_id
-            WHERE status != 'arriving' {"AND occasion = :only" if only else ""}
+            WHERE {PRESENT} {"AND occasion = :only" if only else ""}
             GROUP BY occasion ORDER BY max(started) DESC LIMIT :limit OFFSET :offset""",
         {"only": only, "limit": limit, "offset": offset},
     ).fetchall()
@@ -128,9 +129,9 @@ def _tallies(db: Connection, key: str) -> list[Tally]:
     """Everyone who has played a pad to the end in the occasion, by name."""
     rows = db.execute(
         """SELECT people.id, people.name, count(*), coalesce(sum(won), 0), sum(total), max(total)
-           FROM game_occasions CROSS JOIN seats USING (game_id)
+           FROM game_occasions CROSS JOIN results USING (game_id)
            CROSS JOIN people ON people.id = person_id
-           WHERE occasion = ? AND place IS NOT NULL GROUP BY people.id ORDER BY name_key""",
+           WHERE occasion = ? GROUP BY people.id ORDER BY name_key""",
         (key,),
     ).fetchall()
     return [Tally(Person(*row[:2]), *row[2:]) for row in rows]

@@ -1,19 +1,22 @@
-"""The people in the history: finding, renaming and merging them, and the look that each has."""
+"""The people in the history: finding, renaming and merging them, and undoing a merge."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
 from yatzy.engine import InvalidInput
-from yatzy.model import ANIMALS, COLOURS, Look, Seat
 from yatzy.records.model import Participant, new_id
 from yatzy.records.names import clean_name, name_key, stored_name
 from yatzy.store.database import remembered
 from yatzy.store.errors import NotFound
 
-_COMPUTER = Look("robot", "grey")
+# Someone whose games are all in the bin is on no list.
+_SEATS = """seats WHERE person_id = people.id
+            AND game_id NOT IN (SELECT id FROM games WHERE status = 'binned')"""
+# The ids that were once the person `:id`, or that person.
+_MERGED_INTO = """WITH RECURSIVE same (id) AS (
+    SELECT :id UNION SELECT merges.id FROM merges JOIN same ON into_id = same.id)"""
 
 
 @dataclass(frozen=True)
@@ -53,16 +56,36 @@ def find_or_add(db: Connection, person_id: str | None, name: str) -> str:
     return person_id
 
 
+def known_as(db: Connection, name: str, person_id: str | None = None) -> Person | None:
+    """Whoever has or has had this id, else whoever has this name, else whoever had it last."""
+    values = {"id": person_id, "key": name_key(name)}
+    for start in (
+        ":id",
+        "(SELECT id FROM people WHERE name_key = :key)",
+        "(SELECT person_id FROM former_names WHERE name_key = :key)",
+    )[person_id is None :]:
+        query = f"""WITH RECURSIVE same (id) AS (
+                        SELECT {start} UNION SELECT into_id FROM merges JOIN same USING (id))
+                    SELECT id, name FROM same CROSS JOIN people USING (id)"""
+        if row := db.execute(query, values).fetchone():
+            return Person(*row)
+    return None
+
+
 def by_present_names(db: Connection, players: Sequence[Participant]) -> list[Participant]:
-    """Players from a file, with the names that those who are known here have been given since."""
-    query = "SELECT id, name FROM people WHERE id IN (SELECT value FROM json_each(?))"
-    known = dict(db.execute(query, [json.dumps([who.person for who in players])]).fetchall())
-    named = [replace(who, name=known.get(who.person, who.name)) for who in players]
-    keys = [name_key(who.name) for who in named if not who.computer]
-    if len(set(keys)) == len(keys):
+    """Players from a file, each as the person that they are here, if they are known."""
+    known = [None if who.computer else known_as(db, who.name, who.person) for who in players]
+    named = [
+        replace(who, name=here.name, person=here.id) if here else who
+        for who, here in zip(players, known, strict=True)
+    ]
+    keys = Counter(name_key(who.name) for who in named if not who.computer)
+    if max(keys.values(), default=1) == 1:
         return named
-    # One has been renamed to what another is called in the file. Then the file's names stand.
-    return [replace(who, person=None) if who.person in known else who for who in players]
+    # Two in one game are two people, whatever has happened to their names. Then the file's stand.
+    return [
+        replace(who, person=None) if here else who for who, here in zip(players, known, strict=True)
+    ]
 
 
 def in_game(db: Connection, game_id: str) -> dict[int, str]:
@@ -75,8 +98,8 @@ def in_game(db: Connection, game_id: str) -> dict[int, str]:
 def everyone(db: Connection, limit: int, offset: int = 0) -> list[tuple[Person, int]]:
     """Each person with the number of games they sat down to, the most first."""
     rows = db.execute(
-        """SELECT id, name, (SELECT count(*) FROM seats WHERE person_id = id) AS games
-           FROM people ORDER BY games DESC, name_key LIMIT ? OFFSET ?""",
+        f"""SELECT id, name, (SELECT count(*) FROM {_SEATS}) AS games
+            FROM people WHERE games ORDER BY games DESC, name_key LIMIT ? OFFSET ?""",
         (limit, offset),
     )
     return [(Person(row["id"], row["name"]), row["games"]) for row in rows]
@@ -86,7 +109,7 @@ def everyone(db: Connection, limit: int, offset: int = 0) -> list[tuple[Person, 
 def never_met(db: Connection, who: Person, limit: int) -> list[Person]:
     """Those who could be the same person, since they never shared a game with this one."""
     rows = db.execute(
-        """SELECT id, name FROM people WHERE id NOT IN (
+        f"""SELECT id, name FROM people WHERE EXISTS (SELECT 1 FROM {_SEATS}) AND id NOT IN (
                SELECT other.person_id FROM seats AS own JOIN seats AS other USING (game_id)
                WHERE own.person_id = ? AND other.person_id IS NOT NULL)
            ORDER BY name_key LIMIT ?""",
@@ -130,17 +153,66 @@ def merge(db: Connection, person_id: str, into_id: str) -> None:
     """Give one person's games to another, whose name stays. Raises as `check_merge`."""
     who, into = person(db, person_id), person(db, into_id)
     check_merge(db, who, into)
+    db.execute(
+        """INSERT OR REPLACE INTO merges
+           SELECT id, name, ?, (SELECT json_group_array(game_id) FROM seats WHERE person_id = id),
+               animal, colour
+           FROM people LEFT JOIN looks USING (name_key) WHERE id = ?""",
+        (into.id, who.id),
+    )
     _reseat(db, who, into)
     db.execute("DELETE FROM people WHERE id = ?", (who.id,))
 
 
+def merged_into(db: Connection, person_id: str) -> list[Person]:
+    """Those who were merged into this person, as they were then."""
+    query = "SELECT id, name FROM merges WHERE into_id = ? ORDER BY name"
+    return [Person(*row) for row in db.execute(query, (person_id,)).fetchall()]
+
+
+def unmerge(db: Connection, into_id: str, merged_id: str) -> str:
+    """Give a merged person their games back, and return their id. Raises `NotFound`.
+
+    If the name has been in use again since, the games go to whoever has it. That raises
+    `InvalidInput` if they are in one of them.
+    """
+    query = "SELECT * FROM merges WHERE id = ? AND into_id = ?"
+    was = db.execute(query, (merged_id, into_id)).fetchone()
+    if was is None:
+        raise NotFound("no_such_person")
+    who = person(db, find_or_add(db, merged_id, was["name"]))
+    ids = {
+        "who": who.id,
+        "name": who.name,
+        "into": into_id,
+        "was": merged_id,
+        "games": was["games"],
+    }
+    in_games = "game_id IN (SELECT value FROM json_each(:games))"
+    if db.execute(f"SELECT 1 FROM seats WHERE person_id = :who AND {in_games}", ids).fetchone():
+        raise InvalidInput("unmerge_name_taken", name=who.name)
+    for query in (
+        f"UPDATE seats SET person_id = :who, name = :name WHERE person_id = :into AND {in_games}",
+        "DELETE FROM merges WHERE id = :was",
+        "UPDATE merges SET into_id = :who WHERE into_id = :was",
+        "UPDATE former_names SET person_id = :who WHERE person_id = :was",
+    ):
+        db.execute(query, ids)
+    if was["animal"]:
+        look = name_key(who.name), was["animal"], was["colour"]
+        db.execute("INSERT OR IGNORE INTO looks VALUES (?, ?, ?)", look)
+    forget_unseated(db, [into_id, who.id])
+    return who.id
+
+
 def forget_unseated(db: Connection, ids: Iterable[str | None]) -> None:
-    """Delete those of these people who are in no game. A trigger deletes their looks too."""
-    db.executemany(
-        """DELETE FROM people
-           WHERE id = ? AND NOT EXISTS (SELECT 1 FROM seats WHERE person_id = people.id)""",
-        [(person_id,) for person_id in ids],
-    )
+    """Delete those of these people who are in no game, with their looks and former names."""
+    unseated = """DELETE FROM people
+                  WHERE id = :id AND NOT EXISTS (SELECT 1 FROM seats WHERE person_id = :id)"""
+    for who in [{"id": person_id} for person_id in ids]:
+        if db.execute(unseated, who).rowcount:
+            db.execute(f"{_MERGED_INTO} DELETE FROM former_names WHERE person_id IN same", who)
+            db.execute(f"{_MERGED_INTO} DELETE FROM merges WHERE into_id IN same", who)
 
 
 def _reseat(db: Connection, old: Person, new: Person) -> None:
@@ -154,60 +226,9 @@ def _reseat(db: Connection, old: Person, new: Person) -> None:
     ):
         lobbies.setdefault(seat["game_id"], {})[name_key(seat["name"])] = seat["seat"]
     old_key, new_key = name_key(old.name), name_key(new.name)
+    db.execute("INSERT OR REPLACE INTO former_names VALUES (?, ?)", (old_key, old.id))
     db.execute("UPDATE later_names SET later_key = ? WHERE later_key = ?", (new_key, old_key))
     for game_id, seats in lobbies.items():
         if old_key in seats and (new_key == old_key or new_key not in seats):
             query = "UPDATE seats SET name = ? WHERE game_id = ? AND seat = ?"
             db.execute(query, (new.name, game_id, seats[old_key]))
-
-
-def with_looks(
-    db: Connection, seats: Sequence[Seat], before: Sequence[Seat] = ()
-) -> tuple[Seat, ...]:
-    """The seats with their people's looks. Of two who share one, the later borrows another.
-
-    A seat that has been renamed since `before`, to someone known, takes on that person's look.
-    """
-    names_before = {seat.who.name for seat in before}
-    shown = [
-        None if seat.who.name not in names_before and _remembered(db, seat) else seat.look
-        for seat in seats
-    ]
-    wishes = [look or _remembered(db, seat) for look, seat in zip(shown, seats, strict=True)]
-    # Those who are shown already keep what they have, and newcomers take what is left.
-    order = sorted(range(len(seats)), key=lambda n: (not shown[n], not wishes[n]))
-    known = [] if all(wishes) else db.execute("SELECT animal, colour FROM looks").fetchall()
-    in_use = Counter(part for look in (*known, *filter(None, wishes)) for part in look)
-    looks: dict[int, Look] = {}
-    for number in order:
-        taken = {part for look in looks.values() for part in look}
-        animal, colour = wishes[number] or ("", "")
-        looks[number] = Look(
-            _free(animal, ANIMALS, taken, in_use), _free(colour, COLOURS, taken, in_use)
-        )
-    return tuple(replace(seat, look=looks[number]) for number, seat in enumerate(seats))
-
-
-def save_looks(db: Connection, seats: Sequence[Seat], before: Sequence[Seat]) -> None:
-    """Remember the looks that are new, or have been changed since `before`."""
-    had = {seat.who.name: seat.look for seat in before}
-    for seat in seats:
-        if seat.look and not seat.who.computer:
-            is_chosen = had.get(seat.who.name) not in (None, seat.look)
-            query = f"INSERT OR {'REPLACE' if is_chosen else 'IGNORE'} INTO looks VALUES (?, ?, ?)"
-            db.execute(query, (name_key(seat.who.name), *seat.look))
-
-
-def _remembered(db: Connection, seat: Seat) -> Look | None:
-    if seat.who.computer:
-        return _COMPUTER
-    query = "SELECT animal, colour FROM looks WHERE name_key = ?"
-    row = db.execute(query, (name_key(seat.who.name),)).fetchone()
-    return Look(*row) if row else None
-
-
-def _free(wish: str, choices: Sequence[str], taken: set[str], in_use: Counter[str]) -> str:
-    """The wish if it is free or nothing is, or else what the household uses the least."""
-    if wish and (wish not in taken or (wish in choices and taken.issuperset(choices))):
-        return wish
-    return min(choices, key=lambda choice: (choice in taken, in_use[choice]))

@@ -2,57 +2,54 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from sqlite3 import Connection
 from typing import Any
 
 from yatzy.engine import Rules
-from yatzy.model import PastGame, Result, Seat, Table, results_of
+from yatzy.model import HOST, PastGame, Result, Seat, Table, is_amended, results_in, results_of
 from yatzy.records.codec import encode_event, encode_rules
 from yatzy.records.identity import scorecard_id, scores_key
-from yatzy.records.model import GameRecord, new_id
+from yatzy.records.model import AnyRecord, TotalsRecord, new_id
 from yatzy.records.names import name_key
 from yatzy.records.packed import PackedGame, pack
-from yatzy.store import games, occasions, people
+from yatzy.store import binning, occasions, people
 from yatzy.store.database import stored_time
-from yatzy.store.people import save_looks
+from yatzy.store.looks import save_looks
 
 # The values for a row of an SQL table, by column.
 Values = dict[str, Any]
 
-_HEADING = (
-    "rules", "ruleset", "mode", "status", "first_seat", "roll_off", "started", "finished", "scores",
-)  # fmt: skip
-_WRITE_HEADING = f"""INSERT INTO games (id, {", ".join(_HEADING)}) VALUES (?{", ?" * len(_HEADING)})
-    ON CONFLICT (id) DO UPDATE SET {", ".join(f"{name} = excluded.{name}" for name in _HEADING)}"""
 _NO_DETAILS = ("[]", "", "[]", "{}")
 
 
 @dataclass(frozen=True)
 class ImportedGame:
-    """A game with all that the store needs. Only a finished one has more than `game`."""
+    """A game with all that the store needs. Only a finished one has results and keys."""
 
     game: PackedGame
     results: tuple[Result, ...]
     scores: str | None = None
     scorecard_id: str | None = None
+    is_amended: bool = False
 
     @classmethod
-    def of(cls, record: GameRecord) -> "ImportedGame":
+    def of(cls, record: AnyRecord) -> "ImportedGame":
         """Work out what the store needs from the game itself."""
-        packed, game = pack(record), record.game
-        if not game.is_over:
-            return cls(packed, results=())
-        names = (who.name for who in packed.players)
-        return cls(
-            packed, results_of(game, packed.players), scores_key(game), scorecard_id(names, game)
-        )
+        packed = pack(record)
+        results = results_in(replace(record, players=packed.players))
+        if isinstance(record, TotalsRecord):
+            return cls(packed, results)
+        game, names = record.game, (who.name for who in packed.players)
+        scores, own_id = (scores_key(game), scorecard_id(names, game)) if results else (None, None)
+        return cls(packed, results, scores, own_id, is_amended(game))
 
 
 def save_table(db: Connection, before: Table | None, table: Table) -> None:
     """Write what differs from `before`: for most moves, one event and the version.
 
-    A game that gives way to another is kept if it was finished, and deleted if not.
+    A game that gives way to another is kept if it was finished. One that is abandoned goes to the
+    bin, and any other is deleted.
     """
     same_game = before if before and before.game_id == table.game_id else None
     save_game(db, same_game, table)
@@ -75,8 +72,13 @@ def save_table(db: Connection, before: Table | None, table: Table) -> None:
     if before and not same_game:
         if before.finished:
             db.execute("INSERT INTO earlier_games VALUES (?, ?)", (before.game_id, table.id))
+        elif table.abandoned:
+            give_table(db, before.game_id, before.hosts)
+            binning.put(db, before.game_id, "abandoned", successor=table.game_id)
         else:
-            games.delete(db, before.game_id)
+            # The table goes on with it under the new id, so there is nothing to bring back.
+            binning.put(db, before.game_id, "replaced", successor=table.game_id)
+            binning.empty(db, [before.game_id])
     # A deleted game may have taken its people's looks with it.
     if not same_game or same_game.seats != table.seats:
         save_looks(db, table.seats, before.seats if before else ())
@@ -120,7 +122,11 @@ def save_game(db: Connection, before: Table | None, table: Table) -> None:
     if events := game.events[stored:] if game else ():
         _add_events(db, table.game_id, stored, json.dumps(list(map(encode_event, events))))
         if before and before.finished:
-            db.execute("INSERT OR IGNORE INTO amended_games VALUES (?)", (table.game_id,))
+            _mark_amended(db, table.game_id)
+
+
+def _mark_amended(db: Connection, game_id: str) -> None:
+    db.execute("INSERT OR IGNORE INTO amended_games VALUES (?)", (game_id,))
 
 
 def _stage(table: Table) -> tuple[object, ...]:
@@ -144,23 +150,41 @@ def stage(db: Connection, imported: Iterable[ImportedGame]) -> None:
         game = each.game
         heading = _heading(game.settings, game.rules, game)
         heading.update(status="arriving", first_seat=game.first, roll_off="[]", scores=each.scores)
-        write_heading(db, game.id, heading)
+        write_heading(db, game.id, heading | {"has_boxes": game.has_boxes})
         _add_events(db, game.id, 0, game.events)
-        if game.occasion:
+        if game.occasion and not occasions.name_of(db, game.id):
             occasions.assign(db, game.id, game.occasion)
+        if each.is_amended:
+            _mark_amended(db, game.id)
+
+
+def stage_over(db: Connection, imported: ImportedGame) -> None:
+    """As `stage`, in the place of the stored game with that id, whose table it keeps."""
+    game_id = imported.game.id
+    db.execute("DELETE FROM events WHERE game_id = ?", (game_id,))
+    db.execute("UPDATE tables SET version = version + 1 WHERE game_id = ?", (game_id,))
+    stage(db, [imported])
 
 
 def reveal(db: Connection, imported: Iterable[ImportedGame]) -> None:
     """Finish importing the staged games: give them their people, and each a table."""
-    db.execute(
-        """UPDATE games SET status = CASE WHEN finished IS NULL THEN 'playing' ELSE 'finished' END
-           WHERE status = 'arriving'"""
-    )
     for each in imported:
         game = each.game
-        seats = [Seat(who) for who in people.by_present_names(db, game.players)]
+        status = "finished" if game.finished else "playing"
+        db.execute("UPDATE games SET status = ? WHERE id = ?", (status, game.id))
+        db.execute("DELETE FROM emptied_games WHERE id = ?", (game.id,))
+        query = "SELECT seat, holder FROM seats WHERE game_id = ?"
+        holders = dict(db.execute(query, (game.id,)).fetchall())
+        players = enumerate(people.by_present_names(db, game.players))
+        seats = [Seat(who, holders.get(number, HOST)) for number, who in players]
         write_seats(db, game.id, _seats(seats, game.virtual, each.results))
         give_table(db, game.id)
+
+
+def add(db: Connection, imported: Sequence[ImportedGame]) -> None:
+    """Import a few games in one go."""
+    stage(db, imported)
+    reveal(db, imported)
 
 
 def unstage(db: Connection, limit: int) -> int:
@@ -198,19 +222,21 @@ def _seats(
             "agreed": seat.agreed,
             "added_by_guest": seat.added_by_guest,
             "virtual": bool(virtual and virtual[number]),
-            **(_figures(results[number]) if results else {}),
+            **(figures(results[number]) if results else {}),
         }
         for number, seat in enumerate(seats)
     ]
 
 
-def _figures(result: Result) -> Values:
+def figures(result: Result) -> Values:
+    """A result as the columns of its seat."""
     return {name: value for name, value in result._asdict().items() if name != "who"}
 
 
 def write_heading(db: Connection, game_id: str, heading: Values) -> None:
     """Write a game's own row, or bring it up to date."""
-    db.execute(_WRITE_HEADING, (game_id, *map(heading.get, _HEADING)))
+    changes = ", ".join(f"{name} = excluded.{name}" for name in heading)
+    insert(db, "games", [heading | {"id": game_id}], f"ON CONFLICT (id) DO UPDATE SET {changes}")
 
 
 def write_seats(db: Connection, game_id: str, seats: Sequence[Values]) -> None:
@@ -219,8 +245,12 @@ def write_seats(db: Connection, game_id: str, seats: Sequence[Values]) -> None:
     old = db.execute("SELECT name, person_id FROM seats WHERE game_id = ?", (game_id,)).fetchall()
     db.execute("DELETE FROM seats WHERE game_id = ?", (game_id,))
     people.forget_unseated(db, (person for name, person in old if name not in names))
-    query = f"SELECT ruleset, finished, {games.BEGUN} FROM games WHERE id = ?"
-    ruleset, finished, has_begun = db.execute(query, (game_id,)).fetchone()
+    query = "SELECT ruleset, finished, status FROM games WHERE id = ?"
+    ruleset, finished, status = db.execute(query, (game_id,)).fetchone()
+    has_begun, finished = (
+        status not in ("lobby", "abandoned"),
+        None if status == "binned" else finished,
+    )
     for seat in seats:
         is_person = has_begun and not seat["computer"]
         person = people.find_or_add(db, seat["person_id"], seat["name"]) if is_person else None
@@ -234,14 +264,15 @@ def _add_events(db: Connection, game_id: str, first: int, events: str) -> None:
     db.execute(query, (game_id, first, events))
 
 
-def give_table(db: Connection, game_id: str) -> None:
-    """Give a game a table that has no host yet, unless it is at one."""
-    query = "INSERT OR IGNORE INTO tables SELECT ?, id, 0, '[]', started FROM games WHERE id = ?"
-    db.execute(query, (new_id(), game_id))
+def give_table(db: Connection, game_id: str, hosts: Sequence[str] = ()) -> None:
+    """Give a game a table, unless it is or has been at one, or has no boxes to play."""
+    query = """INSERT OR IGNORE INTO tables SELECT ?, id, 0, ?, started FROM games
+               WHERE id = ? AND has_boxes AND id NOT IN (SELECT game_id FROM earlier_games)"""
+    db.execute(query, (new_id(), json.dumps(hosts), game_id))
 
 
-def insert(db: Connection, name: str, rows: Sequence[Values]) -> None:
+def insert(db: Connection, name: str, rows: Sequence[Values], if_there: str = "") -> None:
     """Add rows, which all have the same columns, to the SQL table with this name."""
     if rows:
         query = f"INSERT INTO {name} ({', '.join(rows[0])}) VALUES (:{', :'.join(rows[0])})"
-        db.executemany(query, rows)
+        db.executemany(f"{query} {if_there}", rows)

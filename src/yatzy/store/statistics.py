@@ -12,20 +12,24 @@ from yatzy.store.people import Person
 from yatzy.store.periods import ALL_TIME, Period
 
 _FIGURES = """count(*), coalesce(sum(won), 0), count(won),
-              avg(total), max(total), avg(got_bonus), sum(yatzys)"""
+              avg(total), max(total), avg(got_bonus), sum(yatzys), count(yatzys)"""
 
 
 @dataclass(frozen=True)
 class Figures:
-    """`contests` are the games that could be won: those that another person also finished."""
+    """`contests` are the games that could be won: those that another person also finished.
+
+    The bonus and the Yatzys are from the games `with_boxes`, and None if there are none.
+    """
 
     games: int
     wins: int
     contests: int
     mean: float
     best: int
-    bonus_rate: float
-    yatzys: int
+    bonus_rate: float | None
+    yatzys: int | None
+    with_boxes: int
 
 
 @dataclass(frozen=True)
@@ -139,10 +143,10 @@ def best_before(db: Connection, game_id: str) -> dict[int, int]:
 
 
 def latest_seats(db: Connection, rules: Rules, person: str, limit: int) -> list[tuple[str, int]]:
-    """The game and seat of each pad that the person has played to the end, the latest first."""
+    """The game and seat of each pad that the person has filled to the end, the latest first."""
     rows = db.execute(
-        """SELECT game_id, seat FROM seats WHERE person_id = ? AND ruleset = ?
-           AND place IS NOT NULL ORDER BY finished DESC LIMIT ?""",
+        """SELECT game_id, seat FROM results WHERE person_id = ? AND ruleset = ?
+           AND yatzys IS NOT NULL ORDER BY finished DESC LIMIT ?""",
         (person, str(rules), limit),
     )
     return [(game_id, seat) for game_id, seat in rows]

@@ -13,7 +13,7 @@ from yatzy.records.model import MAX_EVENTS_IN_A_GAME, new_id
 from yatzy.store import games, saving
 from yatzy.store.errors import StorageError
 from yatzy.store.loading import Loader, whole
-from yatzy.store.people import with_looks
+from yatzy.store.looks import with_looks
 from yatzy.tables.access import APP, Sender, is_at_table
 from yatzy.tables.amending import Correct, Swap
 from yatzy.tables.command import Command

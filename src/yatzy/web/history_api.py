@@ -6,12 +6,15 @@ from fastapi import Request, Response
 from pydantic import BaseModel, Field
 
 from yatzy.history.contents import Contents
+from yatzy.history.import_plan import NearChoice, Wishes
 from yatzy.history.queries import find_packed
 from yatzy.i18n import printable
 from yatzy.records.dates import DateOrder, parse_day
 from yatzy.records.limits import MAX_RECORD_BYTES, MEGABYTE
-from yatzy.records.model import local
+from yatzy.records.model import day_of
+from yatzy.records.notations import Crosses
 from yatzy.records.scorecard_import import Blanks, ScorecardOptions
+from yatzy.records.slips import named
 from yatzy.web.api import REFUSALS
 from yatzy.web.routing import AVisit, ChosenRules, Router
 from yatzy.web.views.downloads import history_download, record_download
@@ -35,7 +38,9 @@ class GameRead(BaseModel):
     """A game in a file."""
 
     id: str
-    date: str | None = Field(description="Such as 2024-12-24, or null if a pad gives none.")
+    date: str | None = Field(
+        description="Such as 2024-12-24, 2024-12 or 2024, or null if a pad gives none."
+    )
     rules: str
     players: list[PlayerRead]
 
@@ -48,6 +53,8 @@ class Imported(BaseModel):
     conflicts: list[str] = Field(description="The changed copies that were left out.")
     near_copies: list[str] = Field(description="The history's games that `replace` would replace.")
     replaced: list[str] = Field(description="The history's games that were replaced.")
+    invalid: list[str] = Field(description="Why games were left out with `skip_invalid`.")
+    title_dates: bool = Field(False, description="Whether any date was found among other words.")
     notes: list[str] = Field(description="What the user should hear, such as a wrong sum.")
     games: list[GameRead] | None = Field(None, description="In a dry run: all that was read.")
 
@@ -63,7 +70,7 @@ def export(visit: AVisit, game: str | None = None) -> Response:
     """A game record of everything, or of one game, by its id or its table's."""
     if game is None:
         return history_download(visit)
-    return record_download(find_packed(visit.site.loader, game))
+    return record_download(visit.site.loader, find_packed(visit.site.loader, game))
 
 
 @router.post(
@@ -77,21 +84,36 @@ async def import_games(
     rules: ChosenRules,
     date: str = "",
     skip_conflicts: bool = False,
+    skip_invalid: bool = False,
+    skip_deleted: bool = False,
     dry_run: bool = False,
     replace: bool = False,
     date_order: DateOrder | None = None,
     blanks: Blanks | None = None,
+    crosses: Crosses | None = None,
+    title_dates: bool = True,
 ) -> Imported:
     """Import a game record or a spreadsheet: all or none of it. A conflict gets 409."""
     importer, words = visit.site.importer, visit.words
     played = parse_day(date, words.language) if date else None
-    options = ScorecardOptions(rules, played, words.language, date_order, blanks)
-    contents = await importer.read(await request.body(), options)
-    report = await importer.save(
-        contents, skip_conflicts=skip_conflicts, replace=replace, dry_run=dry_run
+    options = ScorecardOptions(
+        rules, played, words.language, date_order, blanks, crosses, title_dates
     )
+    contents = await importer.read(await request.body(), options)
+    near: NearChoice = "replace" if replace else "keep"
+    wishes = Wishes(
+        skip_conflicts=skip_conflicts,
+        skip_invalid=skip_invalid,
+        skip_deleted=skip_deleted,
+        near=near,
+        corrected=near,
+        dry_run=dry_run,
+    )
+    report = await importer.save(contents, wishes)
     notes = [printable(words.note(note)) for note in report.notes]
-    answer = Imported.model_validate(vars(report) | {"notes": notes})
+    invalid = [printable(words.error(slip)) for slip in named(contents.slips)]
+    answer = Imported.model_validate(vars(report) | {"notes": notes, "invalid": invalid})
+    answer.title_dates = bool(contents.title_dates)
     if dry_run:
         answer.games = _games_read(contents)
     return answer
@@ -111,6 +133,6 @@ def _games_read(contents: Contents) -> list[GameRead]:
         players = [
             PlayerRead(name=who.name, total=result and result.total) for who, result in seats
         ]
-        day = None if game.id in contents.undated else local(game.started).date().isoformat()
+        day = None if contents.is_undated(game.id) else day_of(game.started).isoformat()
         games.append(GameRead(id=game.id, date=day, rules=str(game.rules), players=players))
     return games

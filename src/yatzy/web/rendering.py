@@ -17,7 +17,7 @@ from yatzy.engine import FACES, PRESETS, YATZY
 from yatzy.engine.boxes import picture
 from yatzy.i18n import LANGUAGES, Language, Words
 from yatzy.i18n.language import about
-from yatzy.records.model import local
+from yatzy.records.model import day_of, local
 from yatzy.web.site import Visit
 
 # By template name. The languages share these, and the phone app is built with them all.
@@ -72,6 +72,7 @@ def _environment(language: Language) -> Environment:
         "YATZY": YATZY,
         "wording": wording,
         "local": local,
+        "day_of": day_of,
         "picture": picture,
         "qr_code": _qr_code,
     }

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from typing import Protocol
 
@@ -11,9 +12,9 @@ from fastapi import Request
 
 from yatzy.coach.coaching import Coaching
 from yatzy.engine import Roller, fair_roll
+from yatzy.history.backup_service import BackupService
 from yatzy.history.drafts import Drafts
 from yatzy.history.importing import Importer
-from yatzy.history.safekeeping import Safekeeping
 from yatzy.i18n import Words
 from yatzy.model import Table
 from yatzy.runner import Given, Runner, Value
@@ -52,7 +53,7 @@ class Site:
         self.loader = Loader(database)
         self.tables = Tables(self.loader, settings.roller, settings.new_tables_a_day)
         self.importer = Importer(self.loader, runner)
-        self.safekeeping = Safekeeping(self.loader, runner)
+        self.backups = BackupService(self.loader, runner)
         self.drafts = Drafts(self.importer)
         self.coach = Coaching(runner)
         self.hints = Hints(self.tables, self.coach, runner)
@@ -68,25 +69,23 @@ class Site:
         """Start following the tables. Call it on the event loop that runs the app."""
         loop = asyncio.get_running_loop()
 
-        def pass_to_loop(table_id: str, table: Table | None) -> None:
+        def on_loop(listener: Callable[..., None], *values: object) -> None:
             # A commit can outlast the loop by a moment.
             with suppress(RuntimeError):
-                loop.call_soon_threadsafe(self._on_change, table_id, table)
+                loop.call_soon_threadsafe(listener, *values)
 
-        def notice_rewrite() -> None:
-            with suppress(RuntimeError):
-                loop.call_soon_threadsafe(self.safekeeping.notice_change)
-
-        self.tables.listeners.append(pass_to_loop)
-        self.database.on_rewrite.append(notice_rewrite)
-        self.safekeeping.open()
+        notice = self.backups.notice_commit
+        self.tables.listeners.append(partial(on_loop, self._on_change))
+        self.database.on_commit.append(partial(on_loop, notice))
+        self.database.on_rewrite.append(partial(on_loop, partial(notice, is_urgent=True)))
+        self.backups.open()
 
     def close(self) -> None:
         """End the streams, the computers' turns and any solve. Call it on the same loop."""
         self.tables.listeners.clear()
         self.hub.close()
         self.drafts.close()
-        self.safekeeping.close()
+        self.backups.close()
         self._computers.close()
         self.coach.close()
 
@@ -100,7 +99,7 @@ class Site:
     def _on_change(self, table_id: str, table: Table | None) -> None:
         self.hub.show(table_id, table)
         if table and table.finished:
-            self.safekeeping.notice_change()
+            self.backups.notice_commit(is_urgent=True)
         if table is None:
             return
         is_on = table.status in ("lobby", "playing")

@@ -110,12 +110,12 @@ def test_a_backup_that_meets_closed_handles_in_the_background_finds_no_damage(ph
     page.evaluate(HIDE, True)
     worker.evaluate(CLOSE, "now")
     with worker.expect_event("close"):
-        phone.python("bridge.app.site.safekeeping._begin_backup()")
+        phone.python("bridge.app.site.backups._begin_backup()")
     page.evaluate(HIDE, False)
     write(page, "twos", 6)
     assert pad_row(page, "I alt") == ["9"]
-    phone.python("await bridge.app.site.safekeeping.back_up()")
-    assert phone.python("bridge.app.site.safekeeping.problem") is None
+    phone.python("await bridge.app.site.backups.back_up()")
+    assert phone.python("bridge.app.site.backups.problem") is None
     assert phone.python("len(bridge.app.site.loader.damaged())") == 0
 
 

@@ -18,7 +18,7 @@ def test_an_emptied_database_is_new_until_there_is_a_backup_and_is_then_rescued(
     page.reload()
     expect(phone.awake().page.locator("#who")).to_be_visible()
     add(phone.client(), evening({"Ida": 20, "Bo": 9}))
-    phone.python("await bridge.app.site.safekeeping.back_up()")
+    phone.python("await bridge.app.site.backups.back_up()")
     phone.python(OVERWRITE)
     page.reload()
     phone.awake().page.get_by_role("button", name="Red spillene").click()

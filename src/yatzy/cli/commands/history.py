@@ -126,10 +126,10 @@ def _game_to_review(typed: str | None) -> "GameRecord":
     if typed is None or not _is_a_path(typed):
         with open_history() as past:
             return find_record(past, typed)
-    records = read_games(read_file(Path(typed), MAX_RECORD_BYTES)).records
-    finished = {record.finished: record for record in records if record.finished}
+    found = read_games(read_file(Path(typed), MAX_RECORD_BYTES))
+    finished = {record.finished: record for record in found.records if record.finished}
     if not finished:
-        raise IllegalMove("not_finished")
+        raise IllegalMove("no_boxes" if found.totals else "not_finished")
     return finished[max(finished)]
 
 

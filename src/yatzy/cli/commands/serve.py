@@ -74,11 +74,15 @@ def _open_browser(link: str) -> threading.Thread:
 
 
 def _announce(site: "ServedSite", link: str, words: Words) -> None:
+    from yatzy.history.queries import games_on_offer
+
     settings = site.settings
     if settings.port and not site.local_url.endswith(f":{settings.port}"):
         print(words("cli.serve.port_taken", port=settings.port))
     if site.database.is_damaged:
         print(words("cli.rescue.offer", path=str(site.database.path)), file=sys.stderr)
+    elif count := games_on_offer(site.database):
+        print(words("cli.rescue.on_offer", count=count), file=sys.stderr)
     print(words("cli.serve.running", url=link))
     if site.phone_urls:
         best, *others = (f"{url}/?key={site.key}" for url in site.phone_urls)

@@ -36,8 +36,7 @@ def export(
     from yatzy.history import exporting
     from yatzy.history.exporting import results_csv, results_xlsx
     from yatzy.history.queries import find_packed, find_record, finished_games
-    from yatzy.records.json_record import record_pieces
-    from yatzy.records.model import local
+    from yatzy.records.model import day_of
     from yatzy.records.scorecard_export import write_scorecard_csv, write_scorecard_xlsx
     from yatzy.store.games import begun
 
@@ -65,12 +64,12 @@ def export(
         elif game is None:
             pieces = exporting.export(past)
         else:
-            pieces = record_pieces([find_packed(past, game)])
+            pieces = [exporting.export_one(past, find_packed(past, game))]
         kept, is_empty = write_file(output, pieces), not past.database.read(begun)
         damaged = past.damaged()
     for lost in damaged:
         if lost.players and lost.started:
-            say("left_out", id=lost.id, names=lost.players, day=local(lost.started))
+            say("left_out", id=lost.id, names=lost.players, day=day_of(lost.started))
         else:
             say("left_out_nameless", id=lost.id)
     if damaged:
@@ -108,6 +107,12 @@ def import_(
     skip_conflicts: Annotated[
         bool, typer.Option("--skip-conflicts", help=HELP("cli.import.skip_conflicts"))
     ] = False,
+    skip_invalid: Annotated[
+        bool, typer.Option("--skip-invalid", help=HELP("cli.import.skip_invalid"))
+    ] = False,
+    skip_deleted: Annotated[
+        bool, typer.Option("--skip-deleted", help=HELP("cli.import.skip_deleted"))
+    ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help=HELP("cli.import.dry_run"))] = False,
     replace: Annotated[bool, typer.Option("--replace", help=HELP("cli.import.replace"))] = False,
     date_order: Annotated[
@@ -116,6 +121,12 @@ def import_(
     blanks: Annotated[
         Literal["struck", "left"] | None, typer.Option(help=HELP("cli.import.blanks"))
     ] = None,
+    crosses: Annotated[
+        Literal["scored", "struck"] | None, typer.Option(help=HELP("cli.import.crosses"))
+    ] = None,
+    no_title_dates: Annotated[
+        bool, typer.Option("--no-title-dates", help=HELP("cli.import.no_title_dates"))
+    ] = False,
     lang: LangOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -130,10 +141,14 @@ def import_(
         "rules": "" if ruleset is None else str(Rules.parse(ruleset)),
         "date": "" if day is None else parse_day(day, words.language).isoformat(),
         "skip_conflicts": skip_conflicts,
+        "skip_invalid": skip_invalid,
+        "skip_deleted": skip_deleted,
         "dry_run": dry_run,
         "replace": replace,
         "date_order": date_order,
         "blanks": blanks,
+        "crosses": crosses,
+        "title_dates": no_title_dates and "false",
     }
     given = {name: value for name, value in query.items() if value}
     report = send_file(read_file(file, MAX_RECORD_BYTES), given, words)
@@ -167,5 +182,7 @@ def _print_report(report: dict[str, Any], words: Words) -> None:
         print(words("history.import.are_known" if is_dry else "history.import.known", count=known))
     for note in report["notes"]:
         print(note)
+    if report["title_dates"]:
+        print(words("cli.import.offer_other_date"))
     if report["near_copies"]:
         print(words("cli.import.offer_replace"))

@@ -10,15 +10,16 @@ from typing import Annotated, Generic, TypeVar
 from fastapi import Form, Query, Response
 
 from yatzy.engine import IllegalMove, InvalidInput, Rules
-from yatzy.history.queries import find_packed, finished_games
-from yatzy.history.steps import in_slices
+from yatzy.history.queries import find_packed, finished_games, games_on_offer, in_bin
+from yatzy.history.slices import in_slices
 from yatzy.i18n import Words
 from yatzy.model import Table
 from yatzy.records.dates import parse_day, today
-from yatzy.records.model import local
-from yatzy.store import games, occasions, people, statistics
+from yatzy.records.model import day_of
+from yatzy.store import binning, games, occasions, people, statistics
 from yatzy.store.backup_files import dated_backups
-from yatzy.store.loading import Loader, Unreadable, summary, whole
+from yatzy.store.database import Database
+from yatzy.store.loading import Loader, NoBoxes, Summary, Unreadable, summary, whole
 from yatzy.store.periods import Period
 from yatzy.tables.news import amendments
 from yatzy.web.rendering import page, redirect
@@ -85,7 +86,7 @@ def overview(
     first: Annotated[str, Query(alias="from")] = "",
     last: Annotated[str, Query(alias="to")] = "",
     number: PageNumber = 1,
-    deleted: bool = False,
+    deleted: str = "",
     gone: bool = False,
 ) -> Response:
     """The standings and records for one ruleset and period, and the latest events and games."""
@@ -116,10 +117,12 @@ def overview(
         occasions=database.read(occasions.listed, _RECENT_OCCASIONS),
         games=finished_games(database, RECENT_GAMES),
         has_unfinished=bool(database.read(games.unfinished, 1)),
-        deleted=deleted,
+        deleted=_still_in_bin(database, deleted),
+        has_bin=bool(in_bin(database, 1)),
+        offered=games_on_offer(database),
         gone=gone,
         damaged=len(visit.site.loader.damaged()),
-        problem=visit.site.safekeeping.problem,
+        problem=visit.site.backups.problem,
         backups=dated_backups(database.path.parent),
     )
 
@@ -143,21 +146,32 @@ def all_games(
 
 @router.get("/unfinished")
 def unfinished(
-    visit: AVisit, database: ADatabase, number: PageNumber = 1, deleted: bool = False
+    visit: AVisit, database: ADatabase, number: PageNumber = 1, deleted: str = ""
 ) -> Response:
     """The games that can be played on, and how many need a newer release."""
     ids = paged(lambda *part: database.read(games.unfinished, *part), number, _UNFINISHED_ON_A_PAGE)
     found = list(visit.site.loader.load_all(ids.items))
     tables = Paged([each for each in found if isinstance(each, Table)], number, ids.has_more)
     newer = sum(isinstance(each, Unreadable) and not each.is_damaged for each in found)
+    deleted = _still_in_bin(database, deleted)
     return page(visit, "history/unfinished.html", tables=tables, newer=newer, deleted=deleted)
 
 
+def _still_in_bin(database: Database, game_id: str) -> str:
+    """The back button leads to the notice of a deletion that has been undone."""
+    return game_id if game_id and any(one.id == game_id for one, _ in in_bin(database, 1)) else ""
+
+
 @router.get("/games/{game_id}")
-def one_game(game_id: str, visit: AVisit) -> Response:
-    """A game's result and scorecard."""
+def one_game(game_id: str, visit: AVisit, database: ADatabase, restored: bool = False) -> Response:
+    """A game's result, and its scorecard if it has one."""
     loader = visit.site.loader
-    found = loader.load(game_id)
+    try:
+        found = loader.load(game_id)
+    except NoBoxes:
+        game = database.read(games.past_game, game_id)
+        key = occasions.occasion_id(game.occasion or "")
+        return page(visit, "history/totals.html", game=game, occasion_id=key, restored=restored)
     # If the game itself is sound and only its table is not, the rescue is offered instead.
     if isinstance(found, Unreadable) and found.is_damaged and not _is_sound(loader, game_id):
         return page(visit, "history/damaged.html", summary=found.summary)
@@ -173,6 +187,7 @@ def one_game(game_id: str, visit: AVisit) -> Response:
         occasion_id=occasions.occasion_id(table.occasion or ""),
         amendments=amendments(table.game, table.names, visit.words),
         correctable=correctable(table),
+        restored=restored,
     )
 
 
@@ -189,48 +204,51 @@ def scorecard_as_csv(table: AGame, visit: AVisit) -> Response:
 @router.get("/games/{game_id}/record.json")
 def game_as_record(game_id: str, visit: AVisit) -> Response:
     """The game as a record file."""
-    return record_download(find_packed(visit.site.loader, game_id))
+    return record_download(visit.site.loader, find_packed(visit.site.loader, game_id))
 
 
 @router.get("/games/{game_id}/delete")
 def confirm_delete(game_id: str, visit: AVisit, database: ADatabase) -> Response:
     """Ask before a game is deleted."""
-    found = visit.site.loader.load(game_id)
-    table = found if isinstance(found, Table) else None
+    table = next(
+        (one for one in visit.site.loader.load_all([game_id]) if isinstance(one, Table)), None
+    )
     return page(visit, "history/delete.html", summary=database.read(summary, game_id), table=table)
 
 
 @router.post("/games/{game_id}/delete")
 def delete(game_id: str, database: ADatabase) -> Response:
-    """Delete a game for good."""
+    """Put a game in the bin."""
     was_finished = database.read(summary, game_id).is_finished
-    database.rewrite(games.delete, game_id)
-    return redirect(f"/history{'' if was_finished else '/unfinished'}?deleted=1")
+    database.rewrite(binning.put, game_id, "deleted")
+    return redirect(f"/history{'' if was_finished else '/unfinished'}?deleted={game_id}")
 
 
 @router.get("/games/{game_id}/date")
-def date_form(table: AGame, visit: AVisit) -> Response:
+def date_form(game_id: str, visit: AVisit, database: ADatabase) -> Response:
     """Ask for a finished game's date."""
-    return _date_page(visit, table)
+    return _date_page(visit, database.read(summary, game_id))
 
 
 @router.post("/games/{game_id}/date")
 def set_date(
-    table: AGame, visit: AVisit, database: ADatabase, day: Annotated[str, Form()] = ""
+    game_id: str, visit: AVisit, database: ADatabase, day: Annotated[str, Form()] = ""
 ) -> Response:
-    """Move the game to that day, or ask again."""
+    """Move the game to that day, month or year, or ask again."""
     try:
-        database.rewrite(games.set_day, table.game_id, parse_day(day, visit.words.language))
+        database.rewrite(games.set_day, game_id, parse_day(day, visit.words.language))
     except InvalidInput as error:
-        return _date_page(visit, table, error)
-    return redirect(f"/history/games/{table.game_id}")
+        return _date_page(visit, database.read(summary, game_id), day, error)
+    return redirect(f"/history/games/{game_id}")
 
 
-def _date_page(visit: Visit, table: Table, error: InvalidInput | None = None) -> Response:
-    if table.finished is None:
+def _date_page(
+    visit: Visit, game: Summary, typed: str = "", error: InvalidInput | None = None
+) -> Response:
+    if game.finished is None:
         raise IllegalMove("not_finished")
-    day = local(table.finished).date()
-    return page(visit, "history/date.html", table=table, day=day, today=today(), error=error)
+    typed = typed or visit.words.date(day_of(game.finished))
+    return page(visit, "history/date.html", game=game, typed=typed, error=error)
 
 
 @router.get("/export")

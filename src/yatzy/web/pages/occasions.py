@@ -9,16 +9,17 @@ from fastapi import Form, Response
 
 from yatzy.engine import InvalidInput
 from yatzy.history.queries import finished_games
-from yatzy.model import Seat, Table
+from yatzy.model import Seat
 from yatzy.records.model import Participant
 from yatzy.store import occasions
+from yatzy.store.loading import summary
+from yatzy.store.looks import with_looks
 from yatzy.store.occasions import RankedBy, occasion_id
-from yatzy.store.people import with_looks
 from yatzy.tables.access import require_host
 from yatzy.tables.lobby import SetOccasion
 from yatzy.web.pages.history import paged
 from yatzy.web.rendering import page, redirect
-from yatzy.web.routing import ADatabase, AGame, ATable, AVisit, PageNumber, Router
+from yatzy.web.routing import ADatabase, ATable, AVisit, PageNumber, Router
 from yatzy.web.site import Visit
 
 router = Router()
@@ -86,21 +87,21 @@ def rename(key: str, visit: AVisit, database: ADatabase, name: Typed = "") -> Re
 
 
 @router.get("/history/games/{game_id}/event")
-def past_games_form(table: AGame, visit: AVisit) -> Response:
+def past_games_form(game_id: str, visit: AVisit, database: ADatabase) -> Response:
     """Ask which event a game belongs to."""
-    return _choice_page(visit, table, f"/history/games/{table.game_id}")
+    return _choice_page(visit, database.read(summary, game_id).id, f"/history/games/{game_id}")
 
 
 @router.post("/history/games/{game_id}/event")
 def set_for_past_game(
-    table: AGame, visit: AVisit, database: ADatabase, name: Typed = ""
+    game_id: str, visit: AVisit, database: ADatabase, name: Typed = ""
 ) -> Response:
     """Put the game in that event, or with no name in none."""
-    back = f"/history/games/{table.game_id}"
+    back = f"/history/games/{database.read(summary, game_id).id}"
     try:
-        database.rewrite(occasions.assign, table.game_id, database.read(occasions.spelled, name))
+        database.rewrite(occasions.assign, game_id, database.read(occasions.spelled, name))
     except InvalidInput as error:
-        return _choice_page(visit, table, back, error, name)
+        return _choice_page(visit, game_id, back, error, name)
     return redirect(back)
 
 
@@ -108,7 +109,7 @@ def set_for_past_game(
 def tables_form(table: ATable, visit: AVisit) -> Response:
     """Ask the host which event the table's game belongs to."""
     require_host(table, visit.device)
-    return _choice_page(visit, table, f"/t/{table.id}")
+    return _choice_page(visit, table.game_id, f"/t/{table.id}")
 
 
 @router.post("/t/{table_id}/event")
@@ -118,17 +119,22 @@ def set_for_table(table: ATable, visit: AVisit, database: ADatabase, name: Typed
     try:
         command = SetOccasion.at(table, name=database.read(occasions.spelled, name))
     except InvalidInput as error:
-        return _choice_page(visit, table, f"/t/{table.id}", error, name)
+        return _choice_page(visit, table.game_id, f"/t/{table.id}", error, name)
     visit.site.tables.execute(table.id, visit.tap, command)
     return redirect(f"/t/{table.id}")
 
 
 def _choice_page(
-    visit: Visit, table: Table, back: str, error: InvalidInput | None = None, typed: str = ""
+    visit: Visit, game_id: str, back: str, error: InvalidInput | None = None, typed: str = ""
 ) -> Response:
     offered = visit.site.database.read(occasions.listed, _OFFERED) if visit.is_household else []
-    template = "history/occasion_choose.html"
-    return page(visit, template, table=table, offered=offered, back=back, typed=typed, error=error)
+    template, chosen = (
+        "history/occasion_choose.html",
+        visit.site.database.read(occasions.name_of, game_id),
+    )
+    return page(
+        visit, template, chosen=chosen, offered=offered, back=back, typed=typed, error=error
+    )
 
 
 def _name_page(

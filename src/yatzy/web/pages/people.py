@@ -33,8 +33,10 @@ def everyone(
 
 
 @router.get("/{person_id}")
-def one_person(person_id: str, visit: AVisit, database: ADatabase, chosen: ChosenRules) -> Response:
-    """A person's figures and latest games."""
+def one_person(
+    person_id: str, visit: AVisit, database: ADatabase, chosen: ChosenRules, merged: str = ""
+) -> Response:
+    """A person's figures and latest games. `merged` is whoever has just become one with them."""
     who = database.read(people.person, person_id)
     career = career_of(database, who, chosen, _OPPONENTS)
     return page(
@@ -42,6 +44,7 @@ def one_person(person_id: str, visit: AVisit, database: ADatabase, chosen: Chose
         "history/person.html",
         who=who,
         career=career,
+        merged=[one for one in database.read(people.merged_into, who.id) if one.id == merged],
         choices=ruleset_choices(career.rulesets, career.rules),
         chart=score_chart(career.totals),
         years=by_year(career.totals),
@@ -53,7 +56,10 @@ def _name_page(
     visit: Visit, database: Database, who: Person, typed: str, error: YatzyError | None = None
 ) -> Response:
     others = database.read(people.never_met, who, _MERGES_OFFERED)
-    return page(visit, "history/name.html", who=who, typed=typed, others=others, error=error)
+    merged = database.read(people.merged_into, who.id)
+    return page(
+        visit, "history/name.html", who=who, typed=typed, others=others, merged=merged, error=error
+    )
 
 
 @router.get("/{person_id}/name")
@@ -102,4 +108,16 @@ def confirm_merge(person_id: str, into: str, visit: AVisit, database: ADatabase)
 def merge(person_id: str, into: Annotated[str, Form()], database: ADatabase) -> Response:
     """Make two people one."""
     database.rewrite(people.merge, person_id, into)
-    return redirect(f"/history/people/{into}")
+    return redirect(f"/history/people/{into}?merged={person_id}")
+
+
+@router.post("/{person_id}/unmerge")
+def unmerge(
+    person_id: str, merged: Annotated[str, Form()], visit: AVisit, database: ADatabase
+) -> Response:
+    """Make two people of one again."""
+    try:
+        return redirect(f"/history/people/{database.rewrite(people.unmerge, person_id, merged)}")
+    except InvalidInput as error:
+        who = database.read(people.person, person_id)
+        return _name_page(visit, database, who, who.name, error)

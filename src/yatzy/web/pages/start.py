@@ -9,7 +9,7 @@ from fastapi import Form, Query, Response
 from pydantic import BaseModel, Field
 
 from yatzy.engine import MAX_PLAYERS, InvalidInput, Mode, Rules, YatzyError
-from yatzy.history.queries import last_played
+from yatzy.history.queries import games_on_offer, last_played
 from yatzy.model import Table
 from yatzy.records.model import LEVELS, Level, Participant
 from yatzy.records.names import name_key
@@ -85,7 +85,9 @@ def _start_page(
         error=error,
         given=given,
         unfinished=unfinished[:_GAMES_OFFERED],
-        just_abandoned="abandoned" in visit.request.query_params,
+        just_abandoned=visit.request.query_params.get("abandoned"),
+        offered=games_on_offer(visit.site.database),
+        problem=visit.site.backups.problem,
         has_more=len(unfinished) > _GAMES_OFFERED,
     )
 
@@ -143,8 +145,9 @@ def abandon(
 ) -> Response:
     """Drop a game at once, unless it has entries and nobody has confirmed."""
     visit.require_household()
+    back = f"/?abandoned={'game' if table.game else 'lobby'}"
     # The start page may be out of date: the game may have entries by now, or be a new one.
     if table.game_id == game and (sure or not table.has_entries):
         with suppress(StaleVersion):
             table = visit.site.tables.execute(table.id, Sender(APP, is_tap=True), Abandon.at(table))
-    return redirect("/?abandoned=1" if table.abandoned else f"/t/{table.id}/abandon")
+    return redirect(back if table.abandoned else f"/t/{table.id}/abandon")

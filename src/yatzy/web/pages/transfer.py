@@ -1,7 +1,7 @@
 """Saving games as workbooks, and importing a record or a spreadsheet by way of a preview."""
 
-from dataclasses import dataclass
-from datetime import date
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Annotated, Literal
 
@@ -14,11 +14,16 @@ from yatzy.engine import PRESETS, InvalidInput, Rules, YatzyError
 from yatzy.history.comparing import Comparison
 from yatzy.history.contents import Contents
 from yatzy.history.drafts import Draft
+from yatzy.history.import_plan import Wishes, changes_in, plan
 from yatzy.history.importing import READING_SHARE
-from yatzy.i18n import Language, Note, Words
-from yatzy.records.dates import DateOrder, parse_day, today
-from yatzy.records.model import GameRecord, local
+from yatzy.history.near_copies import NearCopy
+from yatzy.i18n import Day, Language, Words
+from yatzy.records.dates import DateOrder, parse_day
+from yatzy.records.model import day_of
+from yatzy.records.notations import Crosses
+from yatzy.records.scorecard_dates import Dating
 from yatzy.records.scorecard_import import Blanks, ScorecardOptions, shortened
+from yatzy.records.slips import causes_in, named, slips_in
 from yatzy.store import statistics
 from yatzy.store.errors import NotFound
 from yatzy.store.games import known_rules
@@ -31,7 +36,7 @@ from yatzy.web.site import Visit
 from yatzy.web.views.downloads import results_download, xlsx_download
 
 GAMES_SHOWN = 20
-Finding = Literal["new", "known", "conflict"]
+Finding = Literal["new", "known", "conflict", "further", "deleted"]
 router = Router(pack="sheets")
 
 # Work that takes longer gets a page that shows how far it has come.
@@ -47,7 +52,11 @@ class Choices(BaseModel):
     day: str = ""
     date_order: DateOrder | Literal[""] = ""
     blanks: Blanks | Literal[""] = ""
+    crosses: Crosses | Literal[""] = ""
+    title_dates: Literal["use", "ignore"] = "use"
     near: Literal["replace", "keep"] = "replace"
+    corrected: Literal["skip", "replace"] = "skip"
+    deleted: Literal["bring_back", "leave"] = "bring_back"
     # One of each for every game whose date is shown.
     place: list[int] = Field(default=[], max_length=GAMES_SHOWN)
     date_read: list[str] = Field(default=[], max_length=GAMES_SHOWN)
@@ -62,6 +71,18 @@ class Choices(BaseModel):
             language,
             self.date_order or None,
             self.blanks or None,
+            self.crosses or None,
+            self.title_dates == "use",
+        )
+
+    def wishes(self) -> Wishes:
+        """The preview has shown what cannot be imported, so the rest is."""
+        return Wishes(
+            skip_conflicts=True,
+            skip_invalid=True,
+            skip_deleted=self.deleted == "leave",
+            near=self.near,
+            corrected=self.corrected,
         )
 
     def typed_days(self) -> dict[int, str]:
@@ -69,52 +90,55 @@ class Choices(BaseModel):
         fields = zip(self.place, self.date_read, self.date_typed, strict=False)
         return {place: typed for place, read, typed in fields if typed.strip() and typed != read}
 
-    def days(self, language: Language) -> dict[int, date]:
+    def days(self, language: Language) -> dict[int, Day]:
         """Like `typed_days`. Raises `InvalidInput` for one that is no date, or is yet to come."""
         return {place: parse_day(typed, language) for place, typed in self.typed_days().items()}
 
 
 @dataclass(frozen=True)
 class Shown:
-    """One game in the preview. `day` is None if the file gives none, and `doubt` may say why."""
+    """One game in the preview. `day` is None if the file gives none."""
 
     place: int
     imported: ImportedGame
     standing: Finding
-    day: date | None
-    doubt: Note | None
-    near: GameRecord | None
+    day: Day | None
+    dating: Dating
+    near: NearCopy | None
 
 
 def games_shown(contents: Contents, found: Comparison) -> list[Shown]:
     """The first games, those that need a look before those that are known already."""
-    conflicts = set(found.conflicts)
+    findings: dict[Finding, Collection[str]] = {
+        "known": found.known,
+        "conflict": set(found.conflicts),
+        "further": found.continuing,
+        "deleted": found.deleted,
+    }
 
     def urgency(place: int) -> tuple[bool, ...]:
         game_id = contents.games[place].game.id
-        is_doubted = contents.undated.get(game_id) is not None
-        return not is_doubted, game_id not in found.near, game_id in found.known
+        dating, needs_look = contents.dates.get(game_id, Dating()), (found.near, found.deleted)
+        is_plain = not any(game_id in kind for kind in needs_look)
+        return not dating.doubt, is_plain, game_id in found.known, not dating.title
 
     def standing(game_id: str) -> Finding:
-        return "known" if game_id in found.known else "conflict" if game_id in conflicts else "new"
+        return next((name for name, ids in findings.items() if game_id in ids), "new")
 
     shown = []
     for place in islice(sorted(range(len(contents.games)), key=urgency), GAMES_SHOWN):
         imported = contents.games[place]
         game_id, near = imported.game.id, found.near.get(imported.game.id)
-        day = None if game_id in contents.undated else local(imported.game.started).date()
-        doubt, old = contents.undated.get(game_id), near.old if near else None
-        shown.append(Shown(place, imported, standing(game_id), day, doubt, old))
+        day = None if contents.is_undated(game_id) else day_of(imported.game.started)
+        dating = contents.dates.get(game_id, Dating())
+        shown.append(Shown(place, imported, standing(game_id), day, dating, near))
     return shown
 
 
-def suggested_rules(error: object) -> Rules | None:
-    """The rules under which a refused game would be possible, if the refusal names any."""
-    while isinstance(error, YatzyError):
-        if "ruleset" in error.details:
-            return Rules.parse(str(error.details["ruleset"]))
-        error = error.details.get("cause")
-    return None
+def suggested_rules(causes: Iterable[YatzyError]) -> Rules | None:
+    """The rules under which a refused game would be possible, if a refusal names any."""
+    rulesets = (cause.details["ruleset"] for cause in causes if "ruleset" in cause.details)
+    return next(map(Rules.parse, rulesets), None)
 
 
 class PageWords(Words):
@@ -211,7 +235,7 @@ async def _draft_page(visit: Visit, draft_id: str, choices: Choices, *, save: bo
     except InvalidInput as error:
         return await _preview_page(visit, draft, choices, days, error)
     if save:
-        draft.save(days, replace=choices.near == "replace")
+        draft.save(days, choices.wishes())
         await draft.wait(_PATIENCE_SECONDS)
         if draft.report or draft.is_saving:
             return redirect(f"/history/import/{draft.id}")
@@ -219,12 +243,15 @@ async def _draft_page(visit: Visit, draft_id: str, choices: Choices, *, save: bo
 
 
 async def _preview_page(
-    visit: Visit, draft: Draft, choices: Choices, days: dict[int, date], error: YatzyError | None
+    visit: Visit, draft: Draft, choices: Choices, days: dict[int, Day], error: YatzyError | None
 ) -> Response:
     played = ruleset_choices(
         await visit.blocking(visit.site.database.read, statistics.rulesets), Rules()
     )
-    contents, found, suggested = draft.contents, draft.comparison, suggested_rules(error)
+    contents, found, words = draft.contents, draft.comparison, PageWords(visit.words.language)
+    problems, slips = slips_in(error) if error else [], named(contents.slips) if contents else []
+    causes = [cause for slip in (*problems, *slips) for cause in causes_in(slip)]
+    suggested = suggested_rules(causes)
     offered = {str(rules): rules for rules in (*map(Rules.parse, PRESETS), *played)}
     for rules in filter(None, (suggested, known_rules(choices.rules) if choices.rules else None)):
         offered[str(rules)] = rules
@@ -238,11 +265,16 @@ async def _preview_page(
         choices=choices,
         offered=offered,
         suggested=suggested,
-        problem=error and PageWords(visit.words.language).error(error),
+        problems=list(map(words.error, problems)),
+        slips=list(map(words.error, slips)),
+        asks_crosses=any(cause.code == "pad_cross_unclear" for cause in causes),
+        changes=changes_in(found, is_done=False),
+        outcome=contents and plan(contents, found, replace(choices.wishes(), dry_run=True)).report,
+        undated=sum(map(contents.is_undated, contents.dates)) if contents else 0,
         shown=games_shown(contents, found) if contents else [],
         notes=[*shortened(found.notes), *contents.notes] if contents else [],
         settled=days,
-        today=today(),
+        page_words=words,
     )
 
 

@@ -30,9 +30,10 @@ function keep(form, fields) {
 function fitNames(list) {
   const last = list.lastElementChild;
   if (one("input", last).value && list.children.length < list.dataset.grows) {
-    const input = one("input", list.appendChild(last.cloneNode(true)));
-    input.value = "";
-    input.setAttribute("aria-label", `${list.dataset.label} ${list.children.length}`);
+    for (const input of all("input", list.appendChild(last.cloneNode(true)))) {
+      input.value = "";
+      input.setAttribute("aria-label", `${input.dataset.label} ${list.children.length}`);
+    }
   }
   for (const input of all("input", list)) {
     const isLong = input.value.length > SHORT_NAME || input.scrollWidth > input.clientWidth;
@@ -81,8 +82,9 @@ export function mountLineup({ address, history, listen, on, refreshQuietly }) {
   on("keydown", "[data-grows]", (list, event) => {
     if (event.key !== "Enter") return;
     event.preventDefault();
-    const next = event.target.value && event.target.parentElement.nextElementSibling;
-    (next ? one("input", next) : one(".primary", list.closest("form"))).focus();
+    const inputs = all("input", list);
+    const next = event.target.value && inputs[inputs.indexOf(event.target) + 1];
+    (next || one(".primary", list.closest("form"))).focus();
   });
 
   // The form's choices come into the address as they are drawn.

@@ -7,15 +7,15 @@ from itertools import islice
 from fastapi import Response
 from fastapi.responses import StreamingResponse
 
-from yatzy.history.exporting import export, results_xlsx
+from yatzy.history.exporting import export, export_one, results_xlsx
 from yatzy.history.queries import finished_games
 from yatzy.i18n import Words
 from yatzy.model import Table, record_of
-from yatzy.records.json_record import record_pieces
-from yatzy.records.model import local
+from yatzy.records.model import day_of
 from yatzy.records.packed import PackedGame
 from yatzy.records.scorecard_export import write_scorecard_csv, write_scorecard_xlsx
 from yatzy.store.database import Database
+from yatzy.store.loading import Loader
 from yatzy.web.site import Visit
 
 _GAMES_IN_CHUNK = 20
@@ -43,12 +43,10 @@ def csv_download(table: Table, words: Words) -> Response:
     return Response(text, headers=headers, media_type="text/csv")
 
 
-def record_download(record: PackedGame) -> Response:
+def record_download(loader: Loader, record: PackedGame) -> Response:
     """One game as a game record."""
     headers = _attachment(record.started, f"-{record.id[:8]}.json")
-    return Response(
-        b"".join(record_pieces([record])), headers=headers, media_type="application/json"
-    )
+    return Response(export_one(loader, record), headers=headers, media_type="application/json")
 
 
 def history_download(visit: Visit, *, is_checked: bool = False) -> Response:
@@ -59,7 +57,7 @@ def history_download(visit: Visit, *, is_checked: bool = False) -> Response:
 
 
 def _attachment(when: datetime, ending: str) -> dict[str, str]:
-    name = f"yatzy-{local(when):%Y-%m-%d}{ending}"
+    name = f"yatzy-{day_of(when).isoformat()}{ending}"
     return {"content-disposition": f'attachment; filename="{name}"'}
 
 

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 
 from yatzy.runner import Runner
 
-_SLICE_SECONDS = 0.015
+_SLICE_SECONDS = 0.008
 
 
-def advance(steps: Iterator[object], seconds: float = _SLICE_SECONDS) -> bool:
-    """Take steps for about this long, and say whether there may be more."""
-    end = time.monotonic() + seconds
+def _advance(steps: Iterator[object]) -> bool:
+    """Take steps for a slice of time, and say whether there may be more."""
+    end = time.monotonic() + _SLICE_SECONDS
     return any(time.monotonic() >= end for _ in steps)
 
 
@@ -19,5 +19,5 @@ async def in_slices(
     runner: Runner, steps: Iterator[object], pause: Callable[[], float] = lambda: 0
 ) -> None:
     """Take all the steps, with `pause` seconds between slices. Raises what they raise."""
-    while await runner.blocking(advance, steps):
+    while await runner.blocking(_advance, steps):
         await asyncio.sleep(pause())

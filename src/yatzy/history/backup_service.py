@@ -1,29 +1,31 @@
-"""When backups are made and a rescue is run. Both hosts leave that to this."""
+"""When backups are made, the bin is swept and a rescue is run. Both hosts leave that to this."""
 
 import asyncio
 import logging
+import time
 from collections.abc import Generator
 from contextlib import closing, suppress
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from yatzy.history.steps import advance, in_slices
+from yatzy.history.slices import in_slices
 from yatzy.runner import Runner
 from yatzy.store.errors import StorageError
 from yatzy.store.loading import Loader
 
 # The work itself is imported when it is due, to keep it out of a phone's start.
 if TYPE_CHECKING:
-    from yatzy.history.rescue import Rescue
+    from yatzy.history.rescue_report import Rescue
 
 SECONDS_AFTER_START = 60
 SECONDS_AFTER_CHANGE = 5
-_SECONDS_AT_EXIT = 2
-# A backup is in no hurry, and leaves most of the time to the tables.
-_PAUSE_SECONDS = 0.06
+# While a game is on, a large file is copied less often, to spare a phone's storage and battery.
+_SECONDS_A_MEGABYTE = 5
+# A backup is in no hurry, and leaves time between its slices to the tables.
+_PAUSE_SECONDS = 0.01
 
 
-class Safekeeping:
+class BackupService:
     """Lives on the app's event loop.
 
     `problem` is why the latest backup or rescue failed, and `report` tells of the latest rescue.
@@ -38,6 +40,7 @@ class Safekeeping:
         self._steps: Generator[None, None, None] | None = None
         self._backing_up: set[asyncio.Task[None]] = set()
         self._rescuing: asyncio.Task[None] | None = None
+        self._rests_until = 0.0
         self._is_due = self._is_closed = False
 
     @property
@@ -47,26 +50,22 @@ class Safekeeping:
 
     def open(self) -> None:
         """Make up for any backup that was missed, once the start is well over."""
-        self._timer = asyncio.get_running_loop().call_later(SECONDS_AFTER_START, self._begin_backup)
+        self._begin_within(SECONDS_AFTER_START)
 
-    def notice_change(self) -> None:
-        """Back up in a moment."""
-        if not (self._is_due or self._is_closed):
-            self._is_due = True
-            if self._timer:
-                self._timer.cancel()
-            loop = asyncio.get_running_loop()
-            self._timer = loop.call_later(SECONDS_AFTER_CHANGE, self._begin_backup)
+    def notice_commit(self, *, is_urgent: bool = False) -> None:
+        """Back up in a moment, or after a rest if the last backup was large and is recent."""
+        self._is_due = True
+        rest = 0 if is_urgent else self._rests_until - time.monotonic()
+        self._begin_within(max(SECONDS_AFTER_CHANGE, rest))
 
     async def back_up(self) -> None:
-        """Back up now. A failure is kept in `problem`, and stops nothing else."""
+        """Back up now, if anything has changed. A failure is kept in `problem`."""
         async with self._one_at_a_time:
-            self._is_due = False
             await self._run(self._backup_steps(), _PAUSE_SECONDS)
 
     def begin_rescue(self, *, everything: bool = False) -> asyncio.Task[None]:
         """The rescue that is under way, or a new one. It goes on even if nobody waits for it."""
-        from yatzy.history.rescue import Rescue
+        from yatzy.history.rescue_report import Rescue
 
         if self._rescuing is None or self._rescuing.done():
             self.report = Rescue()
@@ -80,21 +79,34 @@ class Safekeeping:
             self._timer.cancel()
 
     def finish(self) -> None:
-        """Once the event loop has ended: give a backup that is due a last moment."""
+        """Once the event loop has ended: make the backup that is due."""
         # A step that a thread has not yet finished cannot be closed, and raises `ValueError`.
         with suppress(StorageError, ValueError):
             if self._steps:
                 self._steps.close()
-            if self._is_due or self._steps:
-                with closing(self._backup_steps()) as steps:
-                    advance(steps, _SECONDS_AT_EXIT)
+            with closing(self._backup_steps()) as steps:
+                list(steps)
 
     def _backup_steps(self) -> Generator[None, None, None]:
-        from yatzy.history.backups import back_up
+        from yatzy.history import backups
 
-        return back_up(self._loader, datetime.now().astimezone())
+        database, was_due, self._is_due = self._loader.database, self._is_due, False
+        yield from backups.sweep_bin(database)
+        if was_due or self.problem or backups.is_behind(database):
+            megabytes = database.path.stat().st_size / 1e6
+            self._rests_until = time.monotonic() + megabytes * _SECONDS_A_MEGABYTE
+            yield from backups.back_up(self._loader, datetime.now().astimezone())
+
+    def _begin_within(self, seconds: float) -> None:
+        loop = asyncio.get_running_loop()
+        if self._is_closed or (self._timer and self._timer.when() <= loop.time() + seconds):
+            return
+        if self._timer:
+            self._timer.cancel()
+        self._timer = loop.call_later(seconds, self._begin_backup)
 
     def _begin_backup(self) -> None:
+        self._timer = None
         task = asyncio.create_task(self.back_up())
         self._backing_up.add(task)
         task.add_done_callback(self._backing_up.discard)
