@@ -1,6 +1,7 @@
-"""The phone app in Chromium: `python -m benchmarks.phone [start taps coach kills]`."""
+"""The phone app in Chromium: `python -m benchmarks.phone [start taps backups coach kills]`."""
 
 import argparse
+import random
 import shutil
 import tempfile
 import time
@@ -49,6 +50,33 @@ TIMED_TAP = f"""() => new Promise((resolve, reject) => {{
 }})"""
 
 
+BACKUPS_BY_HAND = """
+import asyncio, time
+from yatzy.history import slices as slicing
+
+service, advance, slices = bridge.app.site.backups, slicing._advance, []
+service.close()
+
+def timed(steps):
+    began = time.perf_counter()
+    try:
+        return advance(steps)
+    finally:
+        slices.append(time.perf_counter() - began)
+
+async def back_up():
+    service.notice_commit()
+    await service.back_up()
+    assert service.problem is None
+
+async def back_up_for_ever():
+    while True:
+        await back_up()
+
+slicing._advance = timed
+"""
+
+
 def start(browser, host):
     stock = shutil.copytree(node_modules() / "pyodide", host.folder.parent / "stock")
     (stock / "index.html").write_text(STOCK_PAGE)
@@ -73,26 +101,50 @@ def start(browser, host):
     print(f"start: taps at {awake:.0f} ms, {awake / bare:.2f}x stock Pyodide's {bare:.0f} (1.5)")
 
 
-def tap_times(phone):
+def tap_times(phone, pause=lambda: 150):
     new_game(phone)
     page, times = phone.page, []
     while milliseconds := page.evaluate(TIMED_TAP):
         times.append(milliseconds)
-        page.wait_for_timeout(150)
-    return median(times)
+        page.wait_for_timeout(pause())
+    return times
 
 
-def taps(browser, host):
-    phone = browser.start(host.url).open().ready_for_offline()
-    empty = tap_times(phone)
-    seed_history(host.folder.parent / "computer", 1000)
-    with history_in(host.folder.parent / "computer") as history:
-        backup = b"".join(export(history))
+def import_games(phone, host):
+    with tempfile.TemporaryDirectory(dir=host.folder.parent) as computer:
+        seed_history(Path(computer), 1000)
+        with history_in(Path(computer)) as history:
+            backup = b"".join(export(history))
     began = time.perf_counter()
     phone.client().post("/api/history/import", content=backup).raise_for_status()
     stored = len(phone.history.finished())
     print(f"import: {stored} games stored after {time.perf_counter() - began:.0f} s")
-    full = tap_times(phone)
+
+
+def backups(browser, host):
+    """Taps with no backups, and at any moment of one backup after another."""
+    phone = browser.start(host.url).open().ready_for_offline()
+    import_games(phone, host)
+    phone.python(BACKUPS_BY_HAND)
+    phone.python("await back_up(); slices.clear()")
+    took = seconds(phone.python, "await back_up()")
+    longest = phone.python("max(slices)") * 1000
+    print(f"backup: {took:.1f} s, of which the longest step took {longest:.0f} ms")
+    rng = random.Random(1)
+    quiet = tap_times(phone)
+    phone.python("for_ever = asyncio.ensure_future(back_up_for_ever()); 0")
+    # Now and then a copy gets done, so that taps meet its check too.
+    busy = tap_times(phone, lambda: rng.uniform(50, 300) + 600 * took * (rng.random() < 0.1))
+    for name, figure in (("median", median), ("longest", max)):
+        ratio = figure(busy) / figure(quiet)
+        print(f"backup: {name} tap {figure(busy):.0f} ms, {ratio:.2f}x that without a backup")
+
+
+def taps(browser, host):
+    phone = browser.start(host.url).open().ready_for_offline()
+    empty = median(tap_times(phone))
+    import_games(phone, host)
+    full = median(tap_times(phone))
     print(f"tap: median {empty:.0f} ms (50); {full / empty:.2f}x that with the games (1.5)")
 
 
@@ -137,7 +189,7 @@ def kills(browser, host):
 
 
 def main():
-    parts = {part.__name__: part for part in (start, taps, coach, kills)}
+    parts = {part.__name__: part for part in (start, taps, backups, coach, kills)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     chosen = parser.parse_args().parts

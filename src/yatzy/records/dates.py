@@ -122,7 +122,11 @@ def depends_on_order(text: str) -> bool:
 
 def parse_day(typed: str, language: Language) -> Day:
     """A day, month or year as someone typed it. Raises `InvalidInput` unless it has come."""
-    day = day_in(with_whole_years(typed[:100], language), usual_order(language))
+    text = typed[:100].strip()
+    if not day_in(text, None):
+        # On a phone, 24122019 is the quickest to type.
+        text = re.sub(r"^([0-9]{2})([0-9]{2})([0-9]{2}|[0-9]{4})$", r"\1-\2-\3", text)
+    day = day_in(with_whole_years(text, language), usual_order(language))
     if isinstance(day, Day):
         return day
     if day and day.code == "date_in_future":

@@ -229,7 +229,7 @@ async def _draft_page(visit: Visit, draft_id: str, choices: Choices, *, save: bo
     try:
         draft.read(choices.options(language))
         await draft.wait(_PATIENCE_SECONDS)
-        days = choices.days(language)
+        days = choices.days(language) if draft.contents else {}
         if save and draft.contents and draft.contents.dated(days).doubts:
             raise InvalidInput("choose_dates")
     except InvalidInput as error:
