@@ -111,7 +111,8 @@ def test_every_page_fits_a_small_phone_and_is_accessible(site, client, device):
     add(client, game, evening({LONG: 5, "Ida": 30}), evening({"Bo": 9}, "maxi+no-saving"))
     add(client, record_of(played(turns=3)))
     history = history_of(site)
-    type_in(client, "2019", [(LONG, 200), ("Mor", 100)], id=(result := "a" * 24))
+    type_in(client, "2019", [(LONG, 200), ("Mor", 100)])
+    result = history.finished()[-1].id
     binned = evening({LONG: 7, "Per": 8})
     add(client, binned, evening({"M" * 24: 7}))
     client.post(f"/history/games/{binned.id}/delete")

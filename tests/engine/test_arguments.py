@@ -46,6 +46,7 @@ def test_numpy_integers_are_numbers_too():
         lambda: REAL.leave(1.0),
         lambda: REAL.correct(0, ["ones"], points=0),
         lambda: Rules.parse(5),
+        lambda: Rules("clasic"),
         lambda: Rules(base=["classic"]),
         lambda: Rules().scores(None),
         lambda: Rules().possible_points("sevens"),
@@ -57,3 +58,8 @@ def test_wrong_arguments_are_invalid_input(call):
     with pytest.raises(InvalidInput) as refusal:
         call()
     assert Words("da").error(refusal.value)
+
+
+def test_rules_are_made_from_a_ruleset_as_text():
+    assert Rules("classic") == Rules()
+    assert Rules("Maxi + forced") == Rules("maxi", forced=True) == Rules.parse("maxi+forced")

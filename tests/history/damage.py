@@ -1,5 +1,6 @@
 """Ways to fill, damage and rescue a data folder, and to compare all that it holds."""
 
+import itertools
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime
@@ -17,6 +18,7 @@ from yatzy.store.loading import Loader
 
 PAGE = 4096
 DAY = datetime(2025, 3, 20, 12, tzinfo=UTC)
+_days = itertools.count()
 GARBLES = {
     "cut short": "substr(event, 1, 20)",
     "unknown box": "replace(event, 'ones', 'onez')",
@@ -28,7 +30,8 @@ GARBLES = {
 
 
 def store(database, count):
-    records = [evening({"Ida": 5 + n % 25, "Bo": 9}, day=n) for n in range(count)]
+    """Games that are like no others."""
+    records = [evening({"Ida": 5 + n % 25, "Bo": 9}, day=next(_days)) for n in range(count)]
     imported = list(map(saving.ImportedGame.of, records))
     with database.writing() as db:
         saving.add(db, imported)

@@ -142,7 +142,18 @@ def test_a_replaced_pad_changes_places_with_its_replacement(
     assert (str(game.rules), [one.total for one in game.results]) == ("classic", [298, 164])
     assert send(client, SCORECARD.encode()).json()["added"] == []
     run("bin", "restore", in_bin(run)[0]["id"])
-    assert len(history.finished()) == 2
+    assert [game.results[0].total for game in history.finished()] == [total]
+
+
+def test_the_pad_of_a_deleted_game_is_known_for_it(client, history, run):
+    game = evening({"Ida": 20, "Bo": 9})
+    add(client, game)
+    sheet = client.get(f"/history/games/{game.id}/pad.csv").content
+    delete(client, game.id)
+    assert send(client, sheet, skip_deleted=True).json()["added"] == []
+    assert "had been deleted here" in send(client, sheet, **EN).json()["notes"][0]
+    run("bin", "restore", game.id)
+    assert [one.id for one in history.finished()] == [game.id]
 
 
 @pytest.mark.parametrize("is_emptied", [False, True])

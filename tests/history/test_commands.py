@@ -1,13 +1,27 @@
+import asyncio
+import io
 import json
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from threading import Event
+from types import SimpleNamespace
 
+import httpx
 import pytest
 
 from harness.stored import history_of
 from tests.games import played
+from tests.history.damage import exported
 from tests.history.past import add, evening
 from tests.records.samples import SCORECARD, as_xlsx, cells, read_record, record_of
-from tests.servers import ApiTable
+from tests.servers import ApiTable, client_for, serving
+from yatzy import InvalidInput
+from yatzy.cli.files import read_file
+from yatzy.history import importing
 from yatzy.records.json_record import write_record
+from yatzy.records.limits import MAX_RECORD_BYTES, MEGABYTE
+from yatzy.store import saving
 
 
 def answer(run, *arguments):
@@ -44,7 +58,7 @@ def test_import_goes_through_the_running_server(run, site, tmp_path):
         (*added, "classic+forced")
     ]
     again = run("import", "jul.xlsx", "--rules", "classic+forced")[1]
-    assert again == "There was nothing new in the file.\nOne game was already in the history.\n"
+    assert again == "There were no new games in the file.\nOne game was already in the history.\n"
     code, _, error = run("import", "jul.xlsx")
     assert (code, error.startswith("Conflict: the game of Søren and Åse")) == (2, True)
     assert answer(run, "import", "jul.xlsx", "--skip-conflicts")["conflicts"] == added
@@ -119,3 +133,41 @@ def test_review_of_the_latest_game_an_id_or_a_file(run, client, tmp_path):
     assert player["expected"] + player["luck"] - player["cost"] == pytest.approx(player["total"])
     assert answer(run, "review", "all.json") == reviewed
     assert "Ida: 20 points" in run("review", old.id)[1]
+
+
+def test_a_file_is_read_a_little_at_a_time_and_no_further_than_the_limit(tmp_path, monkeypatch):
+    (tmp_path / "a.csv").write_bytes(b"x" * 300)
+    asked = []
+
+    class Endless(io.RawIOBase):
+        def read(self, size):
+            asked.append(size)
+            return bytes(size)
+
+    assert read_file(tmp_path / "a.csv", MAX_RECORD_BYTES) == b"x" * 300
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(buffer=Endless()))
+    with pytest.raises(InvalidInput, match="3 MB at most"):
+        read_file(Path("-"), 3 * MEGABYTE)
+    assert asked == [MEGABYTE] * 4
+
+
+def test_a_server_that_stops_in_mid_import_logs_nothing_and_adds_nothing(home, monkeypatch, caplog):
+    staged, write = Event(), importing.Importer._write
+
+    async def write_and_hang(self, step, batch):
+        done = await write(self, step, batch)
+        if step is saving.stage:
+            staged.set()
+            await asyncio.Future()
+        return done
+
+    monkeypatch.setattr(importing.Importer, "_write", write_and_hang)
+    monkeypatch.setattr("yatzy.server.serving._SECONDS_TO_FINISH", 0)
+    with ThreadPoolExecutor() as pool:
+        with serving(home) as site:
+            sending = pool.submit(add, client := client_for(site), evening({"Ida": 9}))
+            assert staged.wait(60)
+        assert isinstance(sending.exception(), httpx.TransportError)
+        client.close()
+    assert caplog.messages == []
+    assert read_record(exported(home)) == []

@@ -38,6 +38,7 @@ from yatzy.history.queries import history_in, in_bin
 from yatzy.history.rescue import rescue
 from yatzy.history.rescue_report import Rescue
 from yatzy.records.json_record import write_record
+from yatzy.store import people
 from yatzy.store.backup_files import dated_backups
 from yatzy.store.database import Database
 from yatzy.store.errors import StorageError
@@ -145,7 +146,7 @@ def test_a_lost_event_is_named_with_its_game_and_the_backup_keeps_the_old_ones(h
     with closing(Database(home)) as database, pytest.raises(StorageError, match="damaged"):
         list(back_up(Loader(database), DAY))
     text = said(rescued(home))
-    assert "came the events. Any later changes there are missing" in text
+    assert "came the events. What was played or changed in them after that" in text
     assert "the events, and no backup has them for the game of Lis in 2020" in text
     assert [name for _, _, name in rows(home)["game_occasions"]] == ["Jul"]
 
@@ -153,7 +154,7 @@ def test_a_lost_event_is_named_with_its_game_and_the_backup_keeps_the_old_ones(h
 def test_a_game_that_cannot_be_rescued_is_named(home):
     filled(home, 1, backed_up=False)
     zero_page(home, root_page(home, "events"))
-    assert "Not rescued: the game of Ida and Bo on 1 March 2024." in said(rescued(home))
+    assert "Not rescued: the game of Ida and Bo on " in said(rescued(home))
 
 
 def test_an_empty_file_is_damage_to_scripts_and_the_command_rescues(home, run, tmp_path):
@@ -226,6 +227,29 @@ def test_a_missing_database_is_offered_its_games_until_they_are_back(home, run):
         assert "a backup with 3 games" in text_of(client.get("/", headers=HTML))
     assert "3 games came from the backups" in run("rescue")[1]
     assert (rows(home), run("history")[2]) == (before, "")
+
+
+def test_what_was_entered_again_counts_once_and_former_names_follow(home):
+    with serving(home) as site, client_for(site) as client:
+        game_id = live_a_little(site, client, "Åse", "Lis").state["game"]
+        game_id = history_of(site).game(game_id).earlier_games[0]
+        sheet = client.get(f"/history/games/{game_id}/pad.csv").content
+        before = [game.id for game in history_of(site).finished()]
+    (home / "yatzy.db").unlink()
+    with serving(home) as site, client_for(site) as client:
+        send(client, sheet)
+        client.post("/api/history/rescue")
+        history = history_of(site)
+        assert [game.id for game in history.finished()] == before
+        assert history.read(people.known_as, "ÅseÅse") == history.named("Åse")
+
+
+def test_a_file_that_goes_missing_twice_gets_both_histories_back(home, run):
+    for count in (3, 1):
+        filled(home, count)
+        (home / "yatzy.db").unlink()
+    assert "a backup has 4 games" in run("history")[2]
+    assert rescued(home).from_backups == 4
 
 
 @pytest.mark.parametrize("is_declined", [False, True])

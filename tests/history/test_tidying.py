@@ -3,6 +3,7 @@
 import pytest
 
 from tests.history.past import add, evening, finish, send, standings, stored, text_of
+from tests.history.test_totals import type_in
 from tests.records.samples import SCORECARD
 from tests.servers import ApiTable
 from yatzy.store import people
@@ -153,3 +154,20 @@ def test_an_import_knows_a_person_by_a_former_name(client, history):
     # Two who sat at one table are two people, whatever they were once called.
     assert send(client, b"Dato;Lis;Mor\n1.2.2020;200;201").json()["notes"][1:] == []
     assert history.everyone() == {"Mor": 4, "Far": 2, "Lis": 1}
+
+
+def test_undoing_a_merge_takes_what_was_corrected_or_imported_under_the_name_since(client, history):
+    type_in(client, totals=[("Bo", 200)])
+    add(client, evening({"Bob": 5}))
+    undo, form = merge(client, history, "Bo", "Bob")
+    type_in(client, totals=[("Bob", 210)], replaces=history.finished()[-1].id)
+    send(client, b"Dato;Bo\n1.2.2020;100")
+    client.post(undo, data=form)
+    assert {name: one.mean for name, one in standings(history).items()} == {"Bo": 155, "Bob": 5}
+
+
+def test_a_name_that_is_typed_is_whoever_has_it_now(client, history):
+    add(client, evening({"Anna": 5}))
+    client.post(f"{url(history, 'Anna')}/name", data={"name": "Mormor"})
+    type_in(client, totals=[("Anna", 200)])
+    assert history.everyone() == {"Anna": 1, "Mormor": 1}

@@ -121,7 +121,8 @@ def test_a_second_tap_adds_nothing_and_the_next_form_has_the_names_and_the_date(
         "Ida",
         "Bo",
     ]
-    type_in(client, "July 2019", [("Ida", 1)])
+    # As after the back button.
+    type_in(client, "July 2019", [("Ida", 1)], id=once)
     assert listed(history) == [[("Ida", 1)], [("Ida", 231), ("Bo", 204)]]
 
 
@@ -193,6 +194,51 @@ def test_a_mended_total_or_other_rules_replace_and_dates_can_be_added(client, hi
     assert send(client, mended, rules="maxi").status_code == 409
     send(client, mended, rules="maxi", replace=True)
     assert history.rulesets() == {"classic": 1, "maxi": 1}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (TWO_GAMES, TWO_GAMES.replace(b"188", b"288")),
+        (SCORECARD.encode(), SCORECARD.replace("Hus;28", "Hus;27").encode()),
+    ],
+    ids=["a list", "a pad"],
+)
+def test_replacing_still_works_once_both_versions_are_in(client, history, run, old, new):
+    count = len(send(client, old).json()["added"])
+    assert send(client, new).json()["near_copies"]
+    send(client, new, replace=True)
+    assert (len(history.finished()), len(json.loads(run("bin", "--json")[1])["games"])) == (
+        count,
+        1,
+    )
+    assert send(client, new).json()["near_copies"] == []
+
+
+def test_a_result_that_is_there_already_is_pointed_out(client):
+    assert "already" not in text_of(type_in(client))
+    assert "already" in text_of(type_in(client))
+    send(client, TWO_GAMES)
+    assert (
+        "same points"
+        in send(client, TWO_GAMES.replace(b"2024-12-25", b"2023-12-25"), lang="en").json()["notes"][
+            0
+        ]
+    )
+
+
+def test_a_date_can_be_given_after_the_import(site, history, run, tmp_path):
+    (tmp_path / "a.csv").write_text(SCORECARD, encoding="utf-8")
+    assert "again with --date" in run("import", "a.csv")[1]
+    for day in ("2015-02-03", "2016-01-01"):
+        run("import", "a.csv", "--date", day)
+    assert history.finished()[0].finished.date() == date(2015, 2, 3)
+
+
+def test_another_game_of_that_day_with_one_equal_total_is_another_game(client, history):
+    send(client, b"Dato;Ida;Bo\n1.2.2020;222;233")
+    client.post(upload(client, b"Dato;Ida;Bo\n1.2.2020;222;158"))
+    assert len(history.finished()) == 2
 
 
 def test_a_pad_takes_the_place_of_its_totals_and_is_not_added_to_by_them(client, history):

@@ -5,6 +5,7 @@ import pytest
 from harness.stored import history_of
 from tests.history.past import finish, send, standings, stored, text_of, upload
 from tests.history.test_preview import MENDED
+from tests.history.test_totals import type_in
 from tests.records.samples import SCORECARD, read_record
 from tests.servers import ApiTable, client_for, serving
 from yatzy.history import importing
@@ -61,6 +62,14 @@ def test_those_at_the_table_play_on_from_where_the_other_device_got(client, ther
     send(client, there.get(EXPORT).content)
     assert host.send("strike", box="twos", version=seen["version"]).status_code == 409
     assert guest.do("strike", box="ones")["players"][0]["boxes"] == {"sixes": 24}
+
+
+def test_a_game_that_was_abandoned_here_comes_back_to_its_table_finished(client, there):
+    here, other = begun_here_and_opened_there(client, there)
+    here.do("abandon")
+    finish(other)
+    send(client, there.get(EXPORT).content)
+    assert here.state["status"] == "finished"
 
 
 def test_a_game_that_went_two_ways_is_a_conflict(site, client, there):
@@ -142,3 +151,18 @@ def test_the_version_that_was_replaced_does_not_come_back_unasked(site, client):
     assert send(client, SCORECARD.encode()).json()["added"] == []
     client.post(upload(client, SCORECARD.encode()))
     assert stored(site) == before
+
+
+def test_a_corrected_result_replaces_the_old_one_on_the_other_device(client, history, there):
+    type_in(client)
+    first = client.get(EXPORT).content
+    send(there, first)
+    for day in ("2020", "2021"):
+        type_in(client, day, [("Lis", 100)], replaces=history.finished()[0].id)
+    for device in (there, client):
+        for copy in (client.get(EXPORT).content, first):
+            assert send(device, copy).status_code == 200
+    assert [game.id for game in there.history.finished()] == [
+        game.id for game in history.finished()
+    ]
+    assert list(standings(there.history)) == ["Lis"]

@@ -3,13 +3,19 @@ from datetime import date
 import pytest
 
 from yatzy import Rules, Words
-from yatzy.i18n import printable
+from yatzy.i18n import RoughDate, printable
 
 
 @pytest.mark.parametrize(
     ("field", "value", "danish", "english"),
     [
         ("{:,.1f}", -1234.56, "−1.234,6", "−1,234.6"),
+        ("{:.0f}", 252.5, "253", "253"),
+        ("{:.0f}", 155.5, "156", "156"),
+        ("{:.1f}", 1009 / 4, "252,3", "252.3"),
+        ("{:percent}", 0.125, "13 %", "13%"),
+        ("{:on}", date(2026, 5, 3), "den 3. maj 2026", "on 3 May 2026"),
+        ("{:on}", RoughDate(2026, 5), "i maj 2026", "in May 2026"),
         ("{:and}", [1, 2, 3], "1, 2 og 3", "1, 2 and 3"),
         ("{:or}", ["Bo"], "Bo", "Bo"),
         ("{:dice}", (3, 3, 5), "3 3 5", "3 3 5"),

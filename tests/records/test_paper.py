@@ -144,8 +144,13 @@ def test_a_given_date_is_for_the_undated_and_does_not_wipe_out_the_years():
         "I alt;419;464\nSnit;209,5;232\nSejre;1;1",
         "Dato;Ida;Bo\n24.12.2024;231;204\nDato;Bo;Ida\n25.12.2024;260;188",
         f"24.12.2024\n;Ida;Bo\n{EMPTY}I alt;231;204\n25.12.2024\n;Ida;Bo\n{EMPTY}I alt;188;260",
+        "Spil;;Point\nDato;Navn;Point\n24.12.24;Ida;231\n;Bo;204\n25.12.24;Ida;188\n;Bo;260",
+        "Dato;Ida;Bo\n;point;point\nSommerhus 2024\n24/12;231;204\n25/12;188;260",
+        'Dag;Måned;År;Ida;Bo\n24;12;2024;231;204\n25;12;";188;260',
+        "Dato;Ida;Bo\n2024\n24. december;231;204\n25.12.;188;260\n;419;464",
+        "Dato;Ida;Bo\n24.12.24;231;204\n25.12.24;188;260\nGns.;210;232\nRekord;231;260",
     ],
-    ids=range(9),
+    ids=range(14),
 )
 def test_totals_alone_are_games(text):
     found = read(text, language="da")
@@ -160,6 +165,42 @@ def test_totals_alone_are_games(text):
 )
 def test_they_need_no_dates(text):
     assert results(text) == TWO
+
+
+@pytest.mark.parametrize("mark", ['"', '""""', "-||-"])
+def test_a_ditto_mark_is_the_cell_above(mark):
+    found = read(f'Dato;"Ida\n";Bo\n1.2.2020;231;204\n{mark};188;260\n{mark};199;{mark}').totals
+    assert [(day_of(one.started).day, *one.totals) for one in found] == [
+        (1, 231, 204),
+        (1, 188, 260),
+        (1, 199, 260),
+    ]
+
+
+def test_a_line_at_the_foot_that_is_no_game_is_named():
+    assert "“Rekord” is not a game" in notes("Spil;Ida;Bo\n1;231;204\n2;188;260\nRekord;231;260")[0]
+
+
+def test_each_heading_has_its_own_year():
+    found = read("Navn;Jul 2018;Påske 2019\nIda;231;188\nBo;204;260").totals
+    assert [day_of(one.started) for one in found] == [RoughDate(2018), RoughDate(2019)]
+
+
+def test_a_sheets_name_may_have_the_rules_and_another_sheet_may_repeat_a_game():
+    sheets = {
+        "Maxi 2020": cells("Spil;Ida;Bo\n1;311;291"),
+        "Rekorder": cells("År;Ida;Bo\n2020;311;291"),
+    }
+    assert [str(one.rules) for one in read(as_xlsx(**sheets)).totals] == ["maxi"]
+
+
+def test_a_year_between_the_lines_dates_those_below_it():
+    for text in (
+        "Ida;Bo\n2018\n231;204\n2019\n188;260",
+        "Navn;Point\n2018\nIda;231\nBo;204\n2019\nIda;188\nBo;260",
+    ):
+        assert results(text) == TWO
+        assert [day_of(one.started).year for one in read(text).totals] == [2018, 2019]
 
 
 def test_the_rules_are_in_the_title_or_a_column_or_are_said_to_be_assumed():
@@ -189,11 +230,12 @@ def test_a_sheet_that_sums_up_the_pads_adds_only_games_of_its_own():
             "Ida cannot have got 431. The highest in Classic Yatzy is 374",
         ),
         ("Dato;Ida;Bo\n1.2.2020;231;syg\n2.2.2020;231;204", "Game 1: Bo has “syg” as the total"),
+        ("Dato;Ida;Bo\n1.2.2020;231;204\n2.2.2020;n/a;DNF\n3.2.2020;200;201", "Game 2: Ida has"),
         ("Dato;Ida;\n1.2.2020;231;200", "not under a name"),
         (f";Ida;Bo\n{EMPTY}I alt;0;0", "no filled-in pad or list"),
         ("Vare;Antal\nMælk;2\nÆg;12", "no filled-in pad or list"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_totals_that_cannot_be_right_are_refused(text, cause):
     assert cause in refusal(text)

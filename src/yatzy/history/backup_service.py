@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from yatzy.history.slices import in_slices
 from yatzy.runner import Runner
-from yatzy.store.errors import StorageError
+from yatzy.store.errors import StorageError, storage_errors
 from yatzy.store.loading import Loader
 
 # The work itself is imported when it is due, to keep it out of a phone's start.
@@ -93,7 +93,8 @@ class BackupService:
         database, was_due, self._is_due = self._loader.database, self._is_due, False
         yield from backups.sweep_bin(database)
         if was_due or self.problem or backups.is_behind(database):
-            megabytes = database.path.stat().st_size / 1e6
+            with storage_errors(database.path):
+                megabytes = database.path.stat().st_size / 1e6
             self._rests_until = time.monotonic() + megabytes * _SECONDS_A_MEGABYTE
             yield from backups.back_up(self._loader, datetime.now().astimezone())
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from yatzy.store import binning
 from yatzy.store.backup_files import dated_backups, next_path, prune
 from yatzy.store.copying import BadRows, Source, copy_game, schema
-from yatzy.store.database import Database, remove_database
+from yatzy.store.database import Database, header_of, remove_database
 from yatzy.store.errors import StorageError, storage_errors
 from yatzy.store.loading import Loader, Unreadable
 
@@ -36,11 +36,9 @@ def is_behind(database: Database) -> bool:
         query = "SELECT 1 FROM games UNION ALL SELECT 1 FROM emptied_games LIMIT 1"
         if not db.execute(query).fetchone():
             return False
+    latest = dated_backups(database.path.parent)[:1]
     with storage_errors(database.path):
-        for backup in dated_backups(database.path.parent)[:1]:
-            with closing(Source(backup.path)) as latest:
-                return latest.header != database.read_bytes(0, 0)[0]
-    return True
+        return [header_of(backup.path) for backup in latest] != [database.read_bytes(0, 0)[0]]
 
 
 def sweep_bin(database: Database) -> Iterator[None]:
@@ -94,14 +92,18 @@ def _check(loader: Loader, path: Path) -> Iterator[None]:
     """A game that was whole in an earlier backup, and is garbled now, is carried on from there."""
     with ExitStack() as stack:
         paths = (path, *(backup.path for backup in dated_backups(path.parent)))
-        copy, *earlier = (stack.enter_context(closing(Source(each))) for each in paths)
+        sources = []
+        for each in paths:
+            sources.append(stack.enter_context(closing(Source(each))))
+            yield
+        copy, *earlier = sources
         garbled = []
         try:
             for name in {"sqlite_master", *schema()}.difference(_LARGE):
                 if copy.select(f"PRAGMA quick_check({name})")[0][0] != "ok":
                     raise BadRows
                 yield
-            for game_id in copy.games[0]:
+            for game_id in copy.ids:
                 if _has_changed(game_id, copy.select(_GAME, game_id), earlier):
                     garbled += [game_id] if isinstance(loader.check(game_id), Unreadable) else []
                 yield

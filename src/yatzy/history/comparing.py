@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -11,8 +12,8 @@ from yatzy.history.near_copies import NearCopy, near_copies
 from yatzy.history.same_totals import Seen, Totals
 from yatzy.i18n import Day, Note
 from yatzy.model import PastGame, Result, record_of, results_in
-from yatzy.records.identity import continues, fingerprint, scorecard_id
-from yatzy.records.model import GameRecord, Participant, day_of
+from yatzy.records.identity import continues, fingerprint, lineage, scorecard_id
+from yatzy.records.model import GameRecord, Participant, day_of, has_own_date
 from yatzy.records.names import name_key
 from yatzy.records.packed import PackedGame
 from yatzy.store import binning, games, people
@@ -33,8 +34,12 @@ class Comparison:
     continuing: dict[str, ImportedGame] = field(default_factory=dict)
     # The history has only the totals, in the game with this id.
     filling: dict[str, str] = field(default_factory=dict)
-    # It has been deleted or abandoned. The value says whether the bin has this very copy.
+    # It is a corrected version of the result with this id.
+    correcting: dict[str, str] = field(default_factory=dict)
+    # It has been deleted or abandoned. The value says whether the bin's copy can be restored.
     deleted: dict[str, bool] = field(default_factory=dict)
+    # The deleted game had this other id.
+    deleted_as: dict[str, str] = field(default_factory=dict)
     # These are known, and go by the history's ids. They get an event, or a better date.
     joining: dict[str, str] = field(default_factory=dict)
     redating: dict[str, Day] = field(default_factory=dict)
@@ -105,9 +110,14 @@ class _Comparer:
         if game.occasion and not stored.occasion:
             self.found.joining[stored.id] = game.occasion
         dating = self.contents.dates.get(game.id)
-        # The history took a date from the title, and this time it is turned down.
-        if dating and dating.day and dating.day != dating.written == day_of(stored.started):
-            self.found.redating[stored.id] = dating.day
+        if dating and dating.day:
+            # The history had no date for it, or took one from the title that is now turned down.
+            is_turned_down = dating.day != dating.written == day_of(stored.started)
+            is_dated_since = not has_own_date(stored.started) and dating.day != day_of(
+                stored.started
+            )
+            if is_turned_down or is_dated_since:
+                self.found.redating[stored.id] = dating.day
 
     def _look_for(self, imported: ImportedGame) -> None:
         found, game = self.found, imported.game
@@ -120,15 +130,18 @@ class _Comparer:
         else:
             found.new.append(game.id)
             if fate:
-                found.deleted[game.id] = self._is_in_bin(game)
+                self._compare_with_binned(imported)
 
-    def _is_in_bin(self, game: PackedGame) -> bool:
-        try:
+    def _compare_with_binned(self, imported: ImportedGame) -> None:
+        game = imported.game
+        self.found.deleted[game.id] = False
+        with suppress(*GARBLED):
             binned = self.read(packed_game, game.id, or_binned=True)
-            same_time = binned and binned.started == game.started
-            return bool(binned and same_time and fingerprint(binned) == fingerprint(game))
-        except GARBLED:
-            return False
+            if binned and binned.started == game.started:
+                if continues(game, binned):
+                    self.found.continuing[game.id] = _with_names_of(binned, imported)
+                is_same = fingerprint(binned) == fingerprint(game)
+                self.found.deleted[game.id] = is_same or game.id in self.found.continuing
 
     def _is_same(self, imported: ImportedGame, stored: PackedGame) -> bool:
         try:
@@ -172,6 +185,10 @@ class _Comparer:
     def _match_totals(self) -> None:
         found = self.found
         settled = {*found.mending, *found.continuing, *found.near}
+        known = (
+            one for one, here in found.known.items() if one == here and one in self.contents.dates
+        )
+        results = [game_id for game_id in known if not self.by_id[game_id].game.has_boxes]
         new = [
             Seen(
                 game_id,
@@ -179,7 +196,7 @@ class _Comparer:
                 None if self.contents.is_undated(game_id) else each.game.finished,
                 each.game.has_boxes,
             )
-            for game_id in found.new
+            for game_id in (*found.new, *results)
             if game_id not in settled and (each := self.by_id[game_id]).results
         ]
         if not new:
@@ -194,6 +211,20 @@ class _Comparer:
                 found.deleted.pop(game_id, None)
             if game_id in matches.dated:
                 found.redating[old.id] = day_of(game.started)
+        for game_id, old in matches.corrected.items():
+            theirs, ours = lineage(game_id)[1], lineage(old.id)[1]
+            if theirs > ours:
+                found.correcting[game_id] = old.id
+            elif theirs < ours:
+                found.known[game_id] = old.id
+                found.deleted.pop(game_id, None)
+                self.outdated.add(game_id)
+            else:
+                self._offer_in_place_of(game_id, old.id)
+                self.outdated.add(game_id)
+        for game_id, old in matches.deleted.items():
+            if game_id not in found.deleted:
+                found.deleted[game_id], found.deleted_as[game_id] = False, old.id
         found.new = [game_id for game_id in found.new if game_id not in found.known]
         for game_id, old in matches.near.items():
             self._offer_in_place_of(game_id, old.id)

@@ -98,7 +98,8 @@ def plan(contents: Contents, found: Comparison, wishes: Wishes) -> Plan:
             report.near_copies.append(near.old.id)
             remarks.append(_about(near, is_replaced=False))
         if game_id in is_new and choice != "skip":
-            _add(made, found.continuing.get(game_id, imported), found.filling.get(game_id))
+            old_id = found.filling.get(game_id) or found.correcting.get(game_id)
+            _add(made, found.continuing.get(game_id, imported), old_id)
         elif near and choice == "skip":
             report.known.append(near.old.id)
         elif game_id in found.known:
@@ -115,14 +116,20 @@ def plan(contents: Contents, found: Comparison, wishes: Wishes) -> Plan:
 
 def _add(made: Plan, imported: ImportedGame, old_id: str | None) -> None:
     found, game_id = made.found, imported.game.id
-    made.report.added.append(game_id)
-    if old_id:
+    if old_id and old_id != game_id == found.known.get(game_id):
+        # It was imported beside the old one, which only has to go.
         made.replacing[old_id] = game_id
+        made.report.replaced.append(old_id)
+        return
+    made.report.added.append(game_id)
+    if replaced := old_id or found.deleted_as.get(game_id):
+        made.replacing[replaced] = game_id
     if old_id or game_id in found.continuing:
         made.report.replaced.append(old_id or game_id)
     if found.deleted.get(game_id) and not old_id:
         made.restoring.append(game_id)
-        return
+        if game_id not in found.continuing:
+            return
     made.new.append(imported)
     kinds = (found.deleted, found.continuing, found.known, found.near, found.mending)
     if any(game_id in kind for kind in kinds):
@@ -156,7 +163,10 @@ def changes_in(found: Comparison, *, is_done: bool) -> list[Note]:
     """What the import does to games that the history has, beside replacing near copies."""
     notes = (
         Note("mended" if is_done else "will_mend", count=len(found.mending)),
-        Note("continued" if is_done else "will_continue", count=len(found.continuing)),
+        Note(
+            "continued" if is_done else "will_continue",
+            count=len({*found.continuing, *found.correcting} - {*found.deleted}),
+        ),
         Note("filled" if is_done else "will_fill", count=len(found.filling)),
         Note("joined" if is_done else "will_join", count=len(found.joining)),
         Note("redated" if is_done else "will_redate", count=len(found.redating)),

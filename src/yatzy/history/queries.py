@@ -145,13 +145,18 @@ def games_on_offer(database: Database) -> int:
     with database.reading() as db:
         query = "SELECT name FROM inherited_backups WHERE is_offered"
         offered = {name for (name,) in db.execute(query).fetchall()}
-    for backup in all_backups(database.path.parent) if offered else ():
-        from yatzy.store.copying import BadRows, Source
+    if not offered:
+        return 0
+    from yatzy.store.copying import BadRows, Source
 
-        with closing(Source(backup.path)) as source, suppress(BadRows):
-            if backup.path.name in offered:
-                return len(source.select(f"SELECT id FROM games WHERE {games.BEGUN}"))
-    return 0
+    counts: dict[str, bool] = {}
+    for path, number, _ in all_backups(database.path.parent):
+        if path.name not in offered or (counts and not number):
+            continue
+        with closing(Source(path)) as source, suppress(BadRows):
+            counts = dict(source.select(f"SELECT id, {games.BEGUN} FROM games")) | counts
+            counts = {row["id"]: False for row in source.rows("emptied_games") or ()} | counts
+    return sum(counts.values())
 
 
 def decline_offer(db: Connection) -> None:

@@ -3,12 +3,14 @@
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, closing
 from datetime import datetime
+from functools import partial
 from sqlite3 import Connection
 
 from yatzy.history.near_copies import mended_among
 from yatzy.history.rescue_report import Rescue, Tracker
+from yatzy.history.same_totals import doubles
 from yatzy.store import binning, games
-from yatzy.store.backup_files import all_backups, before_rescue_path
+from yatzy.store.backup_files import all_backups, before_rescue_path, is_numbered
 from yatzy.store.copying import (
     Source,
     add_rows,
@@ -32,11 +34,11 @@ def rescue(loader: Loader, report: Rescue, *, everything: bool) -> Generator[Non
     """
     database = loader.database
     home, was_open = database.path.parent, not database.is_damaged
-    partial = home / _PARTIAL
+    target = home / _PARTIAL
     database.suspend()
     try:
         with storage_errors(home):
-            remove_database(partial)
+            remove_database(target)
             with ExitStack() as stack:
                 new = stack.enter_context(closing(Database(home, name=_PARTIAL)))
                 paths = [database.path, *(backup.path for backup in all_backups(home))]
@@ -46,9 +48,9 @@ def rescue(loader: Loader, report: Rescue, *, everything: bool) -> Generator[Non
                 yield from _fill(new, sources, tracker, report, everything)
                 report.old_file = before_rescue_path(home, datetime.now().astimezone())
                 new.read(tracker.sum_up, report)
-            database.replace_file(partial, report.old_file)
+            database.replace_file(target, report.old_file)
     except BaseException:
-        remove_database(partial)
+        remove_database(target)
         if was_open:
             database.resume()
         raise
@@ -59,63 +61,66 @@ def rescue(loader: Loader, report: Rescue, *, everything: bool) -> Generator[Non
 def _fill(
     new: Database, sources: list[Source], tracker: Tracker, report: Rescue, everything: bool
 ) -> Iterator[None]:
-    own, lists = sources[0], _lists_of_games(sources)
-    had = {game_id: None for source in lists for game_id in source.games[0]}
-    others = sources[1:] if everything else []
-    ids = list(had | {game_id: None for source in others for game_id in source.games[0]})
+    own, inherited = sources[0], first_readable(sources, "inherited_backups").rows
+    names = {row["name"] for row in inherited if row["is_offered"]}
+    offered = [source for source in sources if source.path.name in names]
+    # The games that were there last, also in a file that went missing. Any other may be deleted.
+    lists = [*_until_listed(sources), *_until_listed(offered)]
+    others = sources[1:] if everything else [one for one in offered if is_numbered(one.path)]
+    had = {game_id: None for source in lists for game_id in source.ids}
+    ids = list(had | {game_id: None for source in others for game_id in source.ids})
     with new.writing() as db:
         for name, source in copy_household(db, sources):
             tracker.took(name, source)
         for source in (*lists[1:], *others):
             list(copy_household(db, [source]))
         db.execute("DELETE FROM inherited_backups WHERE is_offered OR ?", (everything,))
-        add_rows(db, "people", first_readable([own], "people")[1])
+        add_rows(db, "people", own.rows("people") or [])
         for done, game_id in enumerate(ids):
             tracker.origins[game_id] = copy_game(db, game_id, sources)
             report.share = done / len(ids)
             yield
         for name, game_id, source in copy_belongings(db, games.every_id(db), sources):
-            tracker.took(name, source if game_id in had else own, game_id)
+            tracker.took(name, source, game_id)
             yield
-        _respell(db, sources)
-        added = [game_id for game_id in games.every_id(db) if game_id not in own.games[0]]
-        _put_back_in_bin(db, added, had)
-    # Before there was a bin, a pad that was replaced left no trace but its likeness.
-    for game_id, newer in list(mended_among(new, set(ids) - set(had))):
-        new.rewrite(binning.put, game_id, "replaced", newer)
+        _match_people(db, sources)
+        for game_id in (one for one in games.every_id(db) if one not in own.ids):
+            _leave_removed(db, game_id, was_there=game_id in had)
+        db.execute("DELETE FROM emptied_games WHERE id IN (SELECT id FROM games)")
+    # A game may have been entered again meanwhile, or replaced before there was a bin to say so.
+    for pairs in (
+        partial(doubles, new, {*ids} - {*own.ids}),
+        partial(mended_among, new, {*ids} - {*had}),
+    ):
+        for game_id, other in list(pairs()) if own.ids else ():
+            new.rewrite(binning.put, game_id, "replaced", other)
+            tracker.doubled.add(game_id)
 
 
-def _lists_of_games(sources: list[Source]) -> list[Source]:
-    """The file, and the newest backup that can tell what it has had if the file cannot.
-
-    Then the same for the backups of a file that went missing before this one was begun.
-    """
-    offered = {
-        row["name"] for row in first_readable(sources, "inherited_backups")[1] if row["is_offered"]
-    }
-    lists = []
-    for among in (sources, [source for source in sources if source.path.name in offered]):
-        last = next((n for n, source in enumerate(among) if source.games[1]), len(among))
-        lists += among[: last + 1]
-    return lists
+def _until_listed(sources: list[Source]) -> list[Source]:
+    """Up to the first that can tell all its games."""
+    return sources[: next((n + 1 for n, one in enumerate(sources) if one.is_listed), None)]
 
 
-def _respell(db: Connection, sources: Sequence[Source]) -> None:
-    """Someone who was known only from a seat gets their usual capitals, but no older name."""
-    query = "UPDATE people SET name = :name WHERE id = :id AND name_key = :name_key"
-    for source in reversed(sources):
-        db.executemany(query, first_readable([source], "people")[1])
-
-
-def _put_back_in_bin(db: Connection, added: list[str], had: dict[str, None]) -> None:
-    """A game that was removed on purpose must not count again unasked."""
-    for game_id in added:
-        query = "SELECT binned_as, successor FROM emptied_games WHERE id = ?"
-        fate = db.execute(query, (game_id,)).fetchone()
-        if game_id not in had:
-            query = f"SELECT binned_as, successor FROM games WHERE id = ? AND NOT {games.BEGUN}"
-            fate = fate or db.execute(query, (game_id,)).fetchone()
-        if fate:
-            binning.put(db, game_id, *fate)
-    db.execute("DELETE FROM emptied_games WHERE id IN (SELECT id FROM games)")
+def _match_people(db: Connection, sources: Sequence[Source]) -> None:
+    """Someone from a backup keeps their usual capitals and their former names, under any id."""
+    same = "(SELECT id FROM people WHERE name_key = :name_key)"
+    is_gone = f":id NOT IN (SELECT id FROM people UNION SELECT id FROM merges) AND {same} NOTNULL"
     db.execute("DELETE FROM merges WHERE id IN (SELECT id FROM people)")
+    for source in reversed(sources):
+        for query in (
+            "UPDATE people SET name = :name WHERE id = :id AND name_key = :name_key",
+            f"UPDATE merges SET into_id = {same} WHERE into_id = :id AND {is_gone}",
+            f"UPDATE former_names SET person_id = {same} WHERE person_id = :id AND {is_gone}",
+        ):
+            db.executemany(query, source.rows("people") or [])
+
+
+def _leave_removed(db: Connection, game_id: str, *, was_there: bool) -> None:
+    """A game from a backup that was removed on purpose must not count again unasked."""
+    query = "SELECT binned_as, successor FROM emptied_games WHERE id = ?"
+    fate = db.execute(query, (game_id,)).fetchone()
+    if fate := fate or (None if was_there else binning.fate(db, game_id)):
+        binning.put(db, game_id, *fate)
+    elif not was_there:
+        db.execute(f"DELETE FROM games WHERE id = ? AND NOT {games.BEGUN}", (game_id,))

@@ -11,7 +11,7 @@ from yatzy.records.model import day_of
 from yatzy.store import binning, games
 from yatzy.store.backup_files import all_backups
 from yatzy.store.copying import Source, first_readable, holding
-from yatzy.store.database import known_time
+from yatzy.store.database import header_of, known_time
 
 _GAMES_NAMED = 10
 # What users would miss, by the SQL tables that hold it.
@@ -46,10 +46,11 @@ class Tracker:
 
     def __init__(self, sources: Sequence[Source]) -> None:
         self.origins: dict[str, set[Source] | None] = {}
+        self.doubled: set[str] = set()
         self._sources, self._own = sources, sources[0]
-        self._current = {one for one in sources if one.header == self._own.header}
-        self._older: dict[Source, dict[Note, None]] = defaultdict(dict)
-        self._missing: dict[Note, dict[str, None]] = defaultdict(dict)
+        self._current = {one for one in sources if header_of(one.path) == header_of(self._own.path)}
+        # The games ("" is the household) that got each part from an older backup, or from none.
+        self._taken: dict[Source | None, dict[Note, list[str]]] = defaultdict(dict)
 
     @property
     def lost(self) -> list[str]:
@@ -58,52 +59,58 @@ class Tracker:
 
     def took(self, name: str, source: Source | None, game_id: str = "") -> None:
         """An SQL table's rows, for this game if any, came from that source or from none."""
-        if name in _PARTS and source is None:
-            self._missing[_PARTS[name]][game_id] = None
-        elif name in _PARTS and source and source not in self._current:
-            self._older[source][_PARTS[name]] = None
+        # What comes with a whole game from a backup needs no word of its own.
+        is_apart = game_id in self._own.ids if game_id else bool(self._own.ids)
+        if name in _PARTS and source not in self._current and is_apart:
+            self._taken[source].setdefault(_PARTS[name], []).append(game_id)
 
     def sum_up(self, db: Connection, report: Rescue) -> None:
         """Fill in the report, once the new database has all that it will get."""
-        origins = {game_id: self.origins[game_id] or set() for game_id in games.begun(db)}
-        report.from_file = sum(origin == {self._own} for origin in origins.values())
-        report.from_backups = sum(bool(origin - {self._own}) for origin in origins.values())
+        origins = [self.origins[game_id] or set() for game_id in games.begun(db)]
+        report.from_file = origins.count({self._own})
+        report.from_backups = sum(bool(origin - {self._own}) for origin in origins)
         report.lost = len(self.lost)
-        report.unsure = not any(source.games[1] for source in self._current)
-        present = {*games.every_id(db)} - {*origins}
-        binned = [one for one in present if one not in self._own.games[0] and self._own.games[1]]
+        report.unsure = not any(source.is_listed for source in self._current)
+        binned = {one.id for one in binning.listed(db)}
+        binned = {
+            one for one in binned if (self.origins[one] or set()) - self._current
+        } | self.doubled
         counted = (
             Note("rescue_from_file", count=report.from_file),
             Note("rescue_from_backups", count=report.from_backups),
-            Note("rescue_in_bin", count=sum(binning.fate(db, one) is not None for one in binned)),
+            Note("rescue_in_bin", count=len(binned)),
             Note("rescue_lost", count=report.lost),
         )
-        notes = [note for note in counted if note.details["count"]] or [Note("rescue_nothing")]
-        doubts = list(self._doubts(origins))
+        doubts = list(self._doubts(set(games.begun(db))))
         if report.unsure or report.lost:
             doubts.append(Note("rescue_unsure" if report.unsure else "rescue_import"))
-        last = Note("rescue_old_file", path=str(report.old_file))
-        report.notes = [*notes, *(doubts or [Note("rescue_complete")]), last]
+        report.notes = [note for note in counted if note.details["count"]] or [
+            Note("rescue_nothing")
+        ]
+        report.notes += doubts or [Note("rescue_complete")]
+        if self._own.ids or not self._own.is_listed:
+            report.notes.append(Note("rescue_old_file", path=str(report.old_file)))
 
-    def _doubts(self, origins: dict[str, set[Source]]) -> Iterator[Note]:
+    def _doubts(self, begun: set[str]) -> Iterator[Note]:
         if named := self._named(self.lost):
             yield Note("rescue_lost_games", games=named)
-        for backup in all_backups(self._own.path.parent):
-            for source in (one for one in self._sources if one.path == backup.path):
-                ids = [game_id for game_id, origin in origins.items() if source in origin]
-                parts = [*self._older[source]]
-                if ids and source not in self._current:
-                    few = len(ids) <= _GAMES_NAMED and self._own.games[0]
-                    parts[:0] = self._named(ids) if few else [Note("part_games")]
-                made = backup.made
-                which = (
-                    Note("backup_made", day=made, time=f"{made:%H:%M}")
-                    if made
-                    else Note("backup_before_update")
+        made = {backup.path: backup.made for backup in all_backups(self._own.path.parent)}
+        for source in (one for one in self._sources if one not in self._current):
+            ids = [
+                one for one, used in self.origins.items() if source in (used or ()) and one in begun
+            ]
+            is_few = not ids or (len(ids) <= _GAMES_NAMED and self._own.ids)
+            if parts := [
+                *(self._named(ids) if is_few else [Note("part_games")]),
+                *self._taken[source],
+            ]:
+                when = made[source.path]
+                backup = when and Note("backup_made", day=when)
+                yield Note(
+                    "rescue_older", backup=backup or Note("backup_before_update"), parts=parts
                 )
-                yield from [Note("rescue_older", backup=which, parts=parts)] if parts else ()
-        for part, lacking in self._missing.items():
-            named = self._named([game_id for game_id in lacking if game_id])
+        for part, ids in self._taken[None].items():
+            named = self._named(list(filter(None, dict.fromkeys(ids))))
             yield Note("rescue_missing_in" if named else "rescue_missing", part=part, games=named)
 
     def _named(self, ids: Sequence[str]) -> list[Note]:
@@ -111,21 +118,17 @@ class Tracker:
         notes = []
         for game_id in ids[:_GAMES_NAMED]:
             sources = holding(game_id, self._sources)
-            names = [
-                seat["name"] for seat in first_readable(sources, "seats", "game_id", game_id)[1]
-            ]
-            heading = first_readable(sources, "games", "id", game_id)[1]
+            seats = first_readable(sources, "seats", "game_id", game_id).rows
+            heading = first_readable(sources, "games", "id", game_id).rows
             time = known_time(str(heading[0]["started"])) if heading else None
-            if names and time:
-                notes.append(
-                    Note("the_game", game=Note("which_game", names=names, day=day_of(time)))
-                )
-            elif names or time:
+            names, day = [seat["name"] for seat in seats], time and day_of(time)
+            if names or day:
+                both = names and day
                 notes.append(
                     Note(
-                        "a_game_of" if names else "a_game_on",
+                        "the_game" if both else "a_game_of" if names else "a_game_on",
                         names=names,
-                        day=time and day_of(time),
+                        day=day,
                     )
                 )
         more = len(ids) - len(notes)

@@ -1,12 +1,12 @@
 """Knowing a game again by its names, totals and date, where one of the copies has no boxes."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import NamedTuple
 
-from yatzy.records.identity import TOTALS_PREFIX
+from yatzy.records.identity import TOTALS_PREFIX, lineage
 from yatzy.records.model import day_of, has_own_date, may_be_same_day
 from yatzy.records.names import name_key
 from yatzy.store import games
@@ -23,42 +23,51 @@ class Seen(NamedTuple):
     totals: Totals
     when: datetime | None
     has_boxes: bool
+    is_binned: bool = False
 
 
 @dataclass
 class Matches:
-    """Ids in the history, by ids in the file.
+    """Games in the history, by ids in the file."""
 
-    `dated` are the same games too, which had no date when they were imported. A game in `near`
-    has one other name or total, and one in `alike` may be the same, but has no date to tell by.
-    """
-
+    # One of the two is a correction of the other.
+    corrected: dict[str, Seen] = field(default_factory=dict)
     same: dict[str, Seen] = field(default_factory=dict)
+    # The same too, but it had no date when it was imported.
     dated: dict[str, Seen] = field(default_factory=dict)
+    # The same, in the bin.
+    deleted: dict[str, Seen] = field(default_factory=dict)
+    # It has one other name or total.
     near: dict[str, Seen] = field(default_factory=dict)
+    # It may be the same, but there is no date to tell by.
     alike: dict[str, Seen] = field(default_factory=dict)
 
 
-def match(database: Database, new: Collection[Seen], taken: Collection[str]) -> Matches:
-    """Each stored game is given to one of the `new` at most, and none that is `taken`."""
-    are_pads = all(game.has_boxes for game in new)
-    by_pair: dict[tuple[str, int], list[Seen]] = defaultdict(list)
-    for game_id, when, has_boxes, seats in database.read(games.totals, without_boxes=are_pads):
-        totals = frozenset((name_key(name), total) for name, total in seats)
-        is_undated = game_id.startswith(TOTALS_PREFIX) and not has_own_date(when)
-        for pair in () if game_id in taken else totals:
-            by_pair[pair].append(Seen(game_id, totals, None if is_undated else when, has_boxes))
+def match(database: Database, read: Collection[Seen], taken: Collection[str]) -> Matches:
+    """Each stored game is given to one of those `read` at most. Those `taken` are in the file."""
+    stored = _stored(database, with_pads=not all(game.has_boxes for game in read))
+    new = [game for game in read if game.id not in taken]
+    index = _index(game for game in stored if game.id not in taken)
     found, used = Matches(), set()
     # The surest kind goes first, so that a lesser match cannot take its game.
     for kind, fits in (
+        (found.corrected, _is_other_version),
         (found.same, _is_same),
         (found.dated, _is_dated_since),
-        (found.near, _is_near),
-        (found.alike, _may_be_same),
+        (found.deleted, _is_same),
+        (found.near, lambda new, old: _is_near(new, old, is_list_known=bool(taken or found.same))),
+        (found.alike, lambda new, old: _may_be_same(new, old, is_list_known=len(taken) > 0)),
     ):
-        for game in (game for game in new if game.id not in used):
-            others = (old for pair in game.totals for old in by_pair.get(pair, ()))
-            free = (o for o in others if o.id not in used and not (o.has_boxes and game.has_boxes))
+        in_bin = kind is found.deleted
+        # A game that was imported beside its near copy can still take its place.
+        for game in (game for game in (read if kind is found.near else new) if game.id not in used):
+            others = (old for key in _keys(game) for old in index[key] if old.is_binned == in_bin)
+            # Two pads are compared box by box, elsewhere.
+            free = (
+                o
+                for o in others
+                if o.id not in used and (in_bin or not (o.has_boxes and game.has_boxes))
+            )
             if old := next((old for old in free if fits(game, old)), None):
                 kind[game.id] = old
                 used |= {game.id, old.id}
@@ -66,6 +75,43 @@ def match(database: Database, new: Collection[Seen], taken: Collection[str]) -> 
     if 2 * len(found.dated) <= len(new):
         found.alike, found.dated = found.alike | found.dated, {}
     return found
+
+
+def doubles(database: Database, ids: Collection[str]) -> Iterator[tuple[str, str]]:
+    """Where one of these games is in the history twice: the lesser copy's id, and the other's."""
+    stored = [game for game in _stored(database, with_pads=True) if not game.is_binned]
+    index, used = _index(game for game in stored if game.id not in ids), set()
+    for game in (game for game in stored if game.id in ids):
+        others = (one for key in _keys(game) for one in index[key] if one.id not in used)
+        if twin := next((one for one in others if _is_same(game, one)), None):
+            used.add(twin.id)
+            yield (game.id, twin.id) if twin.has_boxes > game.has_boxes else (twin.id, game.id)
+
+
+def _stored(database: Database, *, with_pads: bool) -> Iterator[Seen]:
+    for game in database.read(games.totals, with_pads=with_pads):
+        totals = frozenset((name_key(name), total) for name, total in game.seats)
+        is_undated = game.id.startswith(TOTALS_PREFIX) and not has_own_date(game.finished)
+        yield Seen(
+            game.id, totals, None if is_undated else game.finished, game.has_boxes, game.is_binned
+        )
+
+
+def _index(stored: Iterable[Seen]) -> dict[object, list[Seen]]:
+    index = defaultdict(list)
+    for game in stored:
+        for key in _keys(game):
+            index[key].append(game)
+    return index
+
+
+def _keys(game: Seen) -> list[object]:
+    return [lineage(game.id)[0], *game.totals]
+
+
+def _is_other_version(new: Seen, old: Seen) -> bool:
+    (first_id, corrections), (its_first_id, its_corrections) = lineage(new.id), lineage(old.id)
+    return first_id == its_first_id and corrections + its_corrections > 0
 
 
 def _is_same(new: Seen, old: Seen) -> bool:
@@ -80,15 +126,24 @@ def _is_dated_since(new: Seen, old: Seen) -> bool:
     return new.totals == old.totals and not (old.when or new.has_boxes) and bool(new.when)
 
 
-def _is_near(new: Seen, old: Seen) -> bool:
+def _is_near(new: Seen, old: Seen, *, is_list_known: bool) -> bool:
+    """Another game of that day may share a total, so there must be more to go by than that."""
     ours, theirs = new.totals - old.totals, old.totals - new.totals
     if new.has_boxes or not old.id.startswith(TOTALS_PREFIX) or not len(ours) == len(theirs) == 1:
         return False
-    return bool(set(*ours) & set(*theirs)) and _is_one_day(new, old)
+    [(name, total)], [(old_name, old_total)] = ours, theirs
+    digits, old_digits = f"{total:04}", f"{old_total:04}"
+    is_slip = sorted(digits) == sorted(old_digits) or sum(map(str.__ne__, digits, old_digits)) == 1
+    is_mended = total == old_total or (name == old_name and (is_slip or is_list_known))
+    return is_mended and _is_one_day(new, old)
 
 
-def _may_be_same(new: Seen, old: Seen) -> bool:
-    return new.totals == old.totals and not (new.when and old.when) and len(new.totals) > 1
+def _may_be_same(new: Seen, old: Seen, *, is_list_known: bool) -> bool:
+    """In a list that has been imported before, it may be the date that is mended."""
+    is_date_open = not (new.when and old.when) or (
+        is_list_known and old.id.startswith(TOTALS_PREFIX)
+    )
+    return new.totals == old.totals and is_date_open and len(new.totals) > 1
 
 
 def _is_one_day(new: Seen, old: Seen) -> bool:

@@ -52,9 +52,9 @@ class Words(Formatter):
 
     A `count` of 1 picks the key's `.one` form, if it has one. Boxes, rules, dates, notes
     and errors are written out. Beside Python's own, a field takes these formats: `and` and `or` for
-    lists, `dice`, `genitive`, `on` for a date with its preposition, `quoted` for what a user typed,
-    `percent` for a 0-to-1 chance, and `suggestion` for a sentence that asks whether this was meant,
-    or none for None.
+    lists, `dice`, `genitive`, `on` for a date with its preposition, `clock`, `quoted` for what a
+    user typed, `percent` for a 0-to-1 chance, and `suggestion` for a sentence that asks whether
+    this was meant, or none for None.
     """
 
     language: Language
@@ -155,6 +155,8 @@ class Words(Formatter):
                 return " ".join(map(str, value))
             case "on", _:
                 return self("format.on_day" if isinstance(value, date) else "format.in", day=value)
+            case "clock", _:
+                return str(value.strftime(self("start.clock")))
             case "quoted", _:
                 return self("format.quoted", text=printable(str(value), _QUOTED_LENGTH))
             case "genitive", _:

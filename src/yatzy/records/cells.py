@@ -5,6 +5,8 @@ import unicodedata
 
 from yatzy.records.labels import GAME, HEADINGS, NAME, box_or_row, heads_a_total, is_numbered
 
+DITTOS = frozenset(('"', "”", "〃", '-"-', '- " -', "-||-", "-//-", "do.", "ditto"))
+
 _NUMBER = re.compile(r"=?([0-9]{1,6})(?:[.,]0*)?\s*(?:p|pt|pts|points?)?\.?", re.IGNORECASE)
 _SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]{1,15})?[eE]\+0?[0-3]")
 _THOUSANDS = re.compile(r"[1-9][., ][0-9]{3}")
@@ -21,7 +23,7 @@ def as_text(name: str) -> str:
     """`name` after an apostrophe, if it could pass for a formula, number, date or heading."""
     harmless = name[0].isalpha() or unicodedata.category(name[0]) == "So"
     misleads = _CONVERTED.match(name) or heads_a_total(name) or _is_a_heading(name)
-    return name if harmless and not misleads else f"'{name}"
+    return name if harmless and not misleads and name not in DITTOS else f"'{name}"
 
 
 def for_xml(text: str) -> str:

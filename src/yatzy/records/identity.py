@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable
 
 from yatzy.engine import Game, Pad
@@ -40,6 +41,18 @@ def totals_id(names: Iterable[str], totals: Iterable[int], day: Day | None, repe
     """
     columns = sorted(zip(map(name_key, names), totals, strict=True))
     return f"{TOTALS_PREFIX}{_digest([columns, day and day.isoformat(), repeat])}"[:24]
+
+
+def corrected_id(old_id: str, new_id: str) -> str:
+    """The id of a corrected result, from which another device can tell what it corrects."""
+    first_id, corrections = lineage(old_id)
+    return f"{new_id[:12]}-{corrections + 1}-{first_id}"
+
+
+def lineage(game_id: str) -> tuple[str, int]:
+    """The start of a result's first id, and how often it has been corrected."""
+    found = re.fullmatch("[0-9a-f]{12}-([0-9]{1,6})-(.+)", game_id)
+    return (found[2], int(found[1])) if found else (game_id[:40], 0)
 
 
 def scorecard_id(names: Iterable[str], game: Game) -> str:

@@ -1,5 +1,6 @@
 """Which of the texts on and around a scorecard gives its date."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -27,13 +28,15 @@ class Dating:
 def written_date(layout: ScorecardLayout, sheet_name: str, order: DateOrder | None) -> Dating:
     """The date under its heading, or else the clearest one in the title or the sheet's name."""
     texts = (layout.number, *layout.title.splitlines(), sheet_name)
-    found = min((_dating(text, order) for text in texts), key=_vagueness)
+    dated = (_dating(text, order) for text in texts if any(map(str.isdigit, text)))
+    found = min(dated, key=_vagueness, default=Dating())
     if not layout.day:
         return found
     own = day_in(layout.day, order, is_a_date=True)
     if isinstance(own, Note) and own.code == "date_unclear" and found.day:
         # A list may have the year in its title, and only the day and month on each line.
-        whole = day_in(f"{layout.day.rstrip('.').replace('.', '/')} {found.day.year}", order)
+        start = re.sub(r"(?<=[0-9])\.(?=[0-9])", "/", layout.day.rstrip("."))
+        whole = day_in(f"{start} {found.day.year}", order)
         own = whole if isinstance(whole, date) else own
     return Dating(own, written=own) if isinstance(own, Day) else Dating(doubt=own)
 

@@ -1,7 +1,7 @@
 """The games in a spreadsheet, with notes and slips that say which game they are about."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, timedelta
@@ -50,6 +50,7 @@ from yatzy.records.totals_layout import TotalsList, find_totals
 from yatzy.records.vocabulary import squeeze
 
 MAX_NOTES = 30
+_BASE_GAMES = [Rules(base) for base in PRESETS]
 
 # What an empty box means: that it was struck, or that the player had left.
 Blanks = Literal["struck", "left"]
@@ -224,8 +225,10 @@ def _check_room(room: int) -> None:
 
 def _list_on(sheet: Worksheet, has_scorecards: bool) -> TotalsList | None:
     """Beside scorecards, a sheet of totals without dates or numbers only sums them up."""
-    totals = None if has_boxes(sheet.rows) or unknown_boxes(sheet.rows) else find_totals(sheet.rows)
-    return totals if totals and (totals.is_of_games or not has_scorecards) else None
+    totals = find_totals(sheet.rows)
+    if not totals or has_boxes(sheet.rows) or unknown_boxes(sheet.rows):
+        return None
+    return totals if totals.is_of_games or not has_scorecards else None
 
 
 def _name(layout: ScorecardLayout, count: int) -> Note:
@@ -258,15 +261,18 @@ def _read_all(
             if layout.has_boxes:
                 read.append(_read_scorecard(layout, dating, options, seen))
             else:
-                read.append(_read_totals(layout, dating, options.rules))
+                read.append(_read_totals(layout, sheet_name, dating, options.rules))
         except YatzyError as error:
             read.append(kept(error))
     return read
 
 
 def _each_once(placed: list[tuple[Scorecard, _Place]], notes: list[Note]) -> Iterator[Scorecard]:
-    """The games less any that are there twice, as pads or in a list that sums the pads up."""
-    pads = {one.totals: one.dating.day for one, _ in placed if isinstance(one.record, GameRecord)}
+    """The games less any that are there twice, as pads or in a list that repeats others."""
+    # By their totals: the date of each game, and its sheet unless it is a pad.
+    earlier: dict[object, list[tuple[Day | None, _Place | None]]] = defaultdict(list)
+    for one in (one for one, _ in placed if isinstance(one.record, GameRecord)):
+        earlier[one.totals].append((one.dating.day, None))
     times: Counter[str] = Counter()
     count = 0
     for one, place in placed:
@@ -274,10 +280,13 @@ def _each_once(placed: list[tuple[Scorecard, _Place]], notes: list[Note]) -> Ite
         repeat = times[record.id]
         times[record.id] += 1
         if isinstance(record, TotalsRecord):
-            pad_day = pads.get(one.totals)
-            if one.totals in pads and (not (day and pad_day) or may_be_same_day(day, pad_day)):
-                notes.append(_Place(place.sheet).note(Note("totals_of_pads")))
+            sheet = _Place(place.sheet)
+            days = (other for other, where in earlier[one.totals] if where != sheet)
+            if any(not (day and other) or may_be_same_day(day, other) for other in days):
+                notes.append(sheet.note(Note("totals_elsewhere")))
                 continue
+            if day and len(record.players) > 1:
+                earlier[one.totals].append((day, sheet))
             # The same totals come again by chance, except for several players on one day.
             if repeat and not (isinstance(day, date) and len(record.players) > 1):
                 names = (who.name for who in record.players)
@@ -302,7 +311,9 @@ def _when(dating: Dating) -> datetime:
     return time_on(dating.day) if dating.day else datetime.now(UTC)
 
 
-def _read_totals(layout: ScorecardLayout, dating: Dating, chosen: Rules | None) -> Scorecard:
+def _read_totals(
+    layout: ScorecardLayout, sheet_name: str, dating: Dating, chosen: Rules | None
+) -> Scorecard:
     """Raises `InvalidInput` if they are not possible ones."""
     names, cells = clean_names(layout.names), layout.rows[-1].cells
     refuse(
@@ -315,8 +326,8 @@ def _read_totals(layout: ScorecardLayout, dating: Dating, chosen: Rules | None) 
     totals = tuple(points_in(cell) or 0 for cell in cells)
     box_ids = {str(row.kind) for row in layout.rows if row.kind in BOX_IDS}
     struck = PlayerColumn("", dict.fromkeys(box_ids, 0), extra=0, left=False)
-    fitting = likeliest_rules(box_ids, [struck]) if box_ids else list(map(Rules, PRESETS))
-    named = _rules_in(layout.title) or _base_named(layout.title, fitting)
+    fitting = likeliest_rules(box_ids, [struck]) if box_ids else _BASE_GAMES
+    named = _rules_in(layout.title) or _base_named(f"{layout.title}\n{sheet_name}", fitting)
     rules = chosen or named or fitting[0]
     is_assumed = not (chosen or named) and len(fitting) > 1
     game_id, when = totals_id(names, totals, dating.written, 0), _when(dating)
@@ -403,8 +414,8 @@ def _rules_in(title: str) -> Rules | None:
 
 
 def _base_named(title: str, fitting: Sequence[Rules]) -> Rules | None:
-    """The one of these games that the title names. Its last line is the most particular."""
-    for line in map(squeeze, reversed(title.splitlines())):
+    """The one of these games that the title names. Its first line is the most particular."""
+    for line in map(squeeze, title.splitlines()):
         for rules in fitting:
             if any(
                 name in line for name in (squeeze(rules.base), *own_words(f"base.{rules.base}"))

@@ -7,7 +7,7 @@ its games.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby, pairwise
 
@@ -148,15 +148,16 @@ def find_games(
 def games_in_list(found: TotalsList, notes: list[Note]) -> list[ScorecardLayout]:
     """The games in a list of totals. Raises `InvalidInput` if it cannot tell which is which."""
     totals = found.totals
+    notes += (Note("row_not_a_game", label=label) for label in found.skipped)
     names = [one.name for one in totals]
     if not all(names):
         raise InvalidInput("pad_no_name")
-    days = _days([one.day for one in totals], [one.game for one in totals])
-    keys = {place: (one.game, days[place]) for place, one in enumerate(totals)}
+    days = [_without_time(one.day) for one in totals]
+    keys = {place: (one.game, days[place], one.about) for place, one in enumerate(totals)}
     return [
         ScorecardLayout(
-            "\n".join([found.title[:1000], *(totals[place].about for place in game)]),
-            *keys[game[0]],
+            f"{totals[game[0]].about}\n{found.title[:1000]}",
+            *keys[game[0]][:2],
             tuple(plain(names[place]) for place in game),
             (Row("", SUM, tuple(totals[place].total for place in game)),),
             strays=(),
@@ -203,7 +204,7 @@ def _games(
 ) -> Iterator[ScorecardLayout]:
     everything = [*block.heading, *block.body]
     others = [row for row in everything if row is not header]
-    numbers, days = _numbers(others, scored), _first(others, DATE)
+    numbers, days = _numbers(others, scored), _dates(others)
     names = list(header.cells)
     if numbers and header.kind == NAME and len(given := list(filter(None, names))) == 1:
         # One person's scorecard, with a column for each game.
@@ -243,8 +244,12 @@ def _title_over(row: Row, game: list[int], places: list[int]) -> str:
     return _line(Row(row.label, None, own if any(own) else (row.cells[places[0]],)))
 
 
-def _first(rows: list[Row], kind: str) -> Row | None:
-    return next((row for row in rows if row.kind == kind and any(row.cells)), None)
+def _dates(rows: list[Row]) -> Row | None:
+    """A log may have the year by itself too."""
+    dated = (row for row in rows if row.kind == DATE and any(row.cells))
+    return min(
+        dated, key=lambda row: all(len(cell) <= len("2019") for cell in row.cells), default=None
+    )
 
 
 def _header(block: _Block, scored: list[int]) -> Row:
@@ -301,9 +306,13 @@ def _carried_on(cells: Sequence[str]) -> list[str]:
     return list(accumulate(map(plain, cells), lambda before, cell: cell or before, initial=""))[1:]
 
 
+def _without_time(cell: str) -> str:
+    return re.sub(r"[ T,]+\d\d?:\d\d.*", "", cell)
+
+
 def _days(cells: Sequence[str], numbers: list[str]) -> list[str]:
     """Each column's date, wherever in its game it is written, and without the time of day."""
-    days = [re.sub(r"[ T,]+\d\d?:\d\d.*", "", cell) for cell in cells]
+    days = list(map(_without_time, cells))
     spread: list[str] = []
     for _, columns in groupby(zip(numbers, days, strict=True), key=lambda column: column[0]):
         own = [day for _, day in columns]
@@ -387,7 +396,7 @@ def _scoring_rows(
 
 
 def _grouped(
-    keys: dict[int, tuple[str, str]], names: list[str], notes: list[Note]
+    keys: Mapping[int, tuple[str, ...]], names: list[str], notes: list[Note]
 ) -> list[list[int]]:
     """The columns of each game: those with one number and date, until the names come again."""
     groups = defaultdict(list)
@@ -400,7 +409,7 @@ def _grouped(
         players = [name_key(plain(names[place])) for place in places]
         size = len(set(players))
         starts = range(0, len(places), size)
-        if size == len(places) or (size == 1 and len(places) == 2 and not any(key)):
+        if size == len(places) or (size == 1 and len(places) == 2 and not any(key[:2])):
             games.append(places)
         elif all(sorted(players[i : i + size]) == sorted(set(players)) for i in starts):
             games += [places[start : start + size] for start in starts]

@@ -12,11 +12,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import islice
+from itertools import accumulate, islice
 from typing import TYPE_CHECKING, Any
 
 from yatzy.engine import InvalidInput
-from yatzy.records.cells import plain, points_in
+from yatzy.records.cells import DITTOS, plain, points_in
 from yatzy.records.labels import BOX_IDS, box_or_row
 from yatzy.records.limits import (
     MAX_CELLS,
@@ -76,13 +76,20 @@ def is_zip(data: bytes) -> bool:
 
 
 def _tidy(rows: Iterable[Iterable[str]]) -> Grid:
-    """Without stray spaces, blank rows and blank columns. Raises `too_big`."""
+    """Without stray spaces, blank rows, blank columns and ditto marks. Raises `too_big`."""
     trimmed = (tuple(" ".join(cell.split()).strip("\u200b\ufeff") for cell in row) for row in rows)
     filled = [row for row in trimmed if any(row)]
     used = sorted({place for row in filled for place, cell in enumerate(row) if cell})
     if len(filled) * len(used) > MAX_CELLS:
         raise too_big()
-    return [tuple(row[place] if place < len(row) else "" for place in used) for row in filled]
+    grid = [tuple(row[place] if place < len(row) else "" for place in used) for row in filled]
+    return list(accumulate(grid, _with_dittos))
+
+
+def _with_dittos(above: tuple[str, ...], row: tuple[str, ...]) -> tuple[str, ...]:
+    if DITTOS.isdisjoint(row):
+        return row
+    return tuple(over if cell in DITTOS else cell for over, cell in zip(above, row, strict=True))
 
 
 def _read_csv(data: bytes) -> Worksheet:
@@ -116,6 +123,10 @@ def _decode(data: bytes) -> str:
 
 
 def _split(text: str, separator: str, limit: int) -> list[list[str]]:
+    mark = re.escape(separator)
+    # A ditto mark typed by hand opens no quoted cell, which would swallow the lines below.
+    opening = rf'(?<![^{mark}\r\n])(?:("(?!{mark})[^"]*(?:""[^"]*)*")|")'
+    text = re.sub(opening, lambda found: found[1] or "〃", text)
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:
         return list(islice(filter(any, reader), limit))

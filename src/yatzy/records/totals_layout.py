@@ -23,11 +23,16 @@ from yatzy.records.spreadsheet import Grid
 from yatzy.records.vocabulary import squeeze, words
 
 _HEADER_WITHIN = 30
+_HEADERS_TRIED = 4
 _RULES = "rules"
 # Most totals are above this, and most counts of wins, places and points in a box are not.
 LOW_TOTAL = 40
+# No total is this high, and every year is.
+_FIRST_YEAR = 1900
 
 Line = tuple[str, ...]
+# The places of the columns that hold totals, each with a typical one.
+Columns = dict[int, float]
 
 
 class ListedTotal(NamedTuple):
@@ -41,27 +46,64 @@ class ListedTotal(NamedTuple):
 
 
 class TotalsList(NamedTuple):
-    """`is_of_games` if its lines are dated or numbered. If not, it may be a table of standings."""
+    """`is_of_games` if its lines are dated or numbered. If not, it may be a table of standings.
+
+    `skipped` has the labels of the lines at its foot that are no games.
+    """
 
     title: str
     totals: list[ListedTotal]
     is_of_games: bool
+    skipped: list[str]
 
 
 def find_totals(grid: Grid) -> TotalsList | None:
     """The list on a sheet, if there is one. Raises `InvalidInput` for our own export of results."""
     turned = list(zip(*grid, strict=True))
     for lines in (turned, grid) if _has_names_down(grid) else (grid, turned):
-        for top, header in enumerate(lines[:_HEADER_WITHIN]):
-            kinds, below = list(map(_kind, header)), lines[top + 1 :]
+        typical = list(map(_typical, zip(*lines, strict=True)))
+        columns = {place: total for place, total in enumerate(typical) if _is_a_total(total)}
+        for top in _header_places(lines, columns):
+            header, below = lines[top], lines[top + 1 :]
+            kinds = list(map(_kind, header))
             read = _by_player if NAME in kinds and SUM in kinds else _names_across
-            if totals := list(read(header, kinds, below)):
+            end = _end_of_games(below, kinds, columns)
+            if totals := list(read(header, kinds, below[:end], columns)):
                 if any(squeeze(cell) in own_words("results.extra_roll") for cell in header):
                     raise InvalidInput("file_is_results")
                 title = "\n".join(" | ".join(filter(None, line)) for line in lines[:top])
                 is_of_games = DATE in kinds or GAME in kinds or any(one.day for one in totals)
-                return TotalsList(f"{title}\n{header[0]}", totals, is_of_games)
+                rest = (line for line in below[end:] if not _sums_up(line, kinds))
+                skipped = [line[0] for line in rest if line[0] and any(line[1:])]
+                return TotalsList(f"{title}\n{header[0]}", totals, is_of_games, skipped)
     return None
+
+
+def _header_places(lines: Grid, columns: Columns) -> list[int]:
+    """The lines with text over the first totals. The nearest is likeliest, unless it has a date."""
+    places = []
+    for top, line in enumerate(lines[:_HEADER_WITHIN] if columns else ()):
+        if any(_is_a_total(points_in(line[place]) or 0) for place in columns):
+            break
+        places += [top] if any(line[place] for place in columns) else []
+    return sorted(places[::-1][:_HEADERS_TRIED], key=lambda top: _is_a_game(lines[top][0]))
+
+
+def _end_of_games(lines: Grid, kinds: list[str | None], columns: Columns) -> int:
+    """Where the foot begins: words in place of dates or numbers, or sums with no label at all."""
+    last = max((n for n, line in enumerate(lines) if _is_a_game(line[0])), default=len(lines))
+    has_labels = 0 not in columns and kinds[0] != NAME
+    foot = (n for n in range(last + 1, len(lines)) if has_labels and _is_a_foot(lines[n]))
+    end = next(foot, len(lines))
+    sums = (
+        sum(points_in(line[n]) or 0 for line in lines[: end - 1]) == points_in(lines[end - 1][n])
+        for n in columns
+    )
+    return end - 1 if end > 2 and all(sums) else end
+
+
+def _is_a_foot(line: Line) -> bool:
+    return _is_text(line[0]) and not any(map(str.isdigit, line[0])) and any(line[1:])
 
 
 def _has_names_down(grid: Grid) -> bool:
@@ -79,6 +121,8 @@ def _kind(cell: str) -> str | None:
         return None
     if squeeze(cell[:80]) in words(_RULES):
         return _RULES
+    if squeeze(cell[:80]) in words("month"):
+        return DATE
     if is_numbered(cell, NAME):
         return NAME
     # The first word of "Points 1" heads the column.
@@ -86,7 +130,9 @@ def _kind(cell: str) -> str | None:
     return SUM if heads_a_total(cell) else kind
 
 
-def _by_player(header: Line, kinds: list[str | None], lines: Grid) -> Iterator[ListedTotal]:
+def _by_player(
+    header: Line, kinds: list[str | None], lines: Grid, columns: Columns
+) -> Iterator[ListedTotal]:
     """Under Name and Total, with a line for each player, or with those two again for each."""
     if any(is_numbered(cell, GAME) or _is_a_date(cell) for cell in header):
         return
@@ -94,58 +140,79 @@ def _by_player(header: Line, kinds: list[str | None], lines: Grid) -> Iterator[L
     pairs = []
     for name, end in zip(starts, [*starts[1:], len(header)], strict=True):
         near = range(name if len(starts) > 1 else 0, end)
-        sums = [place for place in near if kinds[place] == SUM and _holds_totals(lines, place)]
+        sums = [place for place in near if kinds[place] == SUM and place in columns]
         # A subtotal may stand beside the total.
-        pairs += [(name, max(sums, key=lambda place: _typical(lines, place)))] if sums else []
+        pairs += [(name, max(sums, key=columns.__getitem__))] if sums else []
     # Numbers that are all different only count the lines.
     numbers = [_under(line, kinds, NUMBER) for line in lines]
     of_games = (GAME, NUMBER) if len(set(numbers)) < len(numbers) or "" in numbers else (GAME,)
-    game = day = ""
+    section = game = day = rules = ""
     for count, line in enumerate(lines if pairs else (), start=1):
         if line == header or _sums_up(line, kinds):
             continue
+        if _is_a_heading(line):
+            section, game, day = line[0], "", ""
+            continue
         game = str(count) if len(pairs) > 1 else _under(line, kinds, *of_games) or game
-        day = _under(line, kinds, DATE) or day
+        day, rules = _date(line, kinds) or day, _under(line, kinds, _RULES) or rules
         for name, total in pairs:
             if _has_played(line[total]):
-                yield ListedTotal(_under(line, kinds, _RULES), game, day, line[name], line[total])
+                yield ListedTotal(f"{rules}\n{section}", game, day, line[name], line[total])
 
 
-def _names_across(header: Line, kinds: list[str | None], lines: Grid) -> Iterator[ListedTotal]:
+def _names_across(
+    header: Line, kinds: list[str | None], lines: Grid, columns: Columns
+) -> Iterator[ListedTotal]:
     """With a line for each game. Other names may come further down, in place of the first."""
-    named = [
+    players = [
         place
-        for place, cell in enumerate(header)
-        if (_is_text(cell) and kinds[place] is None) or is_numbered(cell, NAME)
+        for place in columns
+        if (kinds[place] is None and _is_text(header[place])) or is_numbered(header[place], NAME)
     ]
-    players = [place for place in named if _holds_totals(lines, place)]
-    if not players or any(header[place].isdecimal() for place in range(players[0], len(header))):
+    if not players or any(cell.isdecimal() for cell in header[players[0] :]):
         return
     # Points under no name must be refused, not passed over.
-    players += [
-        p for p in range(players[0], len(header)) if not header[p] and _holds_totals(lines, p)
-    ]
-    day, count = "", 0
-    for line in lines:
-        if _sums_up(line, kinds):
-            continue
-        if all(_is_text(line[place]) or not line[place] for place in players):
-            is_header = sum(bool(line[place]) for place in players) >= min(2, len(players))
-            header = line if is_header else header
-            continue
-        label = "" if 0 in players or kinds[0] in (DATE, REMARK) else line[0]
-        if _is_a_date(label):
-            day = "" if has_other_words(label) else label
-        day = _under(line, kinds, DATE) or day
-        about = f"{_under(line, kinds, _RULES)}\n{label}"
-        count += 1
-        for place in sorted(players):
-            if _has_played(line[place]):
+    players = [n for n in columns if n in players or (n > players[0] and not header[n])]
+    section, day, count = "", "", 0
+    for line in (line for line in lines if not _sums_up(line, kinds)):
+        if _is_a_heading(line) and not (0 in players and _is_a_total(points_in(line[0]) or 0)):
+            section, day = line[0], ""
+        elif _has_other_names(line, header, players):
+            header = line
+        elif not all(_kind(line[place]) == SUM for place in players):
+            label = "" if 0 in players or kinds[0] in (DATE, REMARK) else line[0]
+            if _is_a_date(label):
+                day = "" if has_other_words(label) else label
+            day, count = _date(line, kinds) or day, count + 1
+            about = f"{_under(line, kinds, _RULES)}\n{label}\n{section}"
+            for place in (place for place in players if _has_played(line[place])):
                 yield ListedTotal(about, str(count), day, header[place], line[place])
+
+
+def _is_a_heading(line: Line) -> bool:
+    """A line such as "Sommerhus 2019", which is about the games below it."""
+    return not any(line[1:])
+
+
+def _has_other_names(line: Line, header: Line, players: list[int]) -> bool:
+    """Words in place of totals are slips, unless the line is plainly the header over again."""
+    names = [line[place] for place in players if line[place]]
+    is_like_header = line[0] == header[0] != "" or any(name in header for name in names)
+    return is_like_header and all(map(_is_text, names))
+
+
+def _is_a_game(cell: str) -> bool:
+    """Whether the cell could be a game's number or date."""
+    return any(map(str.isdigit, cell))
 
 
 def _under(line: Line, kinds: list[str | None], *wanted: str) -> str:
     return next((line[kinds.index(kind)] for kind in wanted if kind in kinds), "")
+
+
+def _date(line: Line, kinds: list[str | None]) -> str:
+    """The day, the month and the year may each have a column."""
+    return " ".join(cell for cell, kind in zip(line, kinds, strict=True) if cell and kind == DATE)
 
 
 def _is_text(cell: str) -> bool:
@@ -155,7 +222,7 @@ def _is_text(cell: str) -> bool:
 
 
 def _is_a_date(cell: str) -> bool:
-    return day_in(cell, "dmy") is not None
+    return any(map(str.isdigit, cell)) and day_in(cell, "dmy") is not None
 
 
 def _has_played(cell: str) -> bool:
@@ -163,13 +230,12 @@ def _has_played(cell: str) -> bool:
     return bool(cell) and points_in(cell) != 0
 
 
-def _typical(lines: Grid, place: int) -> float:
-    numbers = [n for line in lines if (n := points_in(line[place]))]
-    return median(numbers) if numbers else 0
+def _typical(column: Line) -> float:
+    return median(list(filter(None, map(points_in, column))) or [0])
 
 
-def _holds_totals(lines: Grid, place: int) -> bool:
-    return _typical(lines, place) > LOW_TOTAL
+def _is_a_total(number: float) -> bool:
+    return LOW_TOTAL < number < _FIRST_YEAR
 
 
 def _sums_up(line: Line, kinds: list[str | None]) -> bool:

@@ -102,14 +102,16 @@ def _merge(folder: Path, home: Path) -> None:
         ids: dict[str, None] = {}
         for source in sources:
             # As in a rescue, a backup's list of games stands in for one that is damaged.
-            ids |= source.games[0]
-            if source.games[1]:
+            ids |= source.ids
+            if source.is_listed:
                 break
         database = stack.enter_context(closing(Database(home)))
         database.check()
         with database.writing() as db:
             known = set(games.every_id(db))
-            wanted = [one for one in ids if one not in known or _is_further(sources[0], db, one)]
+            wanted = {
+                one: None for one in ids if one not in known or _is_further(sources[0], db, one)
+            }
             for game_id in wanted:
                 # Our own copy stays if theirs turns out to be damaged.
                 copy_game(db, game_id, sources[:1] if game_id in known else sources)

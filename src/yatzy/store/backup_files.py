@@ -42,6 +42,12 @@ def dated_backups(home: Path) -> list[Backup]:
     return [backup for backup in all_backups(home) if backup.made]
 
 
+def is_numbered(path: Path) -> bool:
+    """Only such a backup knows which games were deleted before it was made."""
+    name = _NAME.fullmatch(path.name)
+    return bool(name and name["number"])
+
+
 def next_path(home: Path, now: datetime) -> Path:
     """A name such as `yatzy.2026-12-24-193000.17.backup.db`."""
     number = 1 + max((backup.number for backup in all_backups(home)), default=0)

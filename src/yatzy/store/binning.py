@@ -8,17 +8,13 @@ from typing import Literal, NamedTuple
 
 from yatzy.records.identity import SCORECARD_PREFIX, TOTALS_PREFIX
 from yatzy.records.model import new_id
-from yatzy.store import games
+from yatzy.store import games, people
 from yatzy.store.database import known_time, stored_time
 from yatzy.store.errors import NotFound
 
 KEPT = timedelta(days=30)
 
 Reason = Literal["deleted", "abandoned", "replaced"]
-
-_OF_A_GAME = (
-    "seats", "events", "tables", "earlier_games", "amended_games", "game_occasions", "later_names",
-)  # fmt: skip
 
 
 class Binned(NamedTuple):
@@ -40,6 +36,8 @@ def put(db: Connection, game_id: str, reason: Reason, successor: str | None = No
                 WHERE id = ? AND ({games.BEGUN} OR status = 'binned')"""
     if db.execute(query, (stored_time(datetime.now(UTC)), reason, successor, game_id)).rowcount:
         db.execute("UPDATE seats SET finished = NULL WHERE game_id = ?", (game_id,))
+        if successor:
+            people.follow_game(db, game_id, successor)
     else:
         games.delete(db, game_id)
 
@@ -65,7 +63,7 @@ def restore(db: Connection, game_id: str) -> str | None:
         raise NotFound("not_in_bin", id=game_id)
     ids, newer = {"id": game_id, "successor": row["successor"]}, replacement(db, game_id)
     if newer:
-        put(db, newer, "deleted")
+        put(db, newer, "replaced", game_id)
     if db.execute(
         "SELECT 1 FROM games WHERE id = :successor AND status = 'abandoned'", ids
     ).fetchone():
@@ -134,5 +132,8 @@ def make_way(db: Connection, game_id: str) -> None:
     db.execute("PRAGMA defer_foreign_keys = ON")
     query = "UPDATE games SET id = :new, binned_as = 'replaced', successor = :old WHERE id = :old"
     db.execute(query, ids)
-    for name in _OF_A_GAME:
+    referring = """SELECT m.name FROM sqlite_master AS m, pragma_foreign_key_list(m.name) AS key
+                   WHERE key."table" = 'games'"""
+    people.follow_game(db, ids["old"], ids["new"])
+    for (name,) in db.execute(referring).fetchall():
         db.execute(f"UPDATE {name} SET game_id = :new WHERE game_id = :old", ids)

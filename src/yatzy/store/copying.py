@@ -4,24 +4,31 @@ Rows are copied as they are, so a table keeps its link, and a newer release's ga
 """
 
 import sqlite3
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Any
+from typing import Any, NamedTuple
 
 from yatzy.model import results_in
 from yatzy.records.json_game import checked, is_id
 from yatzy.records.names import name_key
 from yatzy.store import games, people
-from yatzy.store.database import HEADER_BYTES, connect, migrations, new_in_memory
+from yatzy.store.database import connect, migrations, new_in_memory
 from yatzy.store.loading import GARBLED, packed_game
 from yatzy.store.occasions import occasion_id
 from yatzy.store.saving import Values, figures, give_table, insert, write_heading, write_seats
 
 # A game is nothing without these. All else that belongs to it has a `game_id` or a `table_id`.
 _CORE = {"games": "id", "seats": "game_id", "events": "game_id"}
+# Ways to list a file's games, and whether each finds them all.
+_LISTS = (
+    ("SELECT id FROM games NOT INDEXED WHERE status != 'arriving'", True),
+    ("SELECT id FROM games ORDER BY id", True),
+    ("SELECT game_id FROM seats", False),
+)
 _DAMAGED, _NEWER, _KNOWN = range(3)
 # A name is stored with a key that follows from it, and so shows if either is garbled.
 _IS_SOUND: dict[str, Callable[[Values], bool]] = {
@@ -37,24 +44,31 @@ _FORGET_GARBLED = (
 )
 
 
-Part = tuple["Source | None", list[Values]]
-
-
 class BadRows(Exception):
     """The rows that were asked for are damaged or gone."""
 
 
 class Source:
-    """A file to take games from, which is never written to. It may be no database at all."""
+    """A file to take games from, which is never written to. It may be no database at all.
+
+    `ids` are those of the games that can be found in it, and `is_listed` says that they are all.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path, self.version = path, 0
         self._db = connect(path if path.is_file() else ":memory:")
+        self._scan = cache(self._scan_once)
         with suppress(BadRows):
             self.select("PRAGMA query_only = ON")
             # This lets SQLite read a file that has been cut short.
             self.select("PRAGMA writable_schema = ON")
             self.version = self.select("PRAGMA user_version")[0][0]
+        self.ids: dict[str, None] = {}
+        self.is_listed = False
+        for query, is_all in _LISTS:
+            with suppress(BadRows):
+                self.ids, self.is_listed = {row[0]: None for row in self.select(query)}, is_all
+                break
 
     def select(self, query: str, *values: object) -> list[Any]:
         """Raises `BadRows`."""
@@ -65,39 +79,45 @@ class Source:
                 raise
             raise BadRows from error
 
-    def rows(self, name: str, column: str = "1", key: object = 1) -> list[Values]:
-        """Those of an SQL table that have this key, or all of them. Raises `BadRows`."""
+    def rows(self, name: str, column: str = "1", key: object = 1) -> list[Values] | None:
+        """Those of an SQL table that have this key, or all of them. None if they are damaged."""
         if (columns := schema(self.version).get(name)) is None:
             return []
-        for way in ("", "NOT INDEXED"):
-            with suppress(BadRows, ValueError):
-                found = self.select(f"SELECT * FROM {name} {way} WHERE {column} = ?", key)
-                rows = [dict(zip(columns, row, strict=True)) for row in found]
-                if name not in _IS_SOUND or all(map(_IS_SOUND[name], rows)):
-                    return rows
-        raise BadRows
+        try:
+            found = self.select(f"SELECT * FROM {name} WHERE {column} = ?", key)
+        except BadRows:
+            # It may be only the index.
+            if (by_key := self._scan(name, column)) is None:
+                return None
+            found = by_key[key]
+        rows = [dict(zip(columns, row, strict=False)) for row in found]
+        is_whole = all(len(row) == len(columns) for row in found)
+        return rows if is_whole and all(map(_IS_SOUND.get(name, bool), rows)) else None
 
-    @cached_property
-    def games(self) -> tuple[dict[str, None], bool]:
-        """The ids that can be found, and whether those are sure to be all."""
-        scan = "SELECT id FROM games NOT INDEXED WHERE status != 'arriving'"
-        for query in (scan, "SELECT id FROM games ORDER BY id"):
-            with suppress(BadRows):
-                return dict.fromkeys(row[0] for row in self.select(query)), True
+    def _scan_once(self, name: str, column: str) -> dict[object, list[Any]] | None:
+        by_key = defaultdict(list)
         with suppress(BadRows):
-            return dict.fromkeys(row[0] for row in self.select("SELECT game_id FROM seats")), False
-        return {}, False
-
-    @cached_property
-    def header(self) -> bytes:
-        """The same in two files only if one is a copy of the other, with no commit since."""
-        with suppress(FileNotFoundError), self.path.open("rb") as file:
-            return file.read(HEADER_BYTES)
-        return b""
+            for key, *row in self.select(f"SELECT {column}, * FROM {name} NOT INDEXED"):
+                by_key[key].append(row)
+            return by_key
+        return None
 
     def close(self) -> None:
         """Let go of the file."""
         self._db.close()
+
+
+class Part(NamedTuple):
+    """Rows, and where they came from. With no `source`, none could be read."""
+
+    source: Source | None
+    rows: list[Values]
+
+
+class _Copy(NamedTuple):
+    heading: Part
+    seats: Part
+    events: Part
 
 
 @cache
@@ -110,15 +130,15 @@ def schema(version: int = 0) -> dict[str, list[str]]:
 
 def holding(game_id: str, sources: Sequence[Source]) -> list[Source]:
     """Those that have the game, or may have."""
-    return [one for one in sources if game_id in one.games[0] or not one.games[1]]
+    return [one for one in sources if game_id in one.ids or not one.is_listed]
 
 
 def first_readable(sources: Sequence[Source], name: str, *key: Any) -> Part:
-    """The rows from the first source where they are not damaged, and which that was."""
+    """The rows from the first source where they are not damaged."""
     for source in sources:
-        with suppress(BadRows):
-            return source, source.rows(name, *key)
-    return None, []
+        if (rows := source.rows(name, *key)) is not None:
+            return Part(source, rows)
+    return Part(None, [])
 
 
 def copy_game(db: Connection, game_id: str, sources: Sequence[Source]) -> set[Source] | None:
@@ -127,29 +147,29 @@ def copy_game(db: Connection, game_id: str, sources: Sequence[Source]) -> set[So
     If there is none, the answer is None. A damaged one is then stored, unless the game is there.
     """
     sources = holding(game_id, sources)
-
-    def parts_in(among: Sequence[Source]) -> list[Part]:
-        return [first_readable(among, name, column, game_id) for name, column in _CORE.items()]
-
-    def attempts() -> Iterator[list[Part]]:
-        yield newest
-        for own in (parts_in([backup]) for backup in sources[1:]):
-            yield from ([*newest[:2], own[2]], own)
-
-    newest = parts_in(sources)
+    newest = _read(game_id, sources)
+    if _store(db, game_id, newest, _KNOWN):
+        return {part.source for part in newest if part.source}
+    copies = [newest]
+    for older in (_read(game_id, [backup]) for backup in sources[1:]):
+        copies += [newest._replace(events=older.events), older]
     # Garbled text can pass for a newer release's. A copy that has come as far shows that it is not.
-    as_far = (parts for parts in attempts() if len(parts[2][1]) >= len(newest[2][1]))
-    for tried, least in ((as_far, _KNOWN), (attempts(), _NEWER)):
-        for parts in tried:
-            if _store(db, game_id, parts, least):
-                return {source for source, _ in parts if source}
+    as_far = [copy for copy in copies if len(copy.events.rows) >= len(newest.events.rows)]
+    for copy, least in (*((c, _KNOWN) for c in as_far), *((c, _NEWER) for c in copies)):
+        if _store(db, game_id, copy, least):
+            return {part.source for part in copy if part.source}
     if not games.is_stored(db, game_id):
         _store(db, game_id, newest, _DAMAGED)
     return None
 
 
-def _store(db: Connection, game_id: str, parts: list[Part], least: int) -> bool:
-    (_, headings), (_, seats), (_, events) = parts
+def _read(game_id: str, sources: Sequence[Source]) -> _Copy:
+    return _Copy(*(first_readable(sources, name, key, game_id) for name, key in _CORE.items()))
+
+
+def _store(db: Connection, game_id: str, copy: _Copy, least: int) -> bool:
+    """Store it if it reads at least that well."""
+    headings, seats, events = (part.rows for part in copy)
     db.execute("SAVEPOINT game")
     try:
         write_heading(db, game_id, headings[0])

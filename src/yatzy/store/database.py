@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from datetime import datetime
 from functools import lru_cache, wraps
 from importlib.resources import files
@@ -16,7 +16,7 @@ from yatzy.store.errors import GarbledValue, StorageError, storage_errors
 FILE_NAME = "yatzy.db"
 # With the rollback journal, only EXTRA also syncs the folder on commit.
 SYNCHRONOUS = "EXTRA"
-HEADER_BYTES = 100
+_HEADER_BYTES = 100
 _RESCUED = ".rescued"
 _ANSWERS_REMEMBERED = 8
 
@@ -107,7 +107,7 @@ class Database:
             # This makes SQLite take back what is left of a commit that failed.
             _version(connection)
             with self.path.open("rb") as file:
-                header = file.read(HEADER_BYTES)
+                header = file.read(_HEADER_BYTES)
                 file.seek(start)
                 return header, file.read(size)
 
@@ -257,6 +257,13 @@ def _new(path: Path, scripts: Sequence[str]) -> sqlite3.Connection:
     for backup in all_backups(path.parent) if path.name == FILE_NAME else ():
         connection.execute("INSERT INTO inherited_backups (name) VALUES (?)", [backup.path.name])
     return connection
+
+
+def header_of(path: Path) -> bytes:
+    """The same for two files only if one is a copy of the other, with no commit since."""
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        return file.read(_HEADER_BYTES)
+    return b""
 
 
 def remove_database(path: Path) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
 from itertools import groupby
 from sqlite3 import Connection, DatabaseError, Row
-from typing import Any
+from typing import Any, NamedTuple
 
 from yatzy.engine import IllegalMove, InvalidInput, Rules
 from yatzy.i18n import Day
@@ -286,17 +286,27 @@ def _points(db: Connection, game_id: str) -> list[dict[str, int]]:
     return list(columns.values())
 
 
-def totals(
-    db: Connection, *, without_boxes: bool
-) -> list[tuple[str, datetime, bool, list[tuple[str, int]]]]:
-    """Each finished game's id, time, whether it has boxes, and its names with their totals."""
+class StoredTotals(NamedTuple):
+    """A finished game, be it in the bin. `seats` has each name with its total."""
+
+    id: str
+    finished: datetime
+    has_boxes: bool
+    is_binned: bool
+    seats: list[tuple[str, int]]
+
+
+def totals(db: Connection, *, with_pads: bool) -> list[StoredTotals]:
+    """Without `with_pads`, only the games that have no boxes or are in the bin."""
     rows = db.execute(
-        f"""SELECT id, games.finished, has_boxes, name, total FROM games CROSS JOIN seats
-            ON game_id = id WHERE status = 'finished' {"AND NOT has_boxes" * without_boxes}"""
+        """SELECT id, games.finished, has_boxes, status = 'binned', name, total
+           FROM games CROSS JOIN seats ON game_id = id
+           WHERE status = 'binned' OR (status = 'finished' AND (? OR NOT has_boxes))""",
+        (with_pads,),
     ).fetchall()
     return [
-        (game_id, time, bool(has_boxes), [seat[3:] for seat in seats])
-        for (game_id, end, has_boxes), seats in groupby(rows, key=lambda row: row[:3])
+        StoredTotals(game_id, time, bool(has_boxes), bool(is_binned), [seat[4:] for seat in seats])
+        for (game_id, end, has_boxes, is_binned), seats in groupby(rows, key=lambda row: row[:4])
         if (time := known_time(end))
     ]
 

@@ -1,6 +1,5 @@
 """The people in the history: finding, renaming and merging them, and undoing a merge."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
@@ -14,6 +13,7 @@ from yatzy.store.errors import NotFound
 # Someone whose games are all in the bin is on no list.
 _SEATS = """seats WHERE person_id = people.id
             AND game_id NOT IN (SELECT id FROM games WHERE status = 'binned')"""
+_ADD_TO_MERGE = "UPDATE merges SET games = json_insert(games, '$[#]', ?)"
 # The ids that were once the person `:id`, or that person.
 _MERGED_INTO = """WITH RECURSIVE same (id) AS (
     SELECT :id UNION SELECT merges.id FROM merges JOIN same ON into_id = same.id)"""
@@ -58,34 +58,48 @@ def find_or_add(db: Connection, person_id: str | None, name: str) -> str:
 
 def known_as(db: Connection, name: str, person_id: str | None = None) -> Person | None:
     """Whoever has or has had this id, else whoever has this name, else whoever had it last."""
-    values = {"id": person_id, "key": name_key(name)}
-    for start in (
-        ":id",
-        "(SELECT id FROM people WHERE name_key = :key)",
-        "(SELECT person_id FROM former_names WHERE name_key = :key)",
-    )[person_id is None :]:
-        query = f"""WITH RECURSIVE same (id) AS (
-                        SELECT {start} UNION SELECT into_id FROM merges JOIN same USING (id))
-                    SELECT id, name FROM same CROSS JOIN people USING (id)"""
-        if row := db.execute(query, values).fetchone():
-            return Person(*row)
-    return None
+    return _followed(db, name, person_id)[0]
 
 
-def by_present_names(db: Connection, players: Sequence[Participant]) -> list[Participant]:
-    """Players from a file, each as the person that they are here, if they are known."""
-    known = [None if who.computer else known_as(db, who.name, who.person) for who in players]
-    named = [
-        replace(who, name=here.name, person=here.id) if here else who
-        for who, here in zip(players, known, strict=True)
-    ]
-    keys = Counter(name_key(who.name) for who in named if not who.computer)
-    if max(keys.values(), default=1) == 1:
-        return named
-    # Two in one game are two people, whatever has happened to their names. Then the file's stand.
-    return [
-        replace(who, person=None) if here else who for who, here in zip(players, known, strict=True)
-    ]
+def _followed(db: Connection, name: str, person_id: str | None) -> tuple[Person | None, list[str]]:
+    """As `known_as`, with the ids of the merges that lead there."""
+    query = """SELECT :id UNION ALL SELECT id FROM people WHERE name_key = :key
+               UNION ALL SELECT person_id FROM former_names WHERE name_key = :key"""
+    for (start,) in db.execute(query, {"id": person_id, "key": name_key(name)}).fetchall():
+        passed: list[str] = []
+        current = start
+        while current and current not in passed:
+            if row := db.execute("SELECT id, name FROM people WHERE id = ?", [current]).fetchone():
+                return Person(*row), passed
+            passed.append(current)
+            row = db.execute("SELECT into_id FROM merges WHERE id = ?", [current]).fetchone()
+            current = row and row[0]
+    return None, []
+
+
+def seat_from_file(
+    db: Connection, game_id: str, players: Sequence[Participant]
+) -> list[Participant]:
+    """A file's players, each as the person that they are here, if they are known.
+
+    One who is found by way of a merge gets this game too, if that merge is undone.
+    """
+    known = [(None, []) if who.computer else _followed(db, who.name, who.person) for who in players]
+    pairs = list(zip(players, (here for here, _ in known), strict=True))
+    named = [replace(who, name=here.name, person=here.id) if here else who for who, here in pairs]
+    keys = [name_key(who.name) for who in named if not who.computer]
+    if len(set(keys)) < len(keys):
+        # Two in one game are two people, whatever has become of their names. Then the file's stand.
+        return [replace(who, person=None) if here else who for who, here in pairs]
+    merges = [(game_id, merged) for _, passed in known for merged in passed]
+    db.executemany(f"{_ADD_TO_MERGE} WHERE id = ?", merges)
+    return named
+
+
+def follow_game(db: Connection, game_id: str, successor: str) -> None:
+    """Whoever gets a game back by undoing a merge gets the one that takes its place too."""
+    query = f"{_ADD_TO_MERGE} WHERE ? IN (SELECT value FROM json_each(games))"
+    db.execute(query, (successor, game_id))
 
 
 def in_game(db: Connection, game_id: str) -> dict[int, str]:

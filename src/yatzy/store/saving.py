@@ -175,7 +175,7 @@ def reveal(db: Connection, imported: Iterable[ImportedGame]) -> None:
         db.execute("DELETE FROM emptied_games WHERE id = ?", (game.id,))
         query = "SELECT seat, holder FROM seats WHERE game_id = ?"
         holders = dict(db.execute(query, (game.id,)).fetchall())
-        players = enumerate(people.by_present_names(db, game.players))
+        players = enumerate(people.seat_from_file(db, game.id, game.players))
         seats = [Seat(who, holders.get(number, HOST)) for number, who in players]
         write_seats(db, game.id, _seats(seats, game.virtual, each.results))
         give_table(db, game.id)

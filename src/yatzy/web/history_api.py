@@ -54,6 +54,7 @@ class Imported(BaseModel):
     near_copies: list[str] = Field(description="The history's games that `replace` would replace.")
     replaced: list[str] = Field(description="The history's games that were replaced.")
     invalid: list[str] = Field(description="Why games were left out with `skip_invalid`.")
+    undated: int = Field(0, description="How many of the new games have no date in the file.")
     title_dates: bool = Field(False, description="Whether any date was found among other words.")
     notes: list[str] = Field(description="What the user should hear, such as a wrong sum.")
     games: list[GameRead] | None = Field(None, description="In a dry run: all that was read.")
@@ -113,6 +114,7 @@ async def import_games(
     notes = [printable(words.note(note)) for note in report.notes]
     invalid = [printable(words.error(slip)) for slip in named(contents.slips)]
     answer = Imported.model_validate(vars(report) | {"notes": notes, "invalid": invalid})
+    answer.undated = sum(map(contents.is_undated, {*report.added} - {*report.replaced}))
     answer.title_dates = bool(contents.title_dates)
     if dry_run:
         answer.games = _games_read(contents)

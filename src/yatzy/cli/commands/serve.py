@@ -45,6 +45,7 @@ def serve(
     settings = Settings(port=DEFAULT_PORT if port is None else port, lan=lan, public_url=public_url)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
+    site = None
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         try:
             site = stack.enter_context(running(settings))
@@ -63,7 +64,8 @@ def serve(
             _open_browser(link)
         while True:
             time.sleep(60)
-    print(f"\n{words('cli.serve.stopped')}")
+    is_damaged = site is not None and site.database.is_damaged
+    print(f"\n{words('cli.rescue.still_damaged' if is_damaged else 'cli.serve.stopped')}")
 
 
 def _open_browser(link: str) -> threading.Thread:

@@ -182,6 +182,8 @@ def _print_report(report: dict[str, Any], words: Words) -> None:
         print(words("history.import.are_known" if is_dry else "history.import.known", count=known))
     for note in report["notes"]:
         print(note)
+    if report["undated"] and not is_dry and not report["replaced"]:
+        print(words("cli.import.offer_date", count=report["undated"]))
     if report["title_dates"]:
         print(words("cli.import.offer_other_date"))
     if report["near_copies"]:

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Form, Response
 
 from yatzy.engine import InvalidInput, YatzyError
-from yatzy.history.queries import career_of, finished_games
+from yatzy.history.queries import career_of, finished_games, in_bin
 from yatzy.store import people
 from yatzy.store.database import Database
 from yatzy.store.people import Person
@@ -58,7 +58,14 @@ def _name_page(
     others = database.read(people.never_met, who, _MERGES_OFFERED)
     merged = database.read(people.merged_into, who.id)
     return page(
-        visit, "history/name.html", who=who, typed=typed, others=others, merged=merged, error=error
+        visit,
+        "history/name.html",
+        who=who,
+        typed=typed,
+        others=others,
+        merged=merged,
+        error=error,
+        has_bin=bool(in_bin(database, 1)),
     )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from hashlib import sha256
 from itertools import zip_longest
 from sqlite3 import Connection
 from typing import Annotated
@@ -10,9 +11,11 @@ from fastapi import Form, Response
 from pydantic import BaseModel, Field
 
 from yatzy.engine import MAX_SEATS, PRESETS, InvalidInput, Rules
+from yatzy.history.same_totals import doubles
 from yatzy.i18n import Language
 from yatzy.model import PastGame
 from yatzy.records.dates import parse_day, today
+from yatzy.records.identity import corrected_id
 from yatzy.records.model import Participant, TotalsRecord, day_of, new_id, time_on
 from yatzy.records.names import clean_names, clean_occasion
 from yatzy.records.slips import refuse
@@ -31,7 +34,7 @@ _SUGGESTED = 30
 
 
 class ResultForm(BaseModel):
-    """The form as it is typed. `id` makes a second tap on Save change nothing."""
+    """The form as it is typed. With `id`, a second tap on Save changes nothing."""
 
     id: str = Field(default_factory=new_id, pattern="^[0-9a-f]{24}$")
     replaces: str = ""
@@ -62,7 +65,10 @@ class ResultForm(BaseModel):
         when = time_on(parse_day(self.day, language))
         occasion = clean_occasion(self.occasion) if self.occasion.strip() else None
         players, rules = tuple(map(Participant, names)), Rules.parse(self.rules)
-        return TotalsRecord(self.id, players, rules, tuple(map(int, totals)), when, when, occasion)
+        # The back button gives the same `id` again, perhaps with another result.
+        game_id = sha256(self.model_dump_json().encode()).hexdigest()[:24]
+        game_id = corrected_id(self.replaces, game_id) if self.replaces else game_id
+        return TotalsRecord(game_id, players, rules, tuple(map(int, totals)), when, when, occasion)
 
 
 @router.get("/new")
@@ -87,12 +93,12 @@ def new_form(visit: AVisit, database: ADatabase, after: str = "", change: str = 
 def add(visit: AVisit, database: ADatabase, form: Annotated[ResultForm, Form()]) -> Response:
     """Save the result and offer the next, or show the form again with what is wrong."""
     try:
-        database.rewrite(_save, form.record(visit.words.language), form.replaces)
+        record = form.record(visit.words.language)
+        database.rewrite(_save, record, form.replaces)
     except InvalidInput as error:
         return _form_page(visit, form, error=error)
-    return redirect(
-        f"/history/games/{form.id}" if form.replaces else f"/history/results/new?after={form.id}"
-    )
+    onwards = "/history/games/" if form.replaces else "/history/results/new?after="
+    return redirect(onwards + record.id)
 
 
 def _result(db: Connection, game_id: str) -> PastGame:
@@ -104,14 +110,17 @@ def _result(db: Connection, game_id: str) -> PastGame:
 def _save(db: Connection, record: TotalsRecord, replaces: str) -> None:
     if games.is_stored(db, record.id):
         return
+    when = games.next_time_after(db, record.finished)
     if replaces:
         old = _result(db, replaces)
         binning.put(db, replaces, "replaced", record.id)
-    if replaces and day_of(old.finished) == day_of(record.finished):
-        when = old.finished
-    else:
-        when = games.next_time_after(db, record.finished)
-    saving.add(db, [saving.ImportedGame.of(replace(record, started=when, finished=when))])
+        when = old.finished if day_of(old.finished) == day_of(when) else when
+    # A name that is typed means whoever has it now, as at a table.
+    players = (
+        replace(who, person=people.find_or_add(db, None, who.name)) for who in record.players
+    )
+    record = replace(record, players=tuple(players), started=when, finished=when)
+    saving.add(db, [saving.ImportedGame.of(record)])
 
 
 def _form_page(
@@ -134,5 +143,6 @@ def _form_page(
         people=[who.name for who, _ in read(people.everyone, _SUGGESTED)],
         occasions=[occasion.name for occasion in read(occasions.listed, _SUGGESTED)],
         added=added,
+        is_double=added and any(doubles(visit.site.database, {added.id})),
         error=error,
     )

@@ -112,8 +112,8 @@ def games_shown(contents: Contents, found: Comparison) -> list[Shown]:
     findings: dict[Finding, Collection[str]] = {
         "known": found.known,
         "conflict": set(found.conflicts),
-        "further": found.continuing,
         "deleted": found.deleted,
+        "further": found.continuing,
     }
 
     def urgency(place: int) -> tuple[bool, ...]:
