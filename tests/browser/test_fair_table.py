@@ -235,7 +235,7 @@ def test_the_start_page_drops_games_and_keeps_its_buttons_and_names_in_view(devi
     expect(page.locator(".resume")).to_have_count(1)
     page.click(".resume button")
     page.click("text=Yes, abandon it")
-    expect(page.locator("[role=status]")).to_have_text("The game was abandoned.")
+    expect(page.locator("[role=status]")).to_have_text("The game was abandoned. See the bin")
     assert history_of(site).unfinished() == []
 
 

@@ -162,7 +162,7 @@ def test_text_at_twice_the_size_clips_nothing(page, client):
         assert layout_faults(page) == [], language
         page.click("#to-scorecard")
         assert layout_faults(page) == [], language
-    expect(page.locator(".scorecard th", has_text="Enere")).to_be_in_viewport()
+        expect(page.locator(".scorecard tbody th").first).to_be_in_viewport()
 
 
 def test_all_script_and_style_is_under_50_kb_gzipped():

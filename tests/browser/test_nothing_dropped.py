@@ -153,7 +153,7 @@ def test_back_after_a_merge_lands_on_the_list_of_players(page, site, client):
     page.click("[href$='/name']")
     page.select_option("[name=into]", label="Ida")
     page.click("form[action$=merge] button")
-    page.click(".danger")
+    page.click("#merge")
     expect(page.locator("h1")).to_have_text("Ida")
     page.go_back()
     expect(page.locator("main")).to_contain_text("Det navn har ikke længere sin egen side.")

@@ -181,6 +181,18 @@ def test_a_line_at_the_foot_that_is_no_game_is_named():
     assert "“Rekord” is not a game" in notes("Spil;Ida;Bo\n1;231;204\n2;188;260\nRekord;231;260")[0]
 
 
+def test_no_player_is_dropped_in_silence():
+    assert results("Dato;Navn;Point\n1.2.2020;Ida;100\n;Bo;120\n;Lis;220") == [
+        {"Ida": 100, "Bo": 120, "Lis": 220}
+    ]
+    assert "“Baby” does not look like a player" in notes("Ida;Baby\n231;30\n188;25")[0]
+
+
+def test_the_nearest_year_counts_and_a_name_is_no_ruleset():
+    [one] = read("Yatzy 2015\nMaximilian;Bo\nSommerhus 2019\n231;204").totals
+    assert (day_of(one.started), str(one.rules)) == (RoughDate(2019), "classic")
+
+
 def test_each_heading_has_its_own_year():
     found = read("Navn;Jul 2018;Påske 2019\nIda;231;188\nBo;204;260").totals
     assert [day_of(one.started) for one in found] == [RoughDate(2018), RoughDate(2019)]

@@ -112,11 +112,8 @@ class _Comparer:
         dating = self.contents.dates.get(game.id)
         if dating and dating.day:
             # The history had no date for it, or took one from the title that is now turned down.
-            is_turned_down = dating.day != dating.written == day_of(stored.started)
-            is_dated_since = not has_own_date(stored.started) and dating.day != day_of(
-                stored.started
-            )
-            if is_turned_down or is_dated_since:
+            day = day_of(stored.started)
+            if dating.day != day and (dating.written == day or not has_own_date(stored.started)):
                 self.found.redating[stored.id] = dating.day
 
     def _look_for(self, imported: ImportedGame) -> None:
@@ -173,10 +170,9 @@ class _Comparer:
             return imported.scorecard_id
         alike = self._with_same_scores(imported)
         for record in alike:
-            has_its_id = (
-                scorecard_id((w.name for w in record.players), record.game) == imported.game.id
-            )
-            if has_its_id or self._totals(results_in(record)) == self._totals(imported.results):
+            its_id = scorecard_id((who.name for who in record.players), record.game)
+            has_its_names = self._totals(results_in(record)) == self._totals(imported.results)
+            if its_id == imported.game.id or has_its_names:
                 return record.id
         if alike:
             self.lookalikes[imported.game.id] = alike[0]

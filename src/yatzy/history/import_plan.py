@@ -146,16 +146,11 @@ def _about(near: NearCopy, *, is_replaced: bool) -> Note:
 def _summary(contents: Contents, made: Plan, wishes: Wishes) -> Iterator[Note]:
     found, is_dry = made.found, wishes.dry_run
     if found.deleted:
-        games = list(map(described, _first(contents, set(found.deleted))))
-        yield Note(
-            "left_deleted"
-            if wishes.skip_deleted
-            else "will_bring_back"
-            if is_dry
-            else "brought_back",
-            count=len(found.deleted),
-            games=games,
-        )
+        count, games = len(found.deleted), list(map(described, _first(contents, {*found.deleted})))
+        if wishes.skip_deleted:
+            yield Note("left_deleted", count=count, games=games)
+        else:
+            yield Note("will_bring_back" if is_dry else "brought_back", count=count, games=games)
     yield from changes_in(found, is_done=not is_dry)
 
 

@@ -92,7 +92,7 @@ def _fill(
         partial(doubles, new, {*ids} - {*own.ids}),
         partial(mended_among, new, {*ids} - {*had}),
     ):
-        for game_id, other in list(pairs()) if own.ids else ():
+        for game_id, other in list(pairs()) if own.ids and own.is_listed else ():
             new.rewrite(binning.put, game_id, "replaced", other)
             tracker.doubled.add(game_id)
 

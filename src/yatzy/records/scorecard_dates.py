@@ -73,7 +73,7 @@ def _vagueness(found: Dating) -> tuple[int, bool]:
     if isinstance(found.day, date):
         return 0, bool(found.title)
     if found.day:
-        return 2 + (found.day.month is None), bool(found.title)
+        return 2 + (found.day.month is None), False
     if found.doubt:
         return 4 if found.doubt.code == "date_unclear" else 1, False
     return 5, False

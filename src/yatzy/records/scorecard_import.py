@@ -47,7 +47,7 @@ from yatzy.records.scorecard_sums import wrong_sums
 from yatzy.records.slips import kept, refuse, slips_in
 from yatzy.records.spreadsheet import Worksheet, read_sheets
 from yatzy.records.totals_layout import TotalsList, find_totals
-from yatzy.records.vocabulary import squeeze
+from yatzy.records.vocabulary import squeeze, tokens
 
 MAX_NOTES = 30
 _BASE_GAMES = [Rules(base) for base in PRESETS]
@@ -415,10 +415,9 @@ def _rules_in(title: str) -> Rules | None:
 
 def _base_named(title: str, fitting: Sequence[Rules]) -> Rules | None:
     """The one of these games that the title names. Its first line is the most particular."""
-    for line in map(squeeze, title.splitlines()):
+    for line in filter(None, title.splitlines()):
         for rules in fitting:
-            if any(
-                name in line for name in (squeeze(rules.base), *own_words(f"base.{rules.base}"))
-            ):
+            names = own_words(f"base.{rules.base}")
+            if rules.base in tokens(line) or any(name in squeeze(line) for name in names):
                 return rules
     return None

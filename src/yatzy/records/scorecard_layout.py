@@ -1,8 +1,7 @@
 """Finding the scorecards on a sheet: their players' columns, their rows, titles and dates.
 
-A log with a line for each box, and a list of totals, are first turned into columns. The sheet is
-then cut into blocks that each have one list of boxes, and each block's columns are shared out among
-its games.
+A log with a line for each box is first turned into columns. The sheet is then cut into blocks that
+each have one list of boxes, and each block's columns are shared out among its games.
 """
 
 import re
@@ -148,7 +147,7 @@ def find_games(
 def games_in_list(found: TotalsList, notes: list[Note]) -> list[ScorecardLayout]:
     """The games in a list of totals. Raises `InvalidInput` if it cannot tell which is which."""
     totals = found.totals
-    notes += (Note("row_not_a_game", label=label) for label in found.skipped)
+    notes += found.notes
     names = [one.name for one in totals]
     if not all(names):
         raise InvalidInput("pad_no_name")
@@ -346,7 +345,7 @@ def _is_unused(name: str, place: int, boxes: list[Row]) -> bool:
     """A template may have zeros, or formulas that give zero, where nobody has played."""
     is_nobody = not name or (is_numbered(name, NAME) and not is_marked_as_text(name))
     is_filled = any(any(row.cells) for row in boxes)
-    return is_nobody and is_filled and not any(points_in(r.cells[place] or "0") != 0 for r in boxes)
+    return is_nobody and is_filled and all(points_in(row.cells[place] or "0") == 0 for row in boxes)
 
 
 def _is_aside(name: str, place: int, boxes: list[Row], scored: int) -> bool:

@@ -126,7 +126,7 @@ def _split(text: str, separator: str, limit: int) -> list[list[str]]:
     mark = re.escape(separator)
     # A ditto mark typed by hand opens no quoted cell, which would swallow the lines below.
     opening = rf'(?<![^{mark}\r\n])(?:("(?!{mark})[^"]*(?:""[^"]*)*")|")'
-    text = re.sub(opening, lambda found: found[1] or "〃", text)
+    text = re.sub(opening, lambda found: found[1] or '""""', text)
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:
         return list(islice(filter(any, reader), limit))

@@ -5,11 +5,13 @@ from statistics import median
 from typing import NamedTuple
 
 from yatzy.engine import InvalidInput
+from yatzy.i18n import Note
 from yatzy.records.cells import is_marked_as_text, looks_like_points, plain, points_in
 from yatzy.records.dates import day_in, has_other_words
 from yatzy.records.labels import (
     DATE,
     GAME,
+    HEADINGS,
     NAME,
     NUMBER,
     REMARK,
@@ -48,13 +50,13 @@ class ListedTotal(NamedTuple):
 class TotalsList(NamedTuple):
     """`is_of_games` if its lines are dated or numbered. If not, it may be a table of standings.
 
-    `skipped` has the labels of the lines at its foot that are no games.
+    `notes` are on the lines and columns that were passed over.
     """
 
     title: str
     totals: list[ListedTotal]
     is_of_games: bool
-    skipped: list[str]
+    notes: list[Note]
 
 
 def find_totals(grid: Grid) -> TotalsList | None:
@@ -73,10 +75,25 @@ def find_totals(grid: Grid) -> TotalsList | None:
                     raise InvalidInput("file_is_results")
                 title = "\n".join(" | ".join(filter(None, line)) for line in lines[:top])
                 is_of_games = DATE in kinds or GAME in kinds or any(one.day for one in totals)
-                rest = (line for line in below[end:] if not _sums_up(line, kinds))
-                skipped = [line[0] for line in rest if line[0] and any(line[1:])]
-                return TotalsList(f"{title}\n{header[0]}", totals, is_of_games, skipped)
+                foot = (line for line in below[end:] if any(line[1:]) and not _sums_up(line, kinds))
+                notes = [
+                    Note("row_not_a_game", label=line[0] or " ".join(line).strip()) for line in foot
+                ]
+                if read is _names_across:
+                    notes += _columns_skipped(header, kinds, typical, totals)
+                return TotalsList(f"{title}\n{header[0]}", totals, is_of_games, notes)
     return None
+
+
+def _columns_skipped(
+    header: Line, kinds: list[str | None], typical: list[float], totals: list[ListedTotal]
+) -> Iterator[Note]:
+    """Numbers under what may be someone's name, though they were not taken for a player's."""
+    names = {one.name for one in totals}
+    for cell, kind, number in zip(header, kinds, typical, strict=True):
+        is_heading = kind in HEADINGS or heads_a_total(cell)
+        if number and _is_text(cell) and not is_heading and cell not in names:
+            yield Note("pad_column_skipped", name=plain(cell))
 
 
 def _header_places(lines: Grid, columns: Columns) -> list[int]:
@@ -99,7 +116,8 @@ def _end_of_games(lines: Grid, kinds: list[str | None], columns: Columns) -> int
         sum(points_in(line[n]) or 0 for line in lines[: end - 1]) == points_in(lines[end - 1][n])
         for n in columns
     )
-    return end - 1 if end > 2 and all(sums) else end
+    is_bare = end > 2 and not any(cell for n, cell in enumerate(lines[end - 1]) if n not in columns)
+    return end - 1 if is_bare and all(sums) else end
 
 
 def _is_a_foot(line: Line) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import groupby
 from pathlib import Path
@@ -29,7 +30,9 @@ def all_backups(home: Path) -> list[Backup]:
     """The newest first. They go by their numbers, since a clock is sometimes wrong."""
     found, now = [], f"{datetime.now().astimezone():{_STAMP}}"
     for path in home.glob("yatzy.*.backup.db"):
-        if name := _NAME.fullmatch(path.name):
+        if not (name := _NAME.fullmatch(path.name)):
+            continue
+        with suppress(ValueError):
             number, stamp = int(name["number"] or 0), name["made"] or ""
             made = datetime.strptime(stamp, _STAMP).astimezone() if stamp else None
             age = number, int(name["schema"] or _UNNUMBERED_SCHEMA), not stamp, stamp <= now, stamp

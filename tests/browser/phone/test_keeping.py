@@ -79,3 +79,16 @@ def test_only_a_share_counts_as_a_copy_on_the_home_screen_of_an_iphone(device, h
     share.click()
     expect(page.locator("#backup-notice, #save-file")).to_have_count(0)
     assert page.evaluate(UNSAVED) == "[]"
+
+
+def test_a_result_that_is_typed_in_is_kept_as_a_game_is(chromium, host):
+    phone = chromium.start(host.url)
+    page = phone.page
+    page.add_init_script(NOTE_ANSWERS)
+    phone.open("/history/results/new")
+    page.get_by_label("Spiller 1", exact=True).fill("Ida")
+    page.get_by_label("Point for spiller 1").fill("231")
+    page.get_by_role("button", name="Gem resultatet").click()
+    page.wait_for_function("() => answers.length === 1")
+    page.click("#bar [href='/']")
+    expect(page.locator("#backup-notice")).to_contain_text("Ét spil findes kun på denne enhed")

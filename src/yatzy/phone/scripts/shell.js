@@ -106,8 +106,10 @@ function noteScreen() {
   const address = addressInBar();
   if (showsGame()) gameInProgress = address;
   else if (address === gameInProgress || document.body.matches(".start")) gameInProgress = null;
-  if (showsGame()) askToPersist(ID("top").dataset.game);
-  if (ID("ending")) noteFinishedGame(ID("top").dataset.game);
+  // A result that has been typed in is as much on this phone alone as a game that is played here.
+  const game = (ID("added") ?? ID("top"))?.dataset.game;
+  if (showsGame() || ID("added")) askToPersist(game);
+  if (ID("ending") || ID("added")) noteFinishedGame(game);
   // Without room for it, the next start only looks a little slower.
   remember("screen", { ...picture(), address, gameInProgress }).catch(() => {});
   keepAwake();
