@@ -146,8 +146,8 @@ class Game:
             for seat in self.order
             if self.players[seat].is_ranked
         }
-        ahead = {seat: sum(other > totals[seat] for other in totals.values()) for seat in totals}
-        return tuple((ahead[seat] + 1, seat) for seat in sorted(ahead, key=ahead.__getitem__))
+        places = places_by(totals)
+        return tuple((places[seat], seat) for seat in sorted(places, key=places.__getitem__))
 
     @property
     def winners(self) -> tuple[int, ...]:
@@ -351,6 +351,11 @@ class Game:
         if not player.virtual:
             raise IllegalMove("virtual_dice_only")
         return seat, player
+
+
+def places_by(totals: dict[int, int]) -> dict[int, int]:
+    """Each seat's place, from its total. Ties share a place."""
+    return {seat: 1 + sum(other > own for other in totals.values()) for seat, own in totals.items()}
 
 
 def check_table(rules: Rules, players: int, mode: Mode) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, closing
 from datetime import datetime
-from functools import partial
 from sqlite3 import Connection
 
 from yatzy.history.near_copies import mended_among
@@ -18,6 +17,8 @@ from yatzy.store.copying import (
     copy_game,
     copy_household,
     first_readable,
+    ids_in,
+    until_listed,
 )
 from yatzy.store.database import Database, migrations, remove_database
 from yatzy.store.errors import storage_errors
@@ -65,10 +66,9 @@ def _fill(
     names = {row["name"] for row in inherited if row["is_offered"]}
     offered = [source for source in sources if source.path.name in names]
     # The games that were there last, also in a file that went missing. Any other may be deleted.
-    lists = [*_until_listed(sources), *_until_listed(offered)]
+    lists = [*until_listed(sources), *until_listed(offered)]
     others = sources[1:] if everything else [one for one in offered if is_numbered(one.path)]
-    had = {game_id: None for source in lists for game_id in source.ids}
-    ids = list(had | {game_id: None for source in others for game_id in source.ids})
+    had, ids = set(ids_in(lists)), ids_in([*lists, *others])
     with new.writing() as db:
         for name, source in copy_household(db, sources):
             tracker.took(name, source)
@@ -88,18 +88,15 @@ def _fill(
             _leave_removed(db, game_id, was_there=game_id in had)
         db.execute("DELETE FROM emptied_games WHERE id IN (SELECT id FROM games)")
     # A game may have been entered again meanwhile, or replaced before there was a bin to say so.
-    for pairs in (
-        partial(doubles, new, {*ids} - {*own.ids}),
-        partial(mended_among, new, {*ids} - {*had}),
-    ):
-        for game_id, other in list(pairs()) if own.ids and own.is_listed else ():
-            new.rewrite(binning.put, game_id, "replaced", other)
-            tracker.doubled.add(game_id)
+    if own.ids and own.is_listed:
+        _bin_doubles(new, list(doubles(new, {*ids} - {*own.ids})), tracker)
+        _bin_doubles(new, list(mended_among(new, {*ids} - had)), tracker)
 
 
-def _until_listed(sources: list[Source]) -> list[Source]:
-    """Up to the first that can tell all its games."""
-    return sources[: next((n + 1 for n, one in enumerate(sources) if one.is_listed), None)]
+def _bin_doubles(new: Database, pairs: list[tuple[str, str]], tracker: Tracker) -> None:
+    for game_id, other in pairs:
+        new.rewrite(binning.put, game_id, "replaced", other)
+        tracker.doubled.add(game_id)
 
 
 def _match_people(db: Connection, sources: Sequence[Source]) -> None:

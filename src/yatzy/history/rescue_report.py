@@ -48,7 +48,8 @@ class Tracker:
         self.origins: dict[str, set[Source] | None] = {}
         self.doubled: set[str] = set()
         self._sources, self._own = sources, sources[0]
-        self._current = {one for one in sources if header_of(one.path) == header_of(self._own.path)}
+        headers = {one: header_of(one.path) for one in sources}
+        self._current = {one for one in sources if headers[one] == headers[self._own]}
         # The games ("" is the household) that got each part from an older backup, or from none.
         self._taken: dict[Source | None, dict[Note, list[str]]] = defaultdict(dict)
 
@@ -66,7 +67,8 @@ class Tracker:
 
     def sum_up(self, db: Connection, report: Rescue) -> None:
         """Fill in the report, once the new database has all that it will get."""
-        origins = [self.origins[game_id] or set() for game_id in games.begun(db)]
+        begun = set(games.begun(db))
+        origins = [self.origins[game_id] or set() for game_id in begun]
         report.from_file = origins.count({self._own})
         report.from_backups = sum(bool(origin - {self._own}) for origin in origins)
         report.lost = len(self.lost)
@@ -81,7 +83,7 @@ class Tracker:
             Note("rescue_in_bin", count=len(binned)),
             Note("rescue_lost", count=report.lost),
         )
-        doubts = list(self._doubts(set(games.begun(db))))
+        doubts = list(self._doubts(begun))
         if report.unsure or report.lost:
             doubts.append(Note("rescue_unsure" if report.unsure else "rescue_import"))
         report.notes = [note for note in counted if note.details["count"]] or [

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from yatzy.engine import YATZY, Game, Mode, Pad, Rules
 from yatzy.engine.events import Held, Rolled, Scored
+from yatzy.engine.game import places_by
 from yatzy.records.model import AnyRecord, Participant, TotalsRecord
 
 
@@ -63,7 +64,7 @@ def results_in(record: AnyRecord) -> tuple[Result, ...]:
     if not isinstance(record, TotalsRecord):
         return results_of(record.game, record.players)
     totals = record.totals
-    places = {seat: 1 + sum(other > own for other in totals) for seat, own in enumerate(totals)}
+    places = places_by(dict(enumerate(totals)))
     wins = _wins(places, record.players)
     return tuple(
         Result(who, totals[seat], places[seat], wins.get(seat), got_bonus=None, yatzys=None)

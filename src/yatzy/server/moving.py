@@ -19,7 +19,15 @@ from yatzy.i18n import Words, from_locale
 from yatzy.server.folder_lock import sole_writer
 from yatzy.store import games
 from yatzy.store.backup_files import all_backups
-from yatzy.store.copying import BadRows, Source, copy_belongings, copy_game, copy_household
+from yatzy.store.copying import (
+    BadRows,
+    Source,
+    copy_belongings,
+    copy_game,
+    copy_household,
+    ids_in,
+    until_listed,
+)
 from yatzy.store.database import FILE_NAME, Database, migrations
 from yatzy.store.errors import StorageError, storage_errors
 
@@ -99,12 +107,7 @@ def _merge(folder: Path, home: Path) -> None:
         sources = [stack.enter_context(closing(Source(each))) for each in paths]
         if any(source.version > len(migrations()) for source in sources):
             raise StorageError("data_too_new", path=str(path))
-        ids: dict[str, None] = {}
-        for source in sources:
-            # As in a rescue, a backup's list of games stands in for one that is damaged.
-            ids |= source.ids
-            if source.is_listed:
-                break
+        ids = ids_in(until_listed(sources))
         database = stack.enter_context(closing(Database(home)))
         database.check()
         with database.writing() as db:

@@ -133,6 +133,16 @@ def holding(game_id: str, sources: Sequence[Source]) -> list[Source]:
     return [one for one in sources if game_id in one.ids or not one.is_listed]
 
 
+def until_listed(sources: Sequence[Source]) -> Sequence[Source]:
+    """Up to the first that can tell all its games. A backup's list stands in for a damaged one."""
+    return sources[: next((n + 1 for n, one in enumerate(sources) if one.is_listed), None)]
+
+
+def ids_in(sources: Sequence[Source]) -> list[str]:
+    """Their games, each once."""
+    return list(dict.fromkeys(game_id for source in sources for game_id in source.ids))
+
+
 def first_readable(sources: Sequence[Source], name: str, *key: Any) -> Part:
     """The rows from the first source where they are not damaged."""
     for source in sources:

@@ -247,10 +247,9 @@ def write_seats(db: Connection, game_id: str, seats: Sequence[Values]) -> None:
     people.forget_unseated(db, (person for name, person in old if name not in names))
     query = "SELECT ruleset, finished, status FROM games WHERE id = ?"
     ruleset, finished, status = db.execute(query, (game_id,)).fetchone()
-    has_begun, finished = (
-        status not in ("lobby", "abandoned"),
-        None if status == "binned" else finished,
-    )
+    has_begun = status not in ("lobby", "abandoned")
+    if status == "binned":
+        finished = None
     for seat in seats:
         is_person = has_begun and not seat["computer"]
         person = people.find_or_add(db, seat["person_id"], seat["name"]) if is_person else None

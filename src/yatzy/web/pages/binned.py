@@ -9,6 +9,7 @@ from pydantic import AwareDatetime
 from yatzy.history.queries import in_bin
 from yatzy.store import binning
 from yatzy.store.games import by_typed_id
+from yatzy.store.loading import summary
 from yatzy.web.pages.history import paged
 from yatzy.web.rendering import page, redirect
 from yatzy.web.routing import ADatabase, AVisit, PageNumber, Router
@@ -38,10 +39,11 @@ def restore(game_id: str, database: ADatabase) -> Response:
 @router.get("/history/bin/empty")
 def confirm_empty(visit: AVisit, database: ADatabase, game: str = "") -> Response:
     """Ask before one game, or all, are deleted for good."""
-    found = [(one, about) for one, about in in_bin(database) if game in ("", one.id)]
+    found = [one for one in database.read(binning.listed) if game in ("", one.id)]
     if not found:
         return redirect("/history/bin")
-    return page(visit, "history/bin_empty.html", games=found, game=game)
+    only = database.read(summary, found[0].id, or_binned=True) if len(found) == 1 else None
+    return page(visit, "history/bin_empty.html", games=found, only=only, game=game)
 
 
 @router.post("/history/bin/empty")

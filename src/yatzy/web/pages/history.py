@@ -10,7 +10,7 @@ from typing import Annotated, Generic, TypeVar
 from fastapi import Form, Query, Response
 
 from yatzy.engine import IllegalMove, InvalidInput, Rules
-from yatzy.history.queries import find_packed, finished_games, games_on_offer, in_bin
+from yatzy.history.queries import find_packed, finished_games, games_on_offer
 from yatzy.history.slices import in_slices
 from yatzy.i18n import Words
 from yatzy.model import Table
@@ -118,7 +118,7 @@ def overview(
         games=finished_games(database, RECENT_GAMES),
         has_unfinished=bool(database.read(games.unfinished, 1)),
         deleted=_still_in_bin(database, deleted),
-        has_bin=bool(in_bin(database, 1)),
+        has_bin=bool(database.read(binning.listed, 1)),
         offered=games_on_offer(database),
         gone=gone,
         damaged=len(visit.site.loader.damaged()),
@@ -159,7 +159,8 @@ def unfinished(
 
 def _still_in_bin(database: Database, game_id: str) -> str:
     """The back button leads to the notice of a deletion that has been undone."""
-    return game_id if game_id and any(one.id == game_id for one, _ in in_bin(database, 1)) else ""
+    latest = database.read(binning.listed, 1) if game_id else []
+    return game_id if any(one.id == game_id for one in latest) else ""
 
 
 @router.get("/games/{game_id}")

@@ -128,10 +128,8 @@ def _choice_page(
     visit: Visit, game_id: str, back: str, error: InvalidInput | None = None, typed: str = ""
 ) -> Response:
     offered = visit.site.database.read(occasions.listed, _OFFERED) if visit.is_household else []
-    template, chosen = (
-        "history/occasion_choose.html",
-        visit.site.database.read(occasions.name_of, game_id),
-    )
+    chosen = visit.site.database.read(occasions.name_of, game_id)
+    template = "history/occasion_choose.html"
     return page(
         visit, template, chosen=chosen, offered=offered, back=back, typed=typed, error=error
     )

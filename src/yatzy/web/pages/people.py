@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import Form, Response
 
 from yatzy.engine import InvalidInput, YatzyError
-from yatzy.history.queries import career_of, finished_games, in_bin
-from yatzy.store import people
+from yatzy.history.queries import career_of, finished_games
+from yatzy.store import binning, people
 from yatzy.store.database import Database
 from yatzy.store.people import Person
 from yatzy.web.pages.history import RECENT_GAMES, paged, ruleset_choices
@@ -65,7 +65,7 @@ def _name_page(
         others=others,
         merged=merged,
         error=error,
-        has_bin=bool(in_bin(database, 1)),
+        has_bin=bool(database.read(binning.listed, 1)),
     )
 
 
