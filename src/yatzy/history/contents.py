@@ -8,8 +8,9 @@ from yatzy.i18n import Day, Note
 from yatzy.records.json_record import RecordReader
 from yatzy.records.model import GameRecord, Looks, time_on
 from yatzy.records.reading import is_record
+from yatzy.records.scorecard import ScorecardOptions
 from yatzy.records.scorecard_dates import Dating
-from yatzy.records.scorecard_import import ScorecardOptions, read_scorecards
+from yatzy.records.scorecard_import import read_scorecards
 from yatzy.records.slips import refuse
 from yatzy.runner import Progress
 from yatzy.store.saving import ImportedGame

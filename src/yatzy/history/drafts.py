@@ -11,7 +11,7 @@ from yatzy.history.importing import Importer
 from yatzy.i18n import Day
 from yatzy.records.model import new_id
 from yatzy.records.reading import is_record
-from yatzy.records.scorecard_import import ScorecardOptions
+from yatzy.records.scorecard import ScorecardOptions
 from yatzy.records.slips import kept
 from yatzy.store.errors import NotFound
 

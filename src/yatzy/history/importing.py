@@ -13,7 +13,7 @@ from yatzy.history.contents import Contents, read_contents
 from yatzy.history.import_plan import Plan, Report, Wishes, plan
 from yatzy.records.identity import continues
 from yatzy.records.reading import is_record
-from yatzy.records.scorecard_import import ScorecardOptions
+from yatzy.records.scorecard import ScorecardOptions
 from yatzy.runner import Runner, Value
 from yatzy.store import binning, games, looks, occasions, saving
 from yatzy.store.errors import NotFound, StorageError

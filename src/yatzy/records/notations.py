@@ -8,7 +8,7 @@ from yatzy.engine import YATZY, InvalidInput, Rules
 from yatzy.records.cells import is_cross, is_dash, points_in, signed_in
 from yatzy.records.labels import BOX_IDS, EXTRA, EXTRA_ROLL, LEFT, UPPER_IDS, own_words
 from yatzy.records.scorecard_game import PlayerColumn, is_possible
-from yatzy.records.scorecard_layout import Row
+from yatzy.records.sheet_blocks import Row
 from yatzy.records.slips import refuse
 from yatzy.records.vocabulary import squeeze
 

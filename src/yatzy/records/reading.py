@@ -11,7 +11,8 @@ from yatzy.records.json_record import FORMAT, RecordReader
 from yatzy.records.limits import MAX_RECORD_BYTES, check_size
 from yatzy.records.model import GameRecord, TotalsRecord
 from yatzy.records.notations import Crosses
-from yatzy.records.scorecard_import import ScorecardOptions, read_scorecards, shortened
+from yatzy.records.scorecard import ScorecardOptions
+from yatzy.records.scorecard_import import read_scorecards, shortened
 from yatzy.records.slips import refuse
 from yatzy.records.spreadsheet import is_zip
 

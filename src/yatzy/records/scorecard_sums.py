@@ -6,7 +6,7 @@ from yatzy.engine import MAX_PLAYERS, Pad
 from yatzy.i18n import Note
 from yatzy.records.cells import is_cross, points_in
 from yatzy.records.labels import BONUS, BOX_IDS, EXTRA, LOWER, PART, SUM, UPPER
-from yatzy.records.scorecard_layout import Row
+from yatzy.records.sheet_blocks import Row
 
 
 def wrong_sums(rows: tuple[Row, ...], seat: int, name: str, pad: Pad) -> Iterator[Note]:

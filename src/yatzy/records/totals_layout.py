@@ -24,7 +24,7 @@ from yatzy.records.labels import (
 from yatzy.records.spreadsheet import Grid
 from yatzy.records.vocabulary import squeeze, words
 
-_HEADER_WITHIN = 30
+HEADER_WITHIN = 30
 _HEADERS_TRIED = 4
 _RULES = "rules"
 # Most totals are above this, and most counts of wins, places and points in a box are not.
@@ -99,7 +99,7 @@ def _columns_skipped(
 def _header_places(lines: Grid, columns: Columns) -> list[int]:
     """The lines with text over the first totals. The nearest is likeliest, unless it has a date."""
     places = []
-    for top, line in enumerate(lines[:_HEADER_WITHIN] if columns else ()):
+    for top, line in enumerate(lines[:HEADER_WITHIN] if columns else ()):
         if any(_is_a_total(points_in(line[place]) or 0) for place in columns):
             break
         places += [top] if any(line[place] for place in columns) else []
@@ -126,7 +126,7 @@ def _is_a_foot(line: Line) -> bool:
 
 def _has_names_down(grid: Grid) -> bool:
     """Whether Name heads the first column, with a column for each game beside it."""
-    for top, line in enumerate(grid[:_HEADER_WITHIN]):
+    for top, line in enumerate(grid[:HEADER_WITHIN]):
         if _kind(line[0]) == NAME:
             below = (other[0] for other in grid[top + 1 :])
             are_names = all(_is_text(cell) and not is_numbered(cell, GAME) for cell in below)

@@ -13,7 +13,7 @@ from yatzy.records.dates import DateOrder, parse_day
 from yatzy.records.limits import MAX_RECORD_BYTES, MEGABYTE
 from yatzy.records.model import day_of
 from yatzy.records.notations import Crosses
-from yatzy.records.scorecard_import import Blanks, ScorecardOptions
+from yatzy.records.scorecard import Blanks, ScorecardOptions
 from yatzy.records.slips import named
 from yatzy.web.api import REFUSALS
 from yatzy.web.routing import AVisit, ChosenRules, Router

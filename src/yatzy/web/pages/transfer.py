@@ -21,8 +21,9 @@ from yatzy.i18n import Day, Language, Words
 from yatzy.records.dates import DateOrder, parse_day
 from yatzy.records.model import day_of
 from yatzy.records.notations import Crosses
+from yatzy.records.scorecard import Blanks, ScorecardOptions
 from yatzy.records.scorecard_dates import Dating
-from yatzy.records.scorecard_import import Blanks, ScorecardOptions, shortened
+from yatzy.records.scorecard_import import shortened
 from yatzy.records.slips import causes_in, named, slips_in
 from yatzy.store import statistics
 from yatzy.store.errors import NotFound
