@@ -3,12 +3,14 @@
 python -m benchmarks.load             50 tables, four phones each, 25 moves a second
 python -m benchmarks.load saturate    the same tables at a rising rate, until they fall behind
 python -m benchmarks.load stored      a move's cost with 10 and with 10,000 finished games
+python -m benchmarks.load beside      the first of these, in turn with an earlier commit
 """
 
 import argparse
 import asyncio
 import os
 import random
+import re
 import statistics
 import sys
 import tempfile
@@ -16,6 +18,7 @@ import time
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
+from benchmarks.earlier import HERE, checked_out, run_module
 from benchmarks.seeding import seed_history
 from harness.load import Run, club, play, spread
 from yatzy.server.network import raise_file_limit
@@ -104,8 +107,26 @@ async def stored(options, rng):
     return {"no errors": not few.errors and not many.errors}
 
 
+async def beside(options, _):
+    """Each runs its own copy of this benchmark, since the two store and send in their own ways."""
+    with checked_out(options.commit) as earlier:
+        found = {earlier: [], HERE: []}
+        for seed in range(options.rounds):
+            for tree, runs in found.items():
+                run = ["--seconds", options.seconds or 15, "--seed", seed]
+                report = run_module(tree, "benchmarks.load", *run)
+                figures = re.search(r"p99 ([\d.]+) ms.* ([\d.]+) ms of server CPU", report)
+                runs.append(map(float, figures.groups()))
+    (old_p99, old_cpu), (p99, cpu) = (
+        map(statistics.median, zip(*runs, strict=True)) for runs in found.values()
+    )
+    print(f"CPU a move: {cpu:.2f} ms, {cpu / old_cpu:.2f}× {options.commit}'s {old_cpu:.2f}")
+    print(f"p99: {p99:.1f} ms, {p99 / old_p99:.2f}× {options.commit}'s {old_p99:.1f}")
+    return {}
+
+
 def main():
-    modes = {mode.__name__: mode for mode in (steady, saturate, stored)}
+    modes = {mode.__name__: mode for mode in (steady, saturate, stored, beside)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -114,6 +135,8 @@ def main():
     parser.add_argument("--rate", type=int, default=25, help="moves a second")
     parser.add_argument("--seconds", type=float, help="for each rate or server")
     parser.add_argument("--games", type=int, default=10_000, help="for `stored`")
+    parser.add_argument("--commit", default="754fcf9", help="for `beside`")
+    parser.add_argument("--rounds", type=int, default=5, help="for `beside`")
     parser.add_argument("--folder", help="on the disk to measure; by default the temporary one")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()

@@ -16,7 +16,7 @@ from yatzy import Rules
 from yatzy.server.serving import running
 from yatzy.server.site import Settings
 from yatzy.store.database import FILE_NAME
-from yatzy.web.app import FIRST_ROUTES, OTHER_ROUTES
+from yatzy.web.app import API_MODULES, PAGE_MODULES
 
 RULES = Rules()
 MODES = ("virtual", "real", "virtual", "real")
@@ -130,7 +130,7 @@ def _quick_starts():
     if "forkserver" not in multiprocessing.get_all_start_methods():
         return multiprocessing.get_context("spawn")
     context = multiprocessing.get_context("forkserver")
-    routes = (f"yatzy.web.{name}" for name in (*FIRST_ROUTES, *OTHER_ROUTES))
+    routes = (f"yatzy.web.{name}" for name in (*API_MODULES, *PAGE_MODULES))
     context.set_forkserver_preload(["httpx", "yatzy.server.serving", *routes])
     return context
 

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from yatzy.i18n import LANGUAGES
 from yatzy.i18n.catalogue import catalogue
-from yatzy.web.app import create_app
+from yatzy.server.serving import app
 
 LIBRARIES = (
     "httpx",
@@ -16,11 +16,11 @@ LIBRARIES = (
     "typer.rich_utils",
     "wasmtime",
 )
-OURS = ("coach.jobs", "server.serving", "solver.simulation", "solver.solve")
+OURS = ("coach.jobs", "solver.simulation", "solver.solve")
 
 for name in (*LIBRARIES, *(f"yatzy.{name}" for name in OURS)):
     import_module(name)
-create_app()
+app().load_all()
 for language in LANGUAGES:
     catalogue(language)
 gc.freeze()

@@ -3,7 +3,7 @@ import sys
 from importlib import import_module
 from inspect import iscoroutinefunction
 
-from yatzy.web.app import FIRST_ROUTES, OTHER_ROUTES
+from yatzy.web.app import API_MODULES, PAGE_MODULES
 
 
 def test_a_computer_player_hints_a_review_and_an_import_need_only_one_thread(home):
@@ -18,7 +18,7 @@ def test_fastapi_has_no_reason_to_start_a_thread_for_any_route():
         for each in dependant.dependencies:
             yield from calls(each)
 
-    routers = [import_module(f"yatzy.web.{name}").router for name in (*FIRST_ROUTES, *OTHER_ROUTES)]
+    routers = [import_module(f"yatzy.web.{name}").router for name in (*API_MODULES, *PAGE_MODULES)]
     found = {
         call for router in routers for route in router.routes for call in calls(route.dependant)
     }

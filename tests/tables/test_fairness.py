@@ -210,6 +210,6 @@ def test_a_tap_asks_before_it_reopens_a_game_that_is_history(site, client):
     url = f"/t/{history_of(site).game(history_of(site).finished()[0].id).id}"
     client.get(url)
     tap(client, url, "become_host")
-    tapped = tap(client, url, "undo_last")
-    assert "It may change the result" in tapped.json()["html"]
+    tap(client, url, "undo_last")
+    assert "It may change the result" in client.get(url).text
     assert len(history_of(site).finished()) == 1

@@ -6,7 +6,7 @@ import pytest
 
 from tests.servers import client_for, refusal_of, serving, tap
 from tests.web.devices import host_and_guests
-from yatzy.tables.protocol import ApiCommand, PageCommand
+from yatzy.tables.protocol import PAGE_COMMANDS, ApiCommand
 
 FOR_THE_HOST = {
     "choose_look": {"seat": 0, "animal": "mouse", "colour": "yellow"},
@@ -20,15 +20,11 @@ FOR_THE_HOST = {
 FOR_ANYONE = {"take_seat": {"name": "Bo"}, "dismiss": {}}
 
 
-def types_in(commands):
-    members = get_args(get_args(commands)[0])
-    return {get_args(member.model_fields["type"].annotation)[0] for member in members}
-
-
 def test_the_api_takes_none_of_them(site, client):
     ida, _ = host_and_guests(site, client)
     commands = FOR_THE_HOST | FOR_ANYONE
-    assert types_in(PageCommand) - types_in(ApiCommand) == set(commands)
+    in_api = {command.kind() for command in get_args(get_args(ApiCommand)[0])}
+    assert PAGE_COMMANDS.keys() - in_api == set(commands)
     for type, fields in commands.items():
         assert ida.api.refused(type, **fields) == (422, "bad_request")
 

@@ -36,7 +36,7 @@ class Device:
     def send(self, type, **fields):
         """The answer to a command, whatever it is."""
         command = {"id": new_id(), "type": type, "version": self.table.version, **fields}
-        return self.api.client.post(f"{self.url}/commands", json=command, headers=self.headers)
+        return self.api.client.post(f"{self.url}/commands?draw", json=command, headers=self.headers)
 
     def tap(self, type, **fields):
         answer = self.send(type, **fields)

@@ -17,7 +17,7 @@ from tests.servers import ApiTable, arrange, client_for, eventually, serving
 from tests.web.pairs import SETTINGS, all_pairs, describe, is_quick_to_solve, ruleset
 from yatzy.engine import YATZY
 from yatzy.i18n import LANGUAGES
-from yatzy.web.app import FIRST_ROUTES, OTHER_ROUTES
+from yatzy.web.app import DIRECT_ROUTES, PAGE_MODULES
 
 SEED = random.randrange(10**6) if FUZZ else 3
 PLAIN = {name: values[0] for name, values in SETTINGS.items()}
@@ -89,8 +89,8 @@ def kind_of(url):
 
 def pages_for(case, rules):
     """Every address under a table that this game has a use for."""
-    modules = (import_module(f"yatzy.web.{name}") for name in (*FIRST_ROUTES, *OTHER_ROUTES))
-    routes = (route for module in modules for route in module.router.routes)
+    modules = (import_module(f"yatzy.web.{name}") for name in PAGE_MODULES)
+    routes = [*DIRECT_ROUTES, *(route for module in modules for route in module.router.routes)]
     paths = (route.path for route in routes if "GET" in route.methods)
     pages = {kind_of(path) for path in paths if path.startswith("/t/")}
     is_real, has_hints, is_alone = case["mode"] == "real", case["hints"], "alone" in case

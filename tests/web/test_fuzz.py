@@ -1,6 +1,5 @@
 """No request, however odd, is a server error."""
 
-import pkgutil
 from importlib import import_module
 from urllib.parse import urlencode
 
@@ -16,7 +15,8 @@ from tests.servers import ApiTable, client_for, serving, tap
 from yatzy import Rules
 from yatzy.coach.results import Status
 from yatzy.store.occasions import occasion_id
-from yatzy.web import pages
+from yatzy.web.app import PAGE_MODULES
+from yatzy.web.pages.start import Lineup
 
 ODD = st.text(max_size=8) | st.sampled_from(
     [
@@ -61,12 +61,14 @@ def tables(client):
 def described_pages():
     """The pages are left out of the API's description, so they get one of their own here."""
     app = FastAPI()
-    for module in pkgutil.iter_modules(pages.__path__):
-        app.include_router(import_module(f"{pages.__name__}.{module.name}").router)
-    return {
+    for name in PAGE_MODULES:
+        app.include_router(import_module(f"yatzy.web.{name}").router)
+    direct = {"/": [*Lineup.model_fields], "/t/{table_id}": ["table_id", "tv"]}
+    direct["/t/{table_id}/pickers"] = ["table_id"]
+    return direct | {
         path: [field["name"] for field in route["get"].get("parameters", ())]
         for path, route in app.openapi()["paths"].items()
-        if "get" in route and not path.endswith("/live")
+        if "get" in route
     }
 
 

@@ -32,8 +32,11 @@ def test_two_browsers_set_up_a_table_and_play_with_their_cookies(site, client):
         with following(phone, f"{url}/live") as mine, following(client, f"{url}/live") as hosts:
             assert next(mine)["html"] != next(hosts)["html"]
             answer = send(phone, "strike", 4, box="ones").json()
-            assert answer == next(mine)
-            assert answer["version"] == next(hosts)["version"] == 5
+            state = next(mine)
+            assert answer == {"version": state["version"]} == {"version": 5}
+            assert next(hosts)["version"] == 5
+        again = {"id": "strike-4", "type": "strike", "version": 4, "box": "ones"}
+        assert phone.post(f"{url}/commands?draw", json=again).json() == state
         assert refusal_of(send(phone, "strike", 5, box="ones")) == (403, "not_your_seat")
 
 

@@ -94,7 +94,7 @@ class Table:
     requests: tuple[Request, ...] = ()
     notices: tuple[Notice, ...] = ()
     # For each device that must agree again, what it had agreed to.
-    earlier_terms: Mapping[str, Terms] = field(default_factory=dict, hash=False)
+    earlier_terms: Mapping[str, Terms] = field(default_factory=dict)
     # House rules that wait for real dice, as part of a ruleset.
     set_aside: str = ""
     # The ids of the games that were finished here before this one, oldest first.
@@ -109,6 +109,10 @@ class Table:
     def __post_init__(self) -> None:
         # Seats come and go in many ways, and the ruleset must follow them in all.
         object.__setattr__(self, "rules", self.rules.with_extra_roll(bool(self.extra_rolls)))
+
+    def __hash__(self) -> int:
+        # Hashing every event of the game would cost more than most of what is looked up by a table.
+        return hash((self.game_id, self.version))
 
     @property
     def extra_rolls(self) -> list[int]:

@@ -2,21 +2,22 @@
 
 import asyncio
 from pathlib import Path
+from time import monotonic
 
-from fastapi import Request
-from starlette.routing import Match
+from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
 from yatzy.i18n import Words
 from yatzy.i18n.language import chosen_or_header
 from yatzy.runner import Runner
 from yatzy.store.database import Database
-from yatzy.web.app import FIRST_ROUTES, OTHER_ROUTES, add_routes, create_app
+from yatzy.web.app import App
 from yatzy.web.site import Site, SiteSettings, Visit
 
 # Whoever holds the phone is the household, and the host of the tables that are opened on it.
 DEVICE = "this phone"
-_SECONDS_BETWEEN_ROUTES = 0.1
+_QUIET_SECONDS = 0.5
+_SECONDS_BETWEEN_PAGES = 0.05
 
 
 class _PhoneSite(Site):
@@ -39,29 +40,26 @@ class PhoneApp:
         self.site = _PhoneSite(_database(home), runner, settings or SiteSettings())
         self.site.published_at = address
         self.site.open()
-        self._app = create_app(FIRST_ROUTES)
-        self._routes_left = list(OTHER_ROUTES)
-        self._loading = asyncio.ensure_future(self._load_routes_between_taps())
+        self._app = App()
+        self._last_request = monotonic()
+        self._loading = asyncio.ensure_future(self._load_pages_between_taps())
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Answer a request."""
-        while self._routes_left and not self._has_route(scope):
-            add_routes(self._app, self._routes_left.pop(0))
+        self._last_request = monotonic()
         request = Request(scope, receive)
         wishes = [request.query_params.get("lang")], request.headers.get("accept-language", "")
         words = Words(chosen_or_header(*wishes))
         request.state.visit = Visit(self.site, request, words, DEVICE, is_household=True)
         await self._app(scope, receive, send)
 
-    def _has_route(self, scope: Scope) -> bool:
-        return any(route.matches(dict(scope))[0] is Match.FULL for route in self._app.routes)
-
-    async def _load_routes_between_taps(self) -> None:
-        """Loading them all at once would hold up a tap on a phone."""
-        await asyncio.sleep(10 * _SECONDS_BETWEEN_ROUTES)
-        while self._routes_left:
-            add_routes(self._app, self._routes_left.pop(0))
-            await asyncio.sleep(_SECONDS_BETWEEN_ROUTES)
+    async def _load_pages_between_taps(self) -> None:
+        """Loading them all at once would hold up a tap."""
+        while True:
+            await asyncio.sleep(_SECONDS_BETWEEN_PAGES)
+            is_quiet = monotonic() - self._last_request > _QUIET_SECONDS
+            if is_quiet and not self._app.load_a_page():
+                return
 
 
 def _database(home: Path) -> Database:

@@ -8,16 +8,17 @@ from weakref import WeakSet
 
 from pydantic import BaseModel
 from starlette.datastructures import Headers
+from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from yatzy.engine import InvalidInput
 from yatzy.server import network
 from yatzy.server.connection import Connection
 from yatzy.tables.access import Forbidden
-from yatzy.web.routing import AVisit, Router
+from yatzy.web.direct import read_json, route
+from yatzy.web.site import Visit
 
 _SECONDS_BETWEEN_LOOKS = 3
-router = Router()
 
 
 class Phones:
@@ -116,12 +117,16 @@ class _Switch(BaseModel):
     on: bool
 
 
-@router.post("/phones", status_code=204)
-async def switch(wish: _Switch, visit: AVisit) -> None:
+async def _switch(visit: Visit) -> Response:
     """Raises `Forbidden` to all but this computer's own screen, even if they have the key."""
     if not isinstance(visit.phones, Phones):
         raise Forbidden("not_own_screen")
+    wish = await read_json(visit, _Switch.model_validate_json)
     await (visit.phones.switch_on(needs_network=True) if wish.on else visit.phones.switch_off())
+    return Response(status_code=204)
+
+
+SWITCH = route("POST", "/phones", _switch)
 
 
 def with_fresh_addresses(app: ASGIApp, phones: Phones) -> ASGIApp:

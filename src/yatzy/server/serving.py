@@ -12,10 +12,12 @@ from importlib.metadata import version
 from mimetypes import MimeTypes
 
 import uvicorn
-from fastapi import Response
+from starlette.responses import Response
+from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Scope
 
+from yatzy.records.limits import MAX_RECORD_BYTES, MEGABYTE
 from yatzy.server import phones
 from yatzy.server.connection import Connection
 from yatzy.server.folder_lock import announce_address, sole_writer
@@ -25,9 +27,10 @@ from yatzy.server.runner import ProcessRunner
 from yatzy.server.site import ServedSite, Settings
 from yatzy.store.database import Database
 from yatzy.store.errors import StorageError
-from yatzy.web.app import create_app
-from yatzy.web.history_api import UPLOADS
+from yatzy.web.app import App
 
+# A form wraps its file in a little more.
+_UPLOADS = {"/api/history/import": MAX_RECORD_BYTES, "/history/import": MAX_RECORD_BYTES + MEGABYTE}
 # Kept back from sockets, so that SQLite can always open its journal.
 _FILES_RESERVED = 64
 # For the requests that are under way when the server stops.
@@ -46,6 +49,8 @@ def running(settings: Settings) -> Iterator[ServedSite]:
         database = stack.enter_context(closing(_checked_database(settings)))
         # A proxy counts on the port.
         listener = stack.enter_context(listen(settings.port, is_fixed=bool(settings.public_url)))
+        if settings.command == "serve":
+            app().load_all()
         runner = ProcessRunner()
         site = ServedSite(database, runner, settings, listener)
         stack.callback(site.backups.finish)
@@ -70,17 +75,13 @@ def _checked_database(settings: Settings) -> Database:
 
 
 @cache
-def _app() -> ASGIApp:
-    """Slow to set up and with no state of its own, so every server in a process shares it."""
-    app = create_app()
-    app.version = version("yatzy")
-    app.include_router(phones.router, include_in_schema=False)
-    app.mount("/static", _Static())
-    return app
+def app() -> App:
+    """Slow to load and with no state of its own, so every server in a process shares it."""
+    return App([phones.SWITCH, Mount("/static", _Static())], version("yatzy"))
 
 
 def _guarded_app(site: ServedSite) -> ASGIApp:
-    return Guard(phones.with_fresh_addresses(_app(), site.phones), site, uploads=UPLOADS)
+    return Guard(phones.with_fresh_addresses(app(), site.phones), site, uploads=_UPLOADS)
 
 
 class _Server(uvicorn.Server):

@@ -40,6 +40,9 @@ class NewPlayer(Message):
 class Command(Message):
     """A request to change a table, applied once. Nothing else changes one."""
 
+    # A game sends only a few of the commands, and building them all would hold up a phone's start.
+    model_config = ConfigDict(defer_build=True)
+
     id: str = Field(
         min_length=1, max_length=200, description="Unique at this table: a repeat changes nothing."
     )
@@ -51,10 +54,15 @@ class Command(Message):
     makes_new_version: ClassVar[bool] = True
 
     @classmethod
+    def kind(cls) -> str:
+        """Its `type`."""
+        (kind,) = get_args(cls.model_fields["type"].annotation)
+        return str(kind)
+
+    @classmethod
     def at(cls, table: Table, **fields: object) -> Self:
         """The command with a new id, for a sender who sees `table` and has no script to make it."""
-        (kind,) = get_args(cls.model_fields["type"].annotation)
-        envelope = {"type": kind, "id": new_id(), "version": table.version}
+        envelope = {"type": cls.kind(), "id": new_id(), "version": table.version}
         return cls.model_validate(envelope | fields)
 
     def admit(self, table: Table, sender: Sender) -> None:

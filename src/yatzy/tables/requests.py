@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated, Literal
 
-from pydantic import Field, TypeAdapter
+from pydantic import ConfigDict, Field, TypeAdapter
 
 from yatzy.engine import IllegalMove, Roller, YatzyError, fair_roll
 from yatzy.model import Request, Table
@@ -17,7 +17,9 @@ MAX_REQUESTS = 12
 
 
 Asked = Undo | UndoLast | Correct | Swap | Return | Join | TakeSeat
-_ASKED: TypeAdapter[Asked] = TypeAdapter(Annotated[Asked, Field(discriminator="type")])
+_ASKED: TypeAdapter[Asked] = TypeAdapter(
+    Annotated[Asked, Field(discriminator="type")], config=ConfigDict(defer_build=True)
+)
 
 
 def apply_or_ask(table: Table, device: str, command: Command, roller: Roller) -> Table:

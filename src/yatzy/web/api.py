@@ -154,4 +154,4 @@ def _from_new_device(command: Command, table: Table, visit: Visit) -> StateWithT
 )
 async def follow_table(table: ATable, visit: AVisit) -> Response:
     """Server-sent events: the state at once and after each change, and a `heartbeat` between."""
-    return visit.site.hub.stream(table, lambda table: state_of(table).model_dump_json())
+    return visit.site.hub.stream(table, lambda table, _: state_of(table).model_dump_json())

@@ -1,11 +1,12 @@
 """Refusals as HTTP: a page for a person, `{"error": {"code", "message"}}` for a program."""
 
 import re
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from fastapi import Request, Response
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
 
 from yatzy.engine import IllegalMove, InvalidInput, YatzyError
 from yatzy.i18n import printable
@@ -89,8 +90,6 @@ def _as_refusal(error: BaseException) -> YatzyError:
     match error:
         case YatzyError():
             return error
-        case RequestValidationError():
-            return _bad_request(error)
         # FastAPI wraps whatever is raised while it reads a body.
         case HTTPException(__cause__=YatzyError() as cause):
             return cause
@@ -100,8 +99,9 @@ def _as_refusal(error: BaseException) -> YatzyError:
     return YatzyError("server_fault")
 
 
-def _bad_request(error: RequestValidationError) -> InvalidInput:
+def bad_request(faults: Sequence[Mapping[str, Any]]) -> InvalidInput:
+    """The refusal for what pydantic found wrong with a request."""
     # Where a value may take several shapes, the deepest complaint is about the one meant.
-    fault = max(error.errors(), key=lambda fault: len(fault["loc"]))
-    names = [part for part in map(str, fault["loc"]) if part.isidentifier()]
+    fault = max(faults, key=lambda fault: len(fault["loc"]))
+    names = ["body", *filter(str.isidentifier, map(str, fault["loc"]))]
     return InvalidInput("bad_request", field=printable(names[-1], 40), reason=fault["msg"][:300])

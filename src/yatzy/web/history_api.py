@@ -10,7 +10,6 @@ from yatzy.history.import_plan import NearChoice, Wishes
 from yatzy.history.queries import find_packed
 from yatzy.i18n import printable
 from yatzy.records.dates import DateOrder, parse_day
-from yatzy.records.limits import MAX_RECORD_BYTES, MEGABYTE
 from yatzy.records.model import day_of
 from yatzy.records.notations import Crosses
 from yatzy.records.scorecard import Blanks, ScorecardOptions
@@ -20,9 +19,6 @@ from yatzy.web.routing import AVisit, ChosenRules, Router
 from yatzy.web.views.downloads import history_download, record_download
 
 router = Router(pack="sheets", prefix="/api/history", responses=REFUSALS, tags=["history"])
-
-# A form wraps its file in a little more.
-UPLOADS = {"/api/history/import": MAX_RECORD_BYTES, "/history/import": MAX_RECORD_BYTES + MEGABYTE}
 
 _A_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 

@@ -1,11 +1,11 @@
-"""Server-sent events: each stream gets the whole state, at once and after every change."""
+"""Server-sent events: each stream gets the state, at once and after every change."""
 
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from fastapi import Response
+from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from yatzy.model import Table
@@ -14,16 +14,24 @@ from yatzy.tables.service import LimitReached, Tables
 # A named event, because EventSource hides comments from the page.
 _HEARTBEAT = "event: heartbeat\ndata: {}\n\n"
 
-# The table as one line of JSON.
-Renderer = Callable[[Table], str]
+# A table as one line of JSON, given the state that the stream last sent, if that still holds.
+Renderer = Callable[[Table, Table | None], str]
+
+
+@dataclass(eq=False)
+class _Watcher:
+    """One stream. It gets a flag, not a queue, so a slow one costs nothing."""
+
+    woken: asyncio.Event = field(default_factory=asyncio.Event)
+    sent: Table | None = None
 
 
 @dataclass
 class _Channel:
-    """Those who watch one table. They get a flag, not a queue, so a slow one costs nothing."""
+    """Those who watch one table."""
 
     table: Table
-    watchers: set[asyncio.Event] = field(default_factory=set)
+    watchers: set[_Watcher] = field(default_factory=set)
     ended: bool = False
 
     def show(self, table: Table | None) -> None:
@@ -34,8 +42,8 @@ class _Channel:
         else:
             # A channel opens on the latest state, while older news may still be on its way.
             return
-        for changed in self.watchers:
-            changed.set()
+        for watcher in self.watchers:
+            watcher.woken.set()
 
 
 class Hub:
@@ -61,8 +69,9 @@ class Hub:
     def redraw(self) -> None:
         """Send every stream its state again, for something around the tables has changed."""
         for channel in self._channels.values():
-            for changed in channel.watchers:
-                changed.set()
+            for watcher in channel.watchers:
+                watcher.sent = None
+                watcher.woken.set()
 
     def stream(self, table: Table, render: Renderer) -> Response:
         """The response that follows a table."""
@@ -70,28 +79,29 @@ class Hub:
 
     async def serve(self, table: Table, render: Renderer, receive: Receive, send: Send) -> None:
         """Send states until either end stops. Raises `LimitReached` if there are too many."""
-        changed = asyncio.Event()
-        channel = self._join(table, changed)
+        watcher = _Watcher()
+        channel = self._join(table, watcher)
         hung_up = asyncio.create_task(_until_disconnect(receive))
-        hung_up.add_done_callback(lambda _: changed.set())
+        hung_up.add_done_callback(lambda _: watcher.woken.set())
+        beating = asyncio.create_task(_beat(watcher, self._heartbeat_seconds))
         try:
             # `x-accel-buffering` keeps nginx from holding events back.
             headers = [(b"content-type", b"text/event-stream"), (b"x-accel-buffering", b"no")]
             await send({"type": "http.response.start", "status": 200, "headers": headers})
-            changed.set()
-            while True:
-                fresh = await _within(self._heartbeat_seconds, changed)
-                if channel.ended or hung_up.done():
-                    break
-                changed.clear()
-                text = f"data: {render(channel.table)}\n\n" if fresh else _HEARTBEAT
+            while not (channel.ended or hung_up.done()):
+                watcher.woken.clear()
+                sent, watcher.sent = watcher.sent, channel.table
+                is_news = sent is not channel.table
+                text = f"data: {render(channel.table, sent)}\n\n" if is_news else _HEARTBEAT
                 await send({"type": "http.response.body", "body": text.encode(), "more_body": True})
+                await watcher.woken.wait()
             await send({"type": "http.response.body"})
         finally:
             hung_up.cancel()
-            self._leave(channel, changed)
+            beating.cancel()
+            self._leave(channel, watcher)
 
-    def _join(self, table: Table, changed: asyncio.Event) -> _Channel:
+    def _join(self, table: Table, watcher: _Watcher) -> _Channel:
         # The table may have moved on while the request was on its way here.
         latest = self._tables.peek(table.id) or table
         channel = self._channels.get(table.id) or _Channel(latest, ended=self._closed)
@@ -100,12 +110,12 @@ class Hub:
         if len(channel.watchers) >= self._most_per_table:
             raise LimitReached("too_many_streams", limit=self._most_per_table)
         self._channels[table.id] = channel
-        channel.watchers.add(changed)
+        channel.watchers.add(watcher)
         self._streams += 1
         return channel
 
-    def _leave(self, channel: _Channel, changed: asyncio.Event) -> None:
-        channel.watchers.remove(changed)
+    def _leave(self, channel: _Channel, watcher: _Watcher) -> None:
+        channel.watchers.remove(watcher)
         self._streams -= 1
         if not channel.watchers and self._channels.get(channel.table.id) is channel:
             del self._channels[channel.table.id]
@@ -128,11 +138,10 @@ class _Stream(Response):
         await self._hub.serve(*self._subject, receive, send)
 
 
-async def _within(seconds: float, event: asyncio.Event) -> bool:
-    with suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            await event.wait()
-    return event.is_set()
+async def _beat(watcher: _Watcher, seconds: float) -> None:
+    while True:
+        await asyncio.sleep(seconds)
+        watcher.woken.set()
 
 
 async def _until_disconnect(receive: Receive) -> None:

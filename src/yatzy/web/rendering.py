@@ -1,18 +1,17 @@
 """Jinja, and the answer that a template makes."""
 
 import re
-from collections.abc import MutableMapping
+from collections.abc import Callable, MutableMapping
 from functools import cache, lru_cache
+from importlib import import_module
 from types import CodeType
-from typing import Any
+from typing import Any, Protocol, cast
 
-from fastapi import Response
-from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from jinja2.bccache import Bucket, BytecodeCache
 from markupsafe import Markup
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from yatzy.coach import wording
 from yatzy.engine import FACES, PRESETS, YATZY
 from yatzy.engine.boxes import picture
 from yatzy.i18n import LANGUAGES, Language, Words
@@ -22,6 +21,10 @@ from yatzy.web.site import Visit
 
 # By template name. The languages share these, and the phone app is built with them all.
 COMPILED_TEMPLATES: dict[str, CodeType | None] = {}
+
+
+# For a drawing of a table. Its devices are drawn for one after another, and so get the same one.
+shared = lru_cache(maxsize=32)
 
 
 class _SharedCode(BytecodeCache):
@@ -41,6 +44,13 @@ def _qr_code(link: str) -> Markup:
 
     code = segno.make(link, micro=False)
     return Markup(code.svg_inline(omitsize=True, border=3, light="#fff", svgclass="qr"))
+
+
+class _Wording:
+    """The coach's sentences, which load when a template first uses one."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(import_module("yatzy.coach.wording"), name)
 
 
 class _Environment(Environment):
@@ -70,7 +80,7 @@ def _environment(language: Language) -> Environment:
         "FACES": FACES,
         "PRESETS": PRESETS,
         "YATZY": YATZY,
-        "wording": wording,
+        "wording": _Wording(),
         "local": local,
         "day_of": day_of,
         "picture": picture,
@@ -91,6 +101,16 @@ def compile_templates() -> None:
 def render(words: Words, template: str, **values: Any) -> str:
     """A template's HTML in one language."""
     return _environment(words.language).get_template(template).render(values)
+
+
+class _Macros(Protocol):
+    def __getattr__(self, name: str) -> Callable[..., Markup]: ...
+
+
+@cache
+def macros(words: Words, template: str) -> _Macros:
+    """A template's macros in one language."""
+    return cast(_Macros, _environment(words.language).get_template(template).module)
 
 
 def page(visit: Visit, template: str, *, status: int | None = None, **values: Any) -> Response:

@@ -63,13 +63,12 @@ async def _database(visit: AVisit) -> Database:
 
 
 async def _table(table_id: str, visit: AVisit) -> Table:
-    tables = visit.site.tables
-    return tables.peek(table_id) or await visit.blocking(tables.get, table_id)
+    # `table_id` is here for the API's description.
+    return await visit.table()
 
 
 async def _table_if_any(visit: AVisit) -> Table | None:
-    table_id = visit.request.path_params.get("table_id")
-    return await _table(table_id, visit) if table_id else None
+    return await visit.table() if "table_id" in visit.request.path_params else None
 
 
 async def _past_game(game_id: str, visit: AVisit) -> Table:

@@ -4,17 +4,15 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from fastapi import Request
+from starlette.requests import Request
 
 from yatzy.coach.coaching import Coaching
 from yatzy.engine import Roller, fair_roll
 from yatzy.history.backup_service import BackupService
-from yatzy.history.drafts import Drafts
-from yatzy.history.importing import Importer
 from yatzy.i18n import Words
 from yatzy.model import Table
 from yatzy.runner import Given, Runner, Value
@@ -26,6 +24,11 @@ from yatzy.tables.hints import Hints
 from yatzy.tables.service import MAX_NEW_TABLES_A_DAY, Tables
 from yatzy.web.live import Hub
 from yatzy.web.screens import Screens
+
+# These load with the first import, to keep the file formats out of a phone's start.
+if TYPE_CHECKING:
+    from yatzy.history.drafts import Drafts
+    from yatzy.history.importing import Importer
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,9 +55,7 @@ class Site:
         self.runner = runner
         self.loader = Loader(database)
         self.tables = Tables(self.loader, settings.roller, settings.new_tables_a_day)
-        self.importer = Importer(self.loader, runner)
         self.backups = BackupService(self.loader, runner)
-        self.drafts = Drafts(self.importer)
         self.coach = Coaching(runner)
         self.hints = Hints(self.tables, self.coach, runner)
         self.screens = Screens()
@@ -64,6 +65,20 @@ class Site:
         self._computers = ComputerPlayers(
             self.tables, self.coach, runner, settings.computer_seconds
         )
+
+    @cached_property
+    def importer(self) -> "Importer":
+        """Reads files and stores their games. Use it on the app's event loop only."""
+        from yatzy.history.importing import Importer
+
+        return Importer(self.loader, self.runner)
+
+    @cached_property
+    def drafts(self) -> "Drafts":
+        """The upload that someone is looking at. Use it on the app's event loop only."""
+        from yatzy.history.drafts import Drafts
+
+        return Drafts(self.importer)
 
     def open(self) -> None:
         """Start following the tables. Call it on the event loop that runs the app."""
@@ -84,7 +99,8 @@ class Site:
         """End the streams, the computers' turns and any solve. Call it on the same loop."""
         self.tables.listeners.clear()
         self.hub.close()
-        self.drafts.close()
+        if "drafts" in vars(self):
+            self.drafts.close()
         self.backups.close()
         self._computers.close()
         self.coach.close()
@@ -141,6 +157,11 @@ class Visit:
     ) -> Value:
         """Have the host run work that may wait for the disk."""
         return await self.site.runner.blocking(work, *args, **kwargs)
+
+    async def table(self) -> Table:
+        """The table that the address names. Raises as `Tables.get`."""
+        tables, table_id = self.site.tables, self.request.path_params["table_id"]
+        return tables.peek(table_id) or await self.blocking(tables.get, table_id)
 
     def require_household(self) -> None:
         """Raises `Forbidden` for anyone else."""

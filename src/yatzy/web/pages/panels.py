@@ -1,15 +1,18 @@
 """What opens on top of a table: the menu, the players, and the questions that it asks first."""
 
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import Response
+from fastapi import Form, Response
 
 from yatzy.engine import IllegalMove
 from yatzy.model import ANIMALS, COLOURS, game_at
-from yatzy.tables.access import require_mover, require_seat
+from yatzy.tables.access import APP, Sender, require_mover, require_seat
+from yatzy.tables.lobby import Abandon
 from yatzy.tables.players import looks_taken
-from yatzy.web.rendering import page
+from yatzy.tables.service import StaleVersion
+from yatzy.web.rendering import page, redirect
 from yatzy.web.routing import ATable, AVisit, Router
 from yatzy.web.views.boxes import cells
 from yatzy.web.views.menu import Menu
@@ -88,3 +91,20 @@ def confirm_abandon(table: ATable, visit: AVisit) -> Response:
     if table.abandoned:
         raise IllegalMove("abandoned")
     return page(visit, "table/abandon.html", table=table)
+
+
+@router.post("/abandon")
+def abandon(
+    table: ATable,
+    visit: AVisit,
+    game: Annotated[str, Form()],
+    sure: Annotated[bool, Form()] = False,
+) -> Response:
+    """Drop a game at once, unless it has entries and nobody has confirmed."""
+    visit.require_household()
+    back = f"/?abandoned={'game' if table.game else 'lobby'}"
+    # The start page may be out of date: the game may have entries by now, or be a new one.
+    if table.game_id == game and (sure or not table.has_entries):
+        with suppress(StaleVersion):
+            table = visit.site.tables.execute(table.id, Sender(APP, is_tap=True), Abandon.at(table))
+    return redirect(back if table.abandoned else f"/t/{table.id}/abandon")

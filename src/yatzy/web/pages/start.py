@@ -1,12 +1,12 @@
 """The start page: names, dice, go."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Any, Literal
 
-from fastapi import Form, Query, Response
 from pydantic import BaseModel, Field
+from starlette.datastructures import ImmutableMultiDict
+from starlette.responses import Response
 
 from yatzy.engine import MAX_PLAYERS, InvalidInput, Mode, Rules, YatzyError
 from yatzy.history.queries import games_on_offer, last_played
@@ -14,23 +14,18 @@ from yatzy.model import Table
 from yatzy.records.model import LEVELS, Level, Participant
 from yatzy.records.names import name_key
 from yatzy.store import games
-from yatzy.tables.access import APP, Sender
 from yatzy.tables.evening import as_last_time
 from yatzy.tables.lobby import (
-    Abandon,
     new_table,
     next_players,
     real_dice_rules,
     rules_with_real_dice,
 )
 from yatzy.tables.players import computer_for
-from yatzy.tables.service import StaleVersion
+from yatzy.web.direct import route, validating
 from yatzy.web.errors import status_of
 from yatzy.web.rendering import page, redirect
-from yatzy.web.routing import ATable, AVisit, Router
 from yatzy.web.site import Visit
-
-router = Router()
 
 _GAMES_OFFERED = 2
 
@@ -100,8 +95,7 @@ def _guest_page(visit: Visit) -> Response:
     return page(visit, "guest.html", status=403, tables=tables)
 
 
-@router.get("/")
-def start_page(visit: AVisit, lineup: Annotated[Lineup, Query()]) -> Response:
+def start_page(visit: Visit, lineup: Lineup) -> Response:
     """The form for a new game, and the unfinished ones."""
     if not visit.is_household:
         return _guest_page(visit)
@@ -115,8 +109,7 @@ def start_page(visit: AVisit, lineup: Annotated[Lineup, Query()]) -> Response:
     return _start_page(visit, lineup, given)
 
 
-@router.post("/")
-def open_table(visit: AVisit, lineup: Annotated[Lineup, Form()]) -> Response:
+def open_table(visit: Visit, lineup: Lineup) -> Response:
     """Open a table, or show the form again with what is wrong."""
     visit.require_household()
     names, last = [name for name in lineup.name if name.strip()], last_played(visit.site.loader)
@@ -136,18 +129,18 @@ def open_table(visit: AVisit, lineup: Annotated[Lineup, Form()]) -> Response:
     return redirect(f"/t/{table.id}")
 
 
-@router.post("/t/{table_id}/abandon")
-def abandon(
-    table: ATable,
-    visit: AVisit,
-    game: Annotated[str, Form()],
-    sure: Annotated[bool, Form()] = False,
-) -> Response:
-    """Drop a game at once, unless it has entries and nobody has confirmed."""
-    visit.require_household()
-    back = f"/?abandoned={'game' if table.game else 'lobby'}"
-    # The start page may be out of date: the game may have entries by now, or be a new one.
-    if table.game_id == game and (sure or not table.has_entries):
-        with suppress(StaleVersion):
-            table = visit.site.tables.execute(table.id, Sender(APP, is_tap=True), Abandon.at(table))
-    return redirect(back if table.abandoned else f"/t/{table.id}/abandon")
+def _lineup_in(fields: ImmutableMultiDict[str, Any]) -> Lineup:
+    with validating():
+        return Lineup.model_validate({**fields, "name": fields.getlist("name")})
+
+
+async def _get(visit: Visit) -> Response:
+    return await visit.blocking(start_page, visit, _lineup_in(visit.request.query_params))
+
+
+async def _post(visit: Visit) -> Response:
+    async with visit.request.form() as form:
+        return await visit.blocking(open_table, visit, _lineup_in(form))
+
+
+routes = [route("GET", "/", _get), route("POST", "/", _post)]

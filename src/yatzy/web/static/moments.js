@@ -52,7 +52,7 @@ export function mountMoments({ later }, sound) {
     }
     lastMove = move;
     clear();
-    if (!moment || document.hidden) return;
+    if (!move || document.hidden) return;
     const isRoll = cue === "rattle";
     const [cheer, handover] = [one(".cheer", moment.content), one(".handover", moment.content)];
     sound.play(isRoll ? "rattle" : "pencil");

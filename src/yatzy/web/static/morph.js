@@ -6,9 +6,17 @@ export function parse(html) {
   return template.content;
 }
 
+// The table after news from the app, which has either all its `html` or the `regions` that changed.
+export function updated(known, { version, html, regions }) {
+  if (html) return { version, content: parse(html) };
+  for (const region of [...parse(regions).children]) known.content.getElementById(region.id).replaceWith(region);
+  return { version, content: known.content };
+}
+
 export function morph(node, wanted) {
+  if (node.isEqualNode(wanted)) return;
   if (node.nodeType !== Node.ELEMENT_NODE) {
-    if (node.nodeValue !== wanted.nodeValue) node.nodeValue = wanted.nodeValue;
+    node.nodeValue = wanted.nodeValue;
     return;
   }
   // What was fetched to fill a placeholder stays, for as long as the placeholder keeps its id.

@@ -3,6 +3,7 @@
 
 const RETRY_MS = 1000;
 const PATIENCE_MS = 6000;
+const STREAM_MS = 400;
 
 // `crypto.randomUUID` is missing on a home network's plain http.
 const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
@@ -13,6 +14,13 @@ export class Outbox {
     this.waiting = remembered(url);
   }
 
+  // The table's stream has brought this version.
+  heard(version) {
+    this.streamed = version;
+    this.isStreamLate = false;
+    this.onHeard?.();
+  }
+
   send(route, command, version) {
     this.waiting.push({ route, body: { ...command, id: newId(), version } });
     remember(this.url, this.waiting);
@@ -21,7 +29,12 @@ export class Outbox {
 
   async drain() {
     while (this.waiting.length) {
-      const answer = await this.deliver(this.waiting[0]);
+      let answer = await this.deliver(this.waiting[0], this.isStreamLate);
+      // The stream may be dead, or held up by a proxy. Sent again, a command just gives the table.
+      if (!(answer.error || answer.html || (await this.isStreamed(answer.version)))) {
+        this.isStreamLate = true;
+        answer = await this.deliver(this.waiting[0], true);
+      }
       // What was queued behind a refused command counted on it.
       const [sent] = this.waiting.splice(0, answer.error ? Infinity : 1);
       remember(this.url, this.waiting);
@@ -31,14 +44,22 @@ export class Outbox {
     }
   }
 
-  async deliver({ route, body }) {
+  isStreamed(version) {
+    return new Promise((resolve) => {
+      this.onHeard = () => this.streamed >= version && resolve(true);
+      this.onHeard();
+      this.page.later(STREAM_MS, () => resolve(false));
+    });
+  }
+
+  async deliver({ route, body }, wantsTable) {
     const { fetch, later, pause, unlessLeft } = this.page;
     for (;;) {
       const patience = new AbortController();
       const timers = [later(RETRY_MS, this.onDelay), later(PATIENCE_MS, () => patience.abort())];
       try {
         // Leaving the page does not call the request back, for the tap must still count.
-        const request = fetch(`${this.url}/${route}`, {
+        const request = fetch(`${this.url}/${route}${wantsTable ? "?draw" : ""}`, {
           method: "POST",
           headers: { "Content-Type": "application/json" },
           body: JSON.stringify(body),

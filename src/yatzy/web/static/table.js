@@ -3,7 +3,7 @@
 import { all, one } from "./dom.js";
 import { mountKeys, mountTaps } from "./input.js";
 import { mountMoments } from "./moments.js";
-import { morphChildren, parse } from "./morph.js";
+import { morphChildren, parse, updated } from "./morph.js";
 import { Outbox } from "./outbox.js";
 import { mount as mountPage } from "./page.js";
 import { closeDialogs, mountPanels } from "./panels.js";
@@ -41,20 +41,26 @@ export function mount(host) {
   const showCall = (text) => (document.title = text ? `${text} ${plainTitle}` : plainTitle);
 
   // A new stream's first state is the truth even if it is older: a backup may have been restored.
-  function receive(state, isFirst, isAnswer) {
-    if (state.html && (isFirst || state.version >= newest.version)) newest = state;
+  function receive(state, isFirst) {
+    const isNews = state.html ? isFirst || state.version >= newest.version : state.version === newest.version + 1;
+    if (isNews) newest = updated(newest, state);
+    outbox.heard(newest.version);
+    show();
+  }
+
+  function show(hasJustSent) {
     // While our own taps are on their way, the page is ahead of the server.
-    if (newest.html && !outbox.waiting.length && !moments.isHeldBack()) draw(newest, isAnswer);
+    if (newest.content && !outbox.waiting.length && !moments.isHeldBack()) draw(newest, hasJustSent);
   }
 
   for (const type of ["pointerdown", "click", "keydown"]) listen(window, type, moments.hurry, true);
 
-  function draw({ version, html }, hasJustSent) {
+  function draw({ version, content }, hasJustSent) {
     const before = stage();
     const askedBefore = one(".asking")?.id;
     const hadFocus = live.contains(document.activeElement);
-    const fresh = parse(html);
-    moments.play(fresh, () => receive({}));
+    const fresh = content.cloneNode(true);
+    moments.play(fresh, show);
     morphChildren(live, fresh);
     keepMessage();
     if (live.dataset.version !== String(version)) live.dataset.version = version;
@@ -114,7 +120,8 @@ export function mount(host) {
       }
       // A name that is refused stays in its panel, to be put right.
       if (!answer.error && ["rename", "take_seat", "screen"].includes(command.type)) closeDialogs();
-      receive(answer, false, true);
+      if (answer.html && answer.version >= newest.version) newest = updated(newest, answer);
+      show(true);
     },
   });
 
@@ -136,6 +143,7 @@ export function mount(host) {
     if (command.type === "hold") return;
     const box = !["correct", "swap"].includes(command.type) && one(`#box-${command.box}`);
     (box || source).classList.add("pending");
+    if (command.type === "roll") one("#rolled")?.classList.add("shaken");
     if (box && "points" in command) one(".points", box).textContent = command.points;
   }
 
@@ -170,6 +178,7 @@ export function mount(host) {
     onState: receive,
     onTouch(state) {
       isInTouch = state;
+      if (!isInTouch) outbox.isStreamLate = true;
       showConnection();
     },
   });

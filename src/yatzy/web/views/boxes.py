@@ -1,6 +1,5 @@
 """One player's boxes: filled, on offer, or barred and why. Also the values to pick for one."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import product
@@ -12,7 +11,7 @@ from yatzy.engine import FACES, Box, Dice, HouseRule, IllegalMove, Pad, Rules, h
 from yatzy.engine.patterns import Groups
 from yatzy.i18n import Words
 from yatzy.model import Look, Table, game_at
-from yatzy.web.rendering import render
+from yatzy.web.rendering import macros, render, shared
 
 # Beside the upper section and its tally there is room for this many boxes.
 _BOXES_IN_A_COLUMN = 9
@@ -90,47 +89,24 @@ class Total(NamedTuple):
 def boxes_html(
     words: Words, table: Table, seat: int, *, may_tap: bool, written: str = ""
 ) -> Markup:
-    """A player's boxes, with what their dice would give. `written` has just been filled.
+    """A player's boxes, with what their dice would give. `written` has just been filled."""
+    inside = _draw(words, table, seat, written)
+    return macros(words, "table/parts.html").boxes(table.seats[seat], seat, may_tap, inside)
 
-    The drawing is cached by what it shows, so the devices at a table share it.
-    """
+
+@shared
+def _draw(words: Words, table: Table, seat: int, written: str) -> Markup:
     game, seats = game_at(table), table.seats
     player = game.players[seat]
-    totals = tuple(
+    pad, hides_upper = player.pad, table.hides_upper(player.pad)
+    totals = [
         Total(seats[n].who.name, seats[n].look, game.players[n].pad.total, is_own=n == seat)
         for n in game.order
         if game.players[n].is_ranked and not table.totals_are_hidden
-    )
-    return _draw(
-        words,
-        player.pad,
-        player.turn.dice,
-        totals,
-        virtual=player.virtual,
-        written=written,
-        hides_upper=table.hides_upper(player.pad),
-        seat=seat,
-        name=seats[seat].who.name,
-        look=seats[seat].look,
-        may_tap=may_tap,
-    )
-
-
-@lru_cache(maxsize=128)
-def _draw(
-    words: Words,
-    pad: Pad,
-    dice: Dice,
-    totals: tuple[Total, ...],
-    *,
-    virtual: bool,
-    written: str,
-    hides_upper: bool,
-    **values: Hashable,
-) -> Markup:
+    ]
     buttons = [
-        BoxButton(cell, *_tap_on(cell, virtual, words), is_new=cell.box.id == written)
-        for cell in cells(pad, dice)
+        BoxButton(cell, *_tap_on(cell, player.virtual, words), is_new=cell.box.id == written)
+        for cell in cells(pad, player.turn.dice)
     ]
     lower = [button for button in buttons if not button.cell.box.is_upper]
     is_crowded = len(totals) > 2
@@ -148,7 +124,6 @@ def _draw(
             (total, not (lower and is_crowded) and len(total.name) <= _LONGEST_NAME_BY_TOTAL)
             for total in totals
         ],
-        **values,
     )
     return Markup(html)
 

@@ -1,6 +1,8 @@
 """What the very last move is worth: a sound, a cheer, and handing over. moments.js plays it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -8,10 +10,11 @@ from markupsafe import Markup
 from yatzy.engine import YATZY, Dice, Game, Pad, Rules
 from yatzy.engine.events import Rolled, Scored
 from yatzy.i18n import Words
-from yatzy.model import Look, game_at
+from yatzy.model import Look, Table
+from yatzy.web.rendering import macros, shared
 from yatzy.web.views.boxes import boxes_html
-from yatzy.web.views.table import Heading, TableView
-from yatzy.web.views.turn import whose_turn
+from yatzy.web.views.table import Heading
+from yatzy.web.views.turn import TurnView, turn_view
 
 
 class Cheer(NamedTuple):
@@ -48,35 +51,43 @@ class Moment:
         return bool(self.cheer and self.handover and self.handover.is_to_computer)
 
 
-def moment(view: TableView) -> Moment | None:
+@shared
+def moment_html(words: Words, table: Table, is_mine: bool, is_called: bool, on_tv: bool) -> Markup:
+    """`is_mine` and `is_called` are about the turn that follows the move, as in `TurnView`."""
+    moment = _moment(words, table, partial(turn_view, words, table, is_mine, is_called), on_tv)
+    return macros(words, "table/moment.html").moment(moment, on_tv)
+
+
+def _moment(
+    words: Words, table: Table, next_turn: Callable[[], TurnView], on_tv: bool
+) -> Moment | None:
     """None unless the very last move was a roll or an entry."""
-    table, game = view.table, view.table.game
+    game = table.game
     if not (game and game.events and isinstance(event := game.events[-1], Rolled | Scored)):
         return None
-    if isinstance(event, Rolled):
-        sound, handover = "rattle", None
-    else:
-        sound, handover = "win" if game.is_over else "pencil", _handover(view, event)
+    sound = "rattle" if isinstance(event, Rolled) else "win" if game.is_over else "pencil"
+    handover = None
+    if isinstance(event, Scored) and game.current not in (None, event.seat):
+        handover = _handover(words, event, next_turn(), on_tv)
     key, look = f"{table.game_id} {len(game.events)}", table.seats[event.seat].look
-    return Moment(key, sound, look, _cheer(game, event, view.words), handover)
+    return Moment(key, sound, look, _cheer(game, event, words), handover)
 
 
-def _handover(view: TableView, scored: Scored) -> Handover | None:
-    table, words, game = view.table, view.words, game_at(view.table)
-    if game.is_over or table.is_deserted or game.current == scored.seat:
+def _handover(words: Words, scored: Scored, turn: TurnView, on_tv: bool) -> Handover | None:
+    table, game = turn.table, turn.game
+    if table.is_deserted:
         return None
-    next_seat, next_player = game.in_turn()
     key = "table.points_in" if scored.points else "table.struck_short"
     entry = words(key, points=scored.points, box=game.rules.box(scored.box))
     boxes = None
-    if not view.viewer.on_tv:
-        boxes = boxes_html(words, table, scored.seat, written=scored.box, may_tap=view.acts)
+    if not on_tv:
+        boxes = boxes_html(words, table, scored.seat, written=scored.box, may_tap=turn.is_mine)
     return Handover(
         scorer=Heading(table.names[scored.seat], entry, table.seats[scored.seat].look),
-        next_player=whose_turn(view),
+        next_player=turn.heading,
         boxes=boxes,
-        dice=(scored.dice or ()) if next_player.virtual else (),
-        is_to_computer=bool(table.seats[next_seat].who.computer),
+        dice=(scored.dice or ()) if turn.player.virtual else (),
+        is_to_computer=bool(turn.who.computer),
     )
 
 

@@ -1,12 +1,7 @@
-"""Everyone's pads side by side, as HTML.
-
-It is cached by what it shows. The devices at a table then share one drawing, and most moves need
-no new one.
-"""
+"""Everyone's pads side by side, as HTML."""
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -14,7 +9,7 @@ from markupsafe import Markup
 from yatzy.engine import MAX_PLAYERS, Box, Pad, Player, house_rule_behind
 from yatzy.i18n import Words
 from yatzy.model import Look, Table, game_at
-from yatzy.web.rendering import render
+from yatzy.web.rendering import render, shared
 
 # All in em. scorecard.css has a class `need-N` for each of these widths.
 _WIDTHS = (16, 18, 19, 20, 21, 22, 24, 26, 29, 32, 36, 42, 50, 99)
@@ -52,13 +47,10 @@ class GridRow(NamedTuple):
     kind: str = ""
 
 
+@shared
 def scorecard_html(words: Words, table: Table) -> Markup:
     """The grid, with a star on each entry that a house rule is behind. Raises as `game_at`."""
-    return _draw(words, _columns(table), table.totals_are_hidden)
-
-
-@lru_cache(maxsize=128)
-def _draw(words: Words, columns: tuple[Column, ...], hides_totals: bool) -> Markup:
+    columns, hides_totals = _columns(table), table.totals_are_hidden
     rules = columns[0].pad.rules
     starred = {
         (column.seat, entry.box): rule

@@ -1,21 +1,23 @@
 """The part of a table's page that changes: a template for each stage, and one for a TV."""
 
 import json
+from dataclasses import replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from markupsafe import Markup
 
 from yatzy.engine import Mode, Rules
+from yatzy.engine.events import Held, Rolled
 from yatzy.i18n import Words
 from yatzy.model import Look, Seat, Table, Terms, game_at
-from yatzy.tables.evening import rolls_off_by_hand
+from yatzy.tables.evening import is_untouched, rolls_off_by_hand
 from yatzy.tables.lobby import rules_with_real_dice, waiting_for
-from yatzy.web.rendering import render
-from yatzy.web.views.moments import moment
+from yatzy.web.rendering import macros, render, shared
+from yatzy.web.views.moments import moment_html
 from yatzy.web.views.seats import SeatsView
 from yatzy.web.views.table import Heading, TableView
-from yatzy.web.views.turn import TrayView, TurnView
+from yatzy.web.views.turn import TrayView, TurnView, turn_view
 
 # A TV makes room for more boxes, players or house rules than these.
 _USUAL_BOXES, _USUAL_PLAYERS, _USUAL_RULES = 15, 5, 4
@@ -24,13 +26,13 @@ _USUAL_BOXES, _USUAL_PLAYERS, _USUAL_RULES = 15, 5, 4
 def stage_html(view: TableView) -> Markup:
     """The table as it stands, for one device."""
     table, words = view.table, view.words
-    values: dict[str, object] = {"seating": SeatsView(view), "moment": moment(view)}
+    values: dict[str, object] = {"seating": SeatsView(view), "moment": _moment(view)}
     match table.status:
         case "lobby":
             heading = Heading(words("lobby.title"), words(f"mode.{table.mode}"))
             values["lobby"] = LobbyView(view)
         case "playing":
-            turn = TurnView(view)
+            turn = _turn(view)
             heading, values["turn"], values["tray"] = turn.heading, turn, TrayView(view, turn)
         case "finished":
             heading, values["ranking"] = Heading(words("result.over")), ranking(table, words)
@@ -42,9 +44,47 @@ def stage_html(view: TableView) -> Markup:
     return Markup(render(words, template, view=view, table=table, heading=heading, **values))
 
 
-def stage_json(view: TableView) -> str:
-    """The same with its version, as the page's script is sent it."""
-    return json.dumps({"version": view.table.version, "html": stage_html(view)})
+def stage_json(view: TableView, shown: Table | None = None) -> str:
+    """The same with its version, as the page's script is sent it.
+
+    A device that has been `shown` the version before may need only the regions that differ.
+    """
+    version, move = view.table.version, shown and _move_within_turn(shown, view.table)
+    if move and not view.viewer.on_tv:
+        return json.dumps({"version": version, "regions": "".join(_regions(view, move))})
+    return json.dumps({"version": version, "html": stage_html(view)})
+
+
+@shared
+def _move_within_turn(before: Table, after: Table) -> Held | Rolled | None:
+    """The roll or hold that is all that has happened. It is never a game's first move."""
+    if not (before.game and after.game and after.version == before.version + 1):
+        return None
+    events = after.game.events[len(before.game.events) :]
+    moves = [event for event in events if isinstance(event, Held | Rolled)]
+    # Any move can put a request out of date.
+    if not moves or len(moves) < len(events) or before.requests or is_untouched(before):
+        return None
+    return moves[-1] if replace(after, game=before.game, version=before.version) == before else None
+
+
+def _regions(view: TableView, move: Held | Rolled) -> list[Markup]:
+    turn, is_roll = _turn(view), isinstance(move, Rolled)
+    regions = [turn.dice_html, _moment(view)]
+    if is_roll or view.acts:
+        tray, draw = TrayView(view, turn), macros(view.words, "table/regions.html")
+        regions += [draw.controls(view, turn, tray), draw.second_thoughts(turn)]
+        if is_roll:
+            regions += [draw.spoken(turn), draw.notes(view, turn, tray), turn.boxes_html]
+    return regions
+
+
+def _turn(view: TableView) -> TurnView:
+    return turn_view(view.words, view.table, view.acts, view.is_called)
+
+
+def _moment(view: TableView) -> Markup:
+    return moment_html(view.words, view.table, view.acts, view.is_called, view.viewer.on_tv)
 
 
 def _tv_styles(view: TableView) -> dict[str, str]:

@@ -1,8 +1,8 @@
 """A table as one device sees it: what every stage of the game and every panel needs."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from markupsafe import Markup
 
@@ -10,7 +10,6 @@ from yatzy.engine import IllegalMove
 from yatzy.i18n import Words
 from yatzy.model import Look, Table, game_at
 from yatzy.records.names import name_key
-from yatzy.referee import RuleSheet, sheet
 from yatzy.tables.access import Forbidden, seats_of
 from yatzy.tables.amending import last_swap, last_to_change, taken_back
 from yatzy.tables.evening import EveningScore, evening_score, is_untouched
@@ -19,8 +18,10 @@ from yatzy.web.site import PhoneSwitch, Visit
 from yatzy.web.views.questions import Question, question_for
 from yatzy.web.views.scorecard import scorecard_html
 
+if TYPE_CHECKING:
+    from yatzy.referee import RuleSheet
+
 _SHORT_NAME = 12
-_sheet = lru_cache(maxsize=64)(sheet)
 
 
 @dataclass(frozen=True)
@@ -121,9 +122,12 @@ class TableView:
         return question_for(self.table, self.viewer.device, self.words)
 
     @cached_property
-    def sheet(self) -> RuleSheet:
+    def sheet(self) -> "RuleSheet":
         """Tonight's rules."""
-        return _sheet(self.table.rules, self.words.language, self.table.names_with_extra_roll)
+        # Imported here to keep the referee out of a phone's start.
+        from yatzy.referee import sheet
+
+        return sheet(self.table.rules, self.words.language, self.table.names_with_extra_roll)
 
     @property
     def scorecard(self) -> Markup:

@@ -8,12 +8,14 @@ from markupsafe import Markup
 from yatzy.engine import YATZY, Player
 from yatzy.engine.events import Rolled
 from yatzy.engine.patterns import Run
+from yatzy.i18n import Words
 from yatzy.model import HOST, Table, game_at
 from yatzy.tables.evening import awaits_roll_off, rolls_off_by_hand
 from yatzy.tables.news import reminders, rule_note
+from yatzy.web.rendering import macros, shared
 from yatzy.web.views.boxes import Cell, boxes_html, cells
 from yatzy.web.views.scorecard import saved_rolls
-from yatzy.web.views.seats import has_room
+from yatzy.web.views.seats import SeatsView, has_room
 from yatzy.web.views.table import Heading, TableView
 
 # More house rules than this are counted rather than named, and longer names are left out.
@@ -51,40 +53,72 @@ class RollButton(NamedTuple):
     refusal: str
 
 
-def whose_turn(view: TableView) -> Heading:
-    """The heading of a game that is on."""
-    table, words, game = view.table, view.words, game_at(view.table)
-    seat, _ = game.in_turn()
-    round_line = words("table.round", round=game.round, rounds=len(game.rules.boxes))
-    if game.is_catching_up(seat):
-        round_line += f" · {words('table.catching_up')}"
-    if table.is_deserted:
-        return Heading(words("table.deserted"), round_line)
-    title = words(
-        "table.your_turn_name" if view.is_called else "table.turn", name=table.names[seat]
-    )
-    return Heading(title, round_line, table.seats[seat].look)
+@shared
+def turn_view(words: Words, table: Table, is_mine: bool, is_called: bool) -> "TurnView":
+    """The same one for all who watch in one language."""
+    return TurnView(words, table, is_mine, is_called)
 
 
 class TurnView:
-    """What a phone and a TV both show of the turn."""
+    """What a phone and a TV both show of the turn. `is_mine` if this device plays it."""
 
-    def __init__(self, view: TableView) -> None:
-        self._view, self._words = view, view.words
-        self.game = game_at(view.table)
+    def __init__(self, words: Words, table: Table, is_mine: bool, is_called: bool) -> None:
+        self._words, self._is_called = words, is_called
+        self.table, self.is_mine = table, is_mine
+        self.game = game_at(table)
         self.seat, self.player = self.game.in_turn()
-        self.who = view.table.seats[self.seat].who
-        self.heading = whose_turn(view)
-        self.rule_note = rule_note(self.player, view.words)
+        self.who = table.seats[self.seat].who
+        has_rolled = is_mine and bool(self.player.turn.dice)
+        self.has_stars = has_rolled and self.who.hints_allowed
         # What this device would lose by rolling again.
-        self.prize = _prize(self.player) if view.acts and self.player.turn.dice else None
+        self.prize = _prize(self.player) if has_rolled else None
         self.has_yatzy = self.prize is not None and self.prize.box.id == YATZY
+        self.can_spoil_prize = bool(self.prize and self.player.turn.rolls_left)
+
+    @cached_property
+    def heading(self) -> Heading:
+        """Whose turn it is, and in which round."""
+        words, game = self._words, self.game
+        round_line = words("table.round", round=game.round, rounds=len(game.rules.boxes))
+        if game.is_catching_up(self.seat):
+            round_line += f" · {words('table.catching_up')}"
+        if self.table.is_deserted:
+            return Heading(words("table.deserted"), round_line)
+        title = words(
+            "table.your_turn_name" if self._is_called else "table.turn", name=self.who.name
+        )
+        return Heading(title, round_line, self.table.seats[self.seat].look)
+
+    @cached_property
+    def rule_note(self) -> str:
+        """The rules that are shaping this move."""
+        return rule_note(self.player, self._words)
+
+    @cached_property
+    def reminders(self) -> str:
+        """With real dice, the rules that only the players can enforce."""
+        return " · ".join(reminders(self.player, self._words))
+
+    @property
+    def shows_dice(self) -> bool:
+        """Real dice are on the screen only in the roll for who begins."""
+        return self.player.virtual or bool(self.roll_off)
+
+    @cached_property
+    def dice_html(self) -> Markup:
+        """The dice, or the reminders in their place."""
+        return macros(self._words, "table/regions.html").dice(self)
+
+    @cached_property
+    def boxes_html(self) -> Markup:
+        """The boxes of the player in turn."""
+        return boxes_html(self._words, self.table, self.seat, may_tap=self.is_mine)
 
     @cached_property
     def roll_off(self) -> dict[int, list[int]]:
         """Each seat's dice in the roll for who begins, until the game's first roll."""
         faces: dict[int, list[int]] = {}
-        for rolls in () if self.game.events else self._view.table.roll_off:
+        for rolls in () if self.game.events else self.table.roll_off:
             for seat, face in rolls:
                 faces.setdefault(seat, []).append(face)
         return faces
@@ -108,7 +142,7 @@ class TurnView:
         """Whether a finger points at the dice, to teach a first turn how to keep one."""
         turn = self.player.turn
         is_first_choice = not (turn.held or self.player.pad.entries or self.prize)
-        return self._view.acts and bool(turn.dice and turn.rolls_left) and is_first_choice
+        return self.is_mine and bool(turn.dice and turn.rolls_left) and is_first_choice
 
     def _die(self, place: int) -> Die:
         turn, words = self.player.turn, self._words
@@ -134,18 +168,19 @@ class TrayView:
         self._view, self._turn, self._table, self._words = view, turn, view.table, view.words
         self._player, self._dice = turn.player, turn.player.turn.dice
         self.style = ("" if turn.player.virtual else "by-hand") if view.acts else "watched"
-        self.has_stars = view.acts and turn.who.hints_allowed and bool(self._dice)
-        self.shows_dice = turn.player.virtual or bool(turn.roll_off)
         self.asks_who_begins = view.may_start_over and rolls_off_by_hand(view.table)
-        self.names_fit = sum(len(name) + 2 for name in view.table.names) <= _ROOM_FOR_NAMES
         self.occasion = view.table.occasion if view.may_start_over else None
         self.offers_board = view.acts and turn.player.virtual
-        self.can_spoil_prize = bool(turn.prize and turn.player.turn.rolls_left)
 
     @property
-    def boxes(self) -> Markup:
-        """The boxes of the player in turn."""
-        return boxes_html(self._words, self._table, self._turn.seat, may_tap=self._view.acts)
+    def names_fit(self) -> bool:
+        """Whether the buttons for who begins have room for the names."""
+        return sum(len(name) + 2 for name in self._table.names) <= _ROOM_FOR_NAMES
+
+    @property
+    def seating(self) -> SeatsView:
+        """For a device that has yet to sit down."""
+        return SeatsView(self._view)
 
     @property
     def not_yours(self) -> str:
@@ -204,11 +239,6 @@ class TrayView:
         if len(rules.house_rules) > _RULES_NAMED:
             return words("table.many_rules", game=words.base(rules), count=len(rules.house_rules))
         return words.ruleset(rules)
-
-    @cached_property
-    def reminders(self) -> str:
-        """With real dice, the rules that only the players can enforce."""
-        return " · ".join(reminders(self._player, self._words))
 
     @cached_property
     def leavers(self) -> list[int]:
