@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import combinations_with_replacement
 
-from yatzy.engine.errors import IllegalMove, InvalidInput
+from yatzy.engine.errors import ITERABLES, IllegalMove, InvalidInput
 
 Dice = tuple[int, ...]
 Places = tuple[int, ...]
@@ -31,11 +31,12 @@ def parse_dice(text: str) -> Dice:
 
 def check_dice(dice: Iterable[int], count: int) -> Dice:
     """`dice` as exactly `count` faces. Raises `InvalidInput` for anything else."""
-    faces = tuple(dice) if isinstance(dice, Iterable) else (dice,)
-    if any(isinstance(face, bool) or face not in FACES for face in faces):
-        # Without its quotes, a "3" would look like the very face that is asked for.
-        shown = (repr(face) if isinstance(face, str) else str(face) for face in faces)
-        raise InvalidInput("bad_dice", text=" ".join(shown))
+    faces = tuple(dice) if isinstance(dice, ITERABLES) else (dice,)
+    for face in faces:
+        if face not in FACES or isinstance(face, bool):
+            # Without its quotes, a "3" would look like the very face that is asked for.
+            shown = (repr(face) if isinstance(face, str) else str(face) for face in faces)
+            raise InvalidInput("bad_dice", text=" ".join(shown))
     if len(faces) != count:
         raise InvalidInput("dice_count", expected=count, got=len(faces))
     return tuple(map(int, faces))
@@ -53,12 +54,14 @@ def places_of(faces: Iterable[int], dice: Dice, first: Places = ()) -> Places:
     Raises `IllegalMove` if the dice do not show them.
     """
     wanted = tuple(faces)
-    free = [*first, *(place for place in range(len(dice)) if place not in first)]
+    free: list[int | None] = list(dice)
     found = []
     for face in wanted:
-        place = next((place for place in free if dice[place] == face), None)
-        if place is None:
+        if face not in free:
             raise IllegalMove("keep_not_rolled", keep=wanted, dice=dice)
-        free.remove(place)
+        place = free.index(face)
+        if first:
+            place = next((each for each in first if free[each] == face), place)
+        free[place] = None
         found.append(place)
     return tuple(sorted(found))

@@ -7,6 +7,9 @@ from typing import Any, ClassVar, TypeVar
 
 Item = TypeVar("Item")
 
+# For `isinstance`, which is several times slower with an abstract class than with the usual two.
+ITERABLES = (tuple, list, Iterable)
+
 
 class YatzyError(Exception):
     """Something was refused. `code` never changes between releases; `details` fill its text."""
@@ -33,11 +36,14 @@ class IllegalMove(YatzyError):
 
 def check_items(values: Iterable[Item], kind: type, name: str) -> tuple[Item, ...]:
     """The items of the argument `name`. Raises `InvalidInput` unless all are of that kind."""
-    if isinstance(values, Iterable) and not isinstance(values, str):
+    if isinstance(values, ITERABLES) and not isinstance(values, str):
         items = tuple(values)
         # NumPy's integers are not `int`, but can be used as one.
         wanted = (int, Integral) if kind is int else kind
-        if all(isinstance(item, wanted) for item in items):
+        for item in items:
+            if not isinstance(item, wanted):
+                break
+        else:
             return items
     raise InvalidInput("bad_argument", name=name, value=values)
 

@@ -82,3 +82,6 @@ class Returned:
 
 
 Event = Rolled | Held | Scored | Corrected | Undone | Uncorrected | Joined | Left | Returned
+
+# What only the player in turn may do.
+TURN_EVENTS = (Rolled, Held, Scored)

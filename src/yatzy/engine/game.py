@@ -1,14 +1,15 @@
 """A game: every move gives a new one, or raises an error and changes nothing."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Integral
 from typing import Literal
 
-from yatzy.engine.dice import check_dice, fair_roll, places_of
+from yatzy.engine.dice import fair_roll
 from yatzy.engine.errors import IllegalMove, InvalidInput, check_items
 from yatzy.engine.events import (
+    TURN_EVENTS,
     Corrected,
     Event,
     Held,
@@ -22,11 +23,9 @@ from yatzy.engine.events import (
 )
 from yatzy.engine.player import Player
 from yatzy.engine.rules import Rules
+from yatzy.engine.turn import Roller as Roller
 
 Mode = Literal["real", "virtual"]
-
-# Given a number of dice, the faces they land on.
-Roller = Callable[[int], Sequence[int]]
 
 # At once. Those who have left keep their seats, up to `MAX_SEATS` in all.
 MAX_PLAYERS = 6
@@ -49,6 +48,8 @@ class Game:
     begun: frozenset[int] = frozenset()
     # Only for the caller who gave them to `new`. No rule or event uses a name.
     names: tuple[str, ...] = field(default=(), compare=False)
+    # Whether anything was done to the game after it had first ended.
+    is_amended: bool = field(default=False, compare=False)
 
     @classmethod
     def new(
@@ -110,12 +111,7 @@ class Game:
     @cached_property
     def current(self) -> int | None:
         """Whose turn it is: the active player with the fewest entries, earliest in order."""
-        waiting = [seat for seat in self.order if self.players[seat].has_turns_left]
-        first = min(waiting, key=self._entries, default=None)
-        if first is not None and self.players[first].late:
-            begun = (seat for seat in waiting if seat in self.begun)
-            return min(begun, key=self._entries, default=first)
-        return first
+        return _current(self.players, self.order, self.begun)
 
     @property
     def active(self) -> tuple[int, ...]:
@@ -179,24 +175,10 @@ class Game:
 
     def replay(self, events: Iterable[Event]) -> "Game":
         """The game after these events, which are taken on trust."""
-        added = tuple(events)
-        players, order, begun = list(self.players), self.order, self.begun
-        for number, event in enumerate(added, start=len(self.events)):
-            match event:
-                case Undone() | Rolled():
-                    begun |= {event.seat}
-                case Scored() | Left():
-                    begun -= {event.seat}
-                case Joined() | Returned():
-                    now = replace(self, players=tuple(players), order=order, begun=begun)
-                    if now.current is not None:
-                        begun |= {now.current}
-            if isinstance(event, Joined):
-                players.append(Player.new(self.rules, virtual=event.virtual, late=True))
-                order += (event.seat,)
-            players[event.seat] = players[event.seat].after(event, number)
-        so_far = self.events + added
-        return Game(self.rules, self.mode, tuple(players), order, so_far, begun, self.names)
+        course = Course(self)
+        for event in events:
+            course.add(event)
+        return course.game()
 
     def hold(self, places: Iterable[int]) -> "Game":
         """Set aside the dice in these places, counted from 0, and release the others.
@@ -204,8 +186,9 @@ class Game:
         Raises `IllegalMove` with real dice, before the first roll, after the last, or if a locked
         die is left out, and `InvalidInput` for a place that has no die.
         """
-        seat, player = self._rolling()
-        return self.apply(Held(seat, player.turn.check_hold(check_items(places, int, "places"))))
+        seat, player = self.in_turn()
+        turn = player.turn_to_roll()
+        return self.apply(Held(seat, turn.check_hold(check_items(places, int, "places"))))
 
     def roll(self, roller: Roller = fair_roll, keep: Iterable[int] | None = None) -> "Game":
         """Roll all but the held dice, or all but the faces in `keep`. `roller` gives the faces.
@@ -214,19 +197,10 @@ class Game:
         """
         if not callable(roller):
             raise InvalidInput("bad_argument", name="roller", value=roller)
-        seat, player = self._rolling()
-        turn = player.turn
+        seat, player = self.in_turn()
+        turn = player.turn_to_roll()
         faces = None if keep is None else check_items(keep, int, "keep")
-        if faces and not turn.dice:
-            raise IllegalMove("roll_first")
-        places = turn.held if faces is None else places_of(faces, turn.dice, first=turn.locked)
-        kept = turn.check_hold(places)
-        count = self.rules.dice - len(kept)
-        if not count:
-            raise IllegalMove("all_kept")
-        fresh = iter(check_dice(roller(count), count))
-        dice = (turn.dice[i] if i in kept else next(fresh) for i in range(self.rules.dice))
-        return self.apply(Rolled(seat, tuple(dice), kept))
+        return self.apply(Rolled(seat, *turn.next_roll(self.rules.dice, roller, faces)))
 
     def score(
         self, box: str, *, points: int | None = None, dice: Iterable[int] | None = None
@@ -237,15 +211,7 @@ class Game:
         an unknown box.
         """
         seat, player = self.in_turn()
-        if player.virtual:
-            if not player.turn.dice:
-                raise IllegalMove("roll_first")
-            if dice is not None and sorted(check_items(dice, int, "dice")) != sorted(
-                player.turn.dice
-            ):
-                raise IllegalMove("real_dice_only")
-            dice = player.turn.dice
-        entry = player.pad.entry_for(box, points=points, dice=dice)
+        entry = player.entry_for(box, points, dice)
         return self.apply(Scored(seat, entry.box, entry.points, entry.extra, entry.dice))
 
     def strike(self, box: str) -> "Game":
@@ -346,11 +312,85 @@ class Game:
             raise IllegalMove("player_left")
         return self.players[seat]
 
-    def _rolling(self) -> tuple[int, Player]:
-        seat, player = self.in_turn()
-        if not player.virtual:
-            raise IllegalMove("virtual_dice_only")
-        return seat, player
+
+class Course:
+    """A game while events are added to it, which spares making a `Game` for each one."""
+
+    def __init__(self, game: Game) -> None:
+        self._start = game
+        self._players, self._order, self._begun = list(game.players), game.order, game.begun
+        self._is_amended = game.is_amended
+        self._added: list[Event] = []
+        self._next_number = len(game.events)
+        # The seat in turn, for as long as `add_checked` knows that the turn goes on.
+        self._rolling: int | None = None
+
+    def game(self) -> Game:
+        """The game as it stands."""
+        start, players = self._start, tuple(self._players)
+        events = start.events + tuple(self._added)
+        return Game(
+            start.rules, start.mode, players, self._order, events, self._begun, start.names,
+            self._is_amended,
+        )  # fmt: skip
+
+    def add(self, event: Event) -> None:
+        """Add an event on trust."""
+        seat, players = event.seat, self._players
+        if not isinstance(event, TURN_EVENTS):
+            current = _current(players, self._order, self._begun)
+            self._is_amended |= current is None
+            if isinstance(event, Joined | Returned) and current is not None:
+                self._begun |= {current}
+            if isinstance(event, Joined):
+                players.append(Player.new(self._start.rules, virtual=event.virtual, late=True))
+                self._order += (seat,)
+        if seat in self._begun:
+            if isinstance(event, (Scored, Left)):
+                self._begun -= {seat}
+        elif isinstance(event, (Rolled, Undone)):
+            self._begun |= {seat}
+        players[seat] = players[seat].after(event, self._next_number)
+        self._added.append(event)
+        self._next_number += 1
+        self._rolling = None
+
+    def add_checked(self, event: Event) -> None:
+        """Add an event. Raises as its move does, or `IllegalMove` if that gives another event."""
+        if isinstance(event, TURN_EVENTS):
+            is_same = _is_own_move(self._in_turn(event.seat), event)
+        else:
+            is_same = _make_move(self.game(), event).events[-1] == event
+        if not is_same:
+            raise IllegalMove("record_event_differs")
+        self.add(event)
+        if isinstance(event, (Rolled, Held)):
+            self._rolling = event.seat
+
+    def _in_turn(self, seat: int) -> Player:
+        if seat != self._rolling:
+            current = _current(self._players, self._order, self._begun)
+            if seat != current:
+                raise IllegalMove("game_over" if current is None else "record_out_of_turn")
+        return self._players[seat]
+
+
+def _current(players: Sequence[Player], order: Sequence[int], begun: Collection[int]) -> int | None:
+    first = _furthest_behind(players, order)
+    if first is not None and players[first].late:
+        interrupted = _furthest_behind(players, [seat for seat in order if seat in begun])
+        return first if interrupted is None else interrupted
+    return first
+
+
+def _furthest_behind(players: Sequence[Player], seats: Iterable[int]) -> int | None:
+    """The first of those with the fewest entries, among the players who have turns left."""
+    found, fewest = None, 0
+    for seat in seats:
+        entries = len(players[seat].pad.entries)
+        if (found is None or entries < fewest) and players[seat].has_turns_left:
+            found, fewest = seat, entries
+    return found
 
 
 def places_by(totals: dict[int, int]) -> dict[int, int]:
@@ -373,22 +413,31 @@ def check_table(rules: Rules, players: int, mode: Mode) -> None:
 
 def after_checked(game: Game, event: Event) -> Game:
     """The game after `event`, if the engine's own move gives exactly that event."""
-    if isinstance(event, Rolled | Held | Scored) and event.seat != game.in_turn()[0]:
-        raise IllegalMove("record_out_of_turn")
-    after = _make_move(game, event)
-    if after.events[-1] != event:
-        raise IllegalMove("record_event_differs")
-    return after
+    course = Course(game)
+    course.add_checked(event)
+    return course.game()
 
 
-def _make_move(game: Game, event: Event) -> Game:
+def _is_own_move(player: Player, event: Rolled | Held | Scored) -> bool:
+    """Whether the player in turn gets just this event by making the move that it tells of."""
+    if isinstance(event, Scored):
+        made = player.entry_for(event.box, event.points, event.dice)
+        return (made.points, made.extra, made.dice) == (event.points, event.extra, event.dice)
+    turn = player.turn_to_roll()
+    if isinstance(event, Held):
+        return turn.check_hold(event.places) == event.places
+    fresh: list[int] = []
+    kept: list[int] = []
+    for place, face in enumerate(event.dice):
+        (kept if place in event.kept else fresh).append(face)
+    keep = None if event.kept == turn.held else kept
+    return turn.next_roll(player.pad.rules.dice, lambda _: fresh, keep) == (event.dice, event.kept)
+
+
+def _make_move(
+    game: Game, event: Corrected | Undone | Uncorrected | Joined | Left | Returned
+) -> Game:
     match event:
-        case Rolled():
-            return _make_roll(game, event)
-        case Held():
-            return game.hold(event.places)
-        case Scored():
-            return game.score(event.box, points=event.points, dice=event.dice)
         case Corrected():
             return game.correct(
                 event.seat, event.wrong, box=event.box, points=event.points, dice=event.dice
@@ -403,10 +452,3 @@ def _make_move(game: Game, event: Event) -> Game:
             return game.leave(event.seat)
         case Returned():
             return game.come_back(event.seat)
-
-
-def _make_roll(game: Game, event: Rolled) -> Game:
-    fresh = [face for place, face in enumerate(event.dice) if place not in event.kept]
-    kept = [face for place, face in enumerate(event.dice) if place in event.kept]
-    as_held = event.kept == game.players[event.seat].turn.held
-    return game.roll(lambda _: fresh, None if as_held else kept)

@@ -89,7 +89,7 @@ class Pad:
     @property
     def is_full(self) -> bool:
         """Whether every box is used."""
-        return not self.open
+        return len(self.entries) >= len(self.rules.boxes) and not self.open
 
     @cached_property
     def upper(self) -> int:
@@ -197,7 +197,7 @@ class Pad:
         return again.extra == entry.extra
 
     def _award(self, box: Box, roll: Dice) -> Award:
-        if not is_joker(self.rules, self.open, roll):
+        if not (self.takes_jokers and is_joker(self.rules, self.open, roll)):
             return Award(box.score(roll))
         allowed = self.awards(roll)
         if box.id not in allowed:
@@ -215,7 +215,7 @@ class Pad:
     def _check_points(self, box: Box, points: int | None) -> int:
         if points is None:
             raise InvalidInput("points_or_dice")
-        possible = (0, *self.rules.possible_points(box.id))
-        if points not in possible:
-            raise IllegalMove("impossible_points", box=box, points=points, possible=possible)
+        possible = self.rules.possible_points(box.id)
+        if points != 0 and points not in possible:
+            raise IllegalMove("impossible_points", box=box, points=points, possible=(0, *possible))
         return int(points)

@@ -1,7 +1,9 @@
 """A seat in a game, and what each event does to it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from yatzy.engine.errors import IllegalMove, check_items
 from yatzy.engine.events import (
     Corrected,
     Event,
@@ -79,13 +81,30 @@ class Player:
             return self.corrections[-1]
         return self.last_entry
 
+    def turn_to_roll(self) -> Turn:
+        """The player's turn. Raises `IllegalMove` with real dice."""
+        if not self.virtual:
+            raise IllegalMove("virtual_dice_only")
+        return self.turn
+
+    def entry_for(self, box: str, points: int | None, dice: Iterable[int] | None) -> Entry:
+        """As `Pad.entry_for`, but virtual dice must have been rolled, and are those that count."""
+        if self.virtual:
+            rolled = self.turn.dice
+            if not rolled:
+                raise IllegalMove("roll_first")
+            if dice is not None and sorted(check_items(dice, int, "dice")) != sorted(rolled):
+                raise IllegalMove("real_dice_only")
+            dice = rolled
+        return self.pad.entry_for(box, points=points, dice=dice)
+
     def after(self, event: Event, number: int) -> "Player":
         """This player once the game's event with that number has happened to them."""
         match event:
             case Rolled():
-                return replace(self, turn=self._turn_after(event))
+                return self._with(turn=self._turn_after(event))
             case Held():
-                return replace(self, turn=replace(self.turn, held=event.places))
+                return self._with(turn=replace(self.turn, held=event.places))
             case Scored():
                 return self._scored(event, number)
             case Corrected():
@@ -93,15 +112,14 @@ class Player:
                 right = Entry(event.box, event.points, event.extra, event.dice)
                 change = Change(number, index, right, self.pad.entries[index])
                 corrections = (*self.corrections, change)
-                return replace(self, pad=self._pad_with(index, right), corrections=corrections)
+                return self._with(pad=self._pad_with(index, right), corrections=corrections)
             case Uncorrected():
                 change = self.corrections[-1]
                 pad = self._pad_with(change.index, change.replaced or change.entry)
-                return replace(self, pad=pad, corrections=self.corrections[:-1], undone=change)
+                return self._with(pad=pad, corrections=self.corrections[:-1], undone=change)
             case Undone():
                 kept = self.pad.entries[:-1]
-                return replace(
-                    self,
+                return self._with(
                     pad=replace(self.pad, entries=kept),
                     turn=self.pad.entries[-1].turn or self.turn,
                     entered_at=self.entered_at[:-1],
@@ -109,29 +127,31 @@ class Player:
                     undone=self.last_entry,
                 )
             case Left():
-                return replace(self, active=False)
+                return self._with(active=False)
             case Returned():
-                return replace(self, active=True, late=True)
+                return self._with(active=True, late=True)
         return self
+
+    def _with(self, **changes: object) -> "Player":
+        """As `dataclasses.replace`, which takes longer than all the rest of an event."""
+        player = object.__new__(Player)
+        object.__setattr__(player, "__dict__", self.__dict__ | changes)
+        return player
 
     def _pad_with(self, index: int, entry: Entry) -> Pad:
         entries = self.pad.entries
         return replace(self.pad, entries=(*entries[:index], entry, *entries[index + 1 :]))
 
     def _turn_after(self, event: Rolled) -> Turn:
-        return Turn(
-            rolls_left=self.turn.rolls_left - 1,
-            rolls=(*self.turn.rolls, Roll(event.dice, event.kept)),
-            held=event.kept,
-            locked=event.kept if self.pad.rules.locked_dice else (),
-        )
+        rolls = (*self.turn.rolls, Roll(event.dice, event.kept))
+        locked = event.kept if self.pad.rules.locked_dice else ()
+        return Turn(self.turn.rolls_left - 1, rolls, event.kept, locked)
 
     def _scored(self, event: Scored, number: int) -> "Player":
         rules = self.pad.rules
         turn = self.turn if self.virtual else None
         saved = turn.rolls_left if turn and rules.saves_rolls else 0
-        return replace(
-            self,
+        return self._with(
             pad=self.pad.with_entry(Entry(event.box, event.points, event.extra, event.dice, turn)),
             turn=Turn(rules.rolls + saved),
             entered_at=(*self.entered_at, number),

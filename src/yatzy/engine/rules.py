@@ -124,7 +124,7 @@ class Rules:
         """The base game."""
         return PRESETS[self.base]
 
-    @property
+    @cached_property
     def dice(self) -> int:
         """How many dice the game uses."""
         return self.preset.dice

@@ -1,11 +1,14 @@
 """One player's dice between two entries."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from yatzy.engine.dice import Dice, Places
+from yatzy.engine.dice import Dice, Places, check_dice, places_of
 from yatzy.engine.errors import IllegalMove, InvalidInput
 from yatzy.engine.house_rules import HOUSE_RULES
+
+# Given a number of dice, the faces they land on.
+Roller = Callable[[int], Sequence[int]]
 
 
 @dataclass(frozen=True)
@@ -39,10 +42,29 @@ class Turn:
         held = tuple(sorted(set(places)))
         if not self.rolls_left:
             raise IllegalMove("no_rolls_left")
-        if held and not self.dice:
+        if held and not self.rolls:
             raise IllegalMove("roll_first")
-        if not set(held) <= set(range(len(self.dice))):
+        if held and (held[0] < 0 or held[-1] >= len(self.dice)):
             raise InvalidInput("bad_place", last=len(self.dice) - 1)
-        if not set(self.locked) <= set(held):
+        if self.locked and not set(self.locked) <= set(held):
             raise IllegalMove("die_locked", rule=HOUSE_RULES["locked-dice"])
         return held
+
+    def next_roll(
+        self, dice_count: int, roller: Roller, keep: Sequence[int] | None
+    ) -> tuple[Dice, Places]:
+        """All the dice after rolling those not in `keep`, or not held, and the places that stay.
+
+        Raises `IllegalMove` unless they may be rolled.
+        """
+        dice = self.dice
+        if keep and not dice:
+            raise IllegalMove("roll_first")
+        kept = self.check_hold(self.held if keep is None else places_of(keep, dice, self.locked))
+        count = dice_count - len(kept)
+        if not count:
+            raise IllegalMove("all_kept")
+        faces = list(check_dice(roller(count), count))
+        for place in kept:
+            faces.insert(place, dice[place])
+        return tuple(faces), kept

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import accumulate
 from typing import NamedTuple
 
 from yatzy.engine import YATZY, Game, Mode, Pad, Rules
-from yatzy.engine.events import Held, Rolled, Scored
 from yatzy.engine.game import places_by
 from yatzy.records.model import AnyRecord, Participant, TotalsRecord
 
@@ -74,10 +72,7 @@ def results_in(record: AnyRecord) -> tuple[Result, ...]:
 
 def is_amended(game: Game) -> bool:
     """Whether anything was done to the game after it had first ended."""
-    if all(isinstance(event, Rolled | Held | Scored) for event in game.events):
-        return False
-    states = accumulate(game.events[:-1], Game.apply, initial=game.opening())
-    return any(state.is_over for state in states)
+    return game.is_amended
 
 
 def _wins(places: dict[int, int], players: Sequence[Participant]) -> dict[int, bool]:

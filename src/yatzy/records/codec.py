@@ -11,6 +11,7 @@ from yatzy.engine import HOUSE_RULES, PRESETS, InvalidInput, Rules
 from yatzy.engine.events import Event
 
 EVENT_TYPES: dict[str, type[Event]] = {kind.__name__.lower(): kind for kind in get_args(Event)}
+_TYPE_NAMES = {kind: name for name, kind in EVENT_TYPES.items()}
 
 # Never add to these: a release that does not know a setting cannot open a game that has it.
 _ALWAYS_WRITTEN = (
@@ -48,12 +49,10 @@ def decode_rules(settings: dict[str, Any]) -> Rules:
 
 def encode_event(event: Event) -> dict[str, Any]:
     """An event's type and fields. None is left out, so it is the default for any new field."""
-    values = {
-        name: list(value) if isinstance(value, tuple) else value
-        for name, value in vars(event).items()
-        if value is not None
-    }
-    return {"type": type(event).__name__.lower(), **values}
+    values = {"type": _TYPE_NAMES[type(event)], **vars(event)}
+    if None in values.values():
+        return {name: value for name, value in values.items() if value is not None}
+    return values
 
 
 def decode_event(event: dict[str, Any]) -> Event:

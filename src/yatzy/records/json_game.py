@@ -6,10 +6,12 @@ from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic_core import from_json, to_json
 
 from yatzy.engine import HOUSE_RULES, MAX_SEATS, Game, HouseRule, InvalidInput, Mode, YatzyError
-from yatzy.engine.game import after_checked
-from yatzy.records.codec import NeedsNewer, check_known, decode_event, decode_rules
+from yatzy.engine.events import Event
+from yatzy.engine.game import Course
+from yatzy.records.codec import EVENT_TYPES, NeedsNewer, check_known, decode_rules
 from yatzy.records.model import (
     MAX_EVENTS_IN_A_GAME,
     AnyRecord,
@@ -173,9 +175,10 @@ def encode_game(game: PackedGame) -> str:
         "first": game.first,
         # Only where there is one, since earlier releases refuse a field that they do not know.
         **({"occasion": game.occasion} if game.occasion else {}),
-        "events": json.loads(game.events),
     }
-    return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
+    heading = json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
+    # The events are nearly all of a game, and `json` takes several times as long over them.
+    return f'{heading[:-1]},"events":{to_json(from_json(game.events)).decode()}}}'
 
 
 def _encode_player(player: Participant, virtual: bool) -> dict[str, object]:
@@ -264,19 +267,28 @@ def _participants(shapes: list[PlayerShape]) -> tuple[Participant, ...]:
     return players
 
 
+def _event(shape: Shape) -> Event:
+    """Its shape has been checked, and has the event's own fields."""
+    fields = vars(shape).copy()
+    return EVENT_TYPES[fields.pop("type")](**fields)
+
+
 def _replay(shape: GameShape, players: tuple[Participant, ...]) -> Game:
-    events = [decode_event(vars(event)) for event in shape.events]
+    events = list(map(_event, shape.events))
     virtual = [player.virtual for player in shape.players]
     rules = decode_rules(dict(shape.rules))
-    game = Game.before(events, rules, shape.mode, shape.first, virtual, extra_rolls(players))
+    course = Course(
+        Game.before(events, rules, shape.mode, shape.first, virtual, extra_rolls(players))
+    )
     for number, event in enumerate(events, start=1):
         if event.seat >= len(players):
             raise InvalidInput("no_such_seat", seat=event.seat)
         try:
-            game = after_checked(game, event)
+            course.add_checked(event)
         except YatzyError as cause:
             name = players[event.seat].name
             raise InvalidInput("record_event", number=number, name=name, cause=cause) from cause
+    game = course.game()
     for seat, player in enumerate(game.players):
         # An old scorecard has no dice for its computer, but one that plays on must be able to roll.
         cannot_roll = players[seat].computer and not player.virtual and not game.is_over
