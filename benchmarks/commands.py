@@ -114,9 +114,11 @@ class Inputs:
         return read_games(self._record).records
 
     def _workbook(self) -> bytes:
-        book, file = Workbook(write_only=True), io.BytesIO()
-        for game in self._games:
-            sheet, text = book.create_sheet(), write_scorecard_csv(game, "en").decode("utf-8-sig")
+        book, file = Workbook(), io.BytesIO()
+        book.remove(book.active)
+        for number, game in enumerate(self._games, start=1):
+            sheet = book.create_sheet(f"Game {number}")
+            text = write_scorecard_csv(game, "en").decode("utf-8-sig")
             for row in csv.reader(text.splitlines(), delimiter=";"):
                 sheet.append([int(cell) if cell.isdecimal() else cell or None for cell in row])
         book.save(file)

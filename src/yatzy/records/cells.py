@@ -12,6 +12,7 @@ _SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]{1,15})?[eE]\+0?[0-3]")
 _THOUSANDS = re.compile(r"[1-9][., ][0-9]{3}")
 _DASHES = re.compile(r"[-‐‑‒–—―−÷/\\]+|streg(et)?|struck", re.IGNORECASE)
 _SIGNED = re.compile(r"(?:[+±]|(?P<minus>[-‐‑‒–—−÷])) ?(?P<size>[0-9]{1,2})(?:[.,]0*)?")
+_QUOTED = re.compile(r'="((?:[^"]|"")*)"')
 _CROSS = re.compile("[xX×✕✗✘❌]")
 _CONVERTED = re.compile(
     r"(true|false|sand|falsk)$|(jan|feb|mar|apr|ma[jy]|ju[nl]|aug|sep|o[ck]t|nov|dec|kr|dkk).*\d",
@@ -42,7 +43,7 @@ def is_marked_as_text(cell: str) -> bool:
 
 def plain(cell: str) -> str:
     """The cell without the apostrophe or the `="…"` that kept it text."""
-    if quoted := re.fullmatch(r'="((?:[^"]|"")*)"', cell):
+    if cell.startswith("=") and (quoted := _QUOTED.fullmatch(cell)):
         return quoted[1].replace('""', '"')
     return cell.removeprefix("'")
 
@@ -82,4 +83,4 @@ def points_in(cell: str) -> int | None:
         return int(value)
     if _THOUSANDS.fullmatch(text):
         return int(text[0] + text[2:])
-    return 0 if is_dash(cell) or is_cross(cell) else None
+    return 0 if _DASHES.fullmatch(text) or _CROSS.fullmatch(text) else None

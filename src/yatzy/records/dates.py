@@ -170,8 +170,13 @@ def _matches(form: str, text: str) -> Iterator[re.Match[str]]:
 
 def _about_the_game(text: str) -> str:
     """Without the day on which the file was made."""
+    return _when_made().sub("", text[:_LONGEST_TEXT].lower())
+
+
+@cache
+def _when_made() -> re.Pattern[str]:
     made = "|".join(map(re.escape, listed("words", "not_played")))
-    return re.sub(rf"(?<!\w)({made})(?!\w).*", "", text[:_LONGEST_TEXT].lower())
+    return re.compile(rf"(?<!\w)({made})(?!\w).*")
 
 
 def _month(text: str) -> int:

@@ -89,7 +89,8 @@ def _column(rows: Sequence[Row], seat: int, name: str, slips: list[InvalidInput]
     if points.get(YATZY) and any(is_cross(row.cells[seat]) for row in extras):
         slips.append(InvalidInput("pad_extra_cross", name=name))
     yes = {"x", *own_words("records.yes")}
-    ticked = {row.kind for row in filled if squeeze(row.cells[seat]) in yes}
+    questions = (row for row in filled if row.kind in (LEFT, EXTRA_ROLL))
+    ticked = {row.kind for row in questions if squeeze(row.cells[seat]) in yes}
     extra = sum(map(number, extras))
     return PlayerColumn(name, points, extra, left=LEFT in ticked, extra_roll=EXTRA_ROLL in ticked)
 

@@ -115,8 +115,10 @@ def is_possible(rules: Rules, box_id: str, points: int) -> bool:
 def _pad(rules: Rules, column: PlayerColumn, slips: list[InvalidInput]) -> Pad:
     """What is impossible is added to `slips`, and left out."""
     pad = Pad(rules)
-    while unwritten := [box_id for box_id in pad.open if box_id in column.points]:
-        box_id = rules.in_order(unwritten)[0].id
+    unwritten = [box_id for box_id in rules.box_ids if box_id in column.points]
+    while unwritten:
+        box_id = rules.in_order(unwritten)[0].id if rules.order_rule else unwritten[0]
+        unwritten.remove(box_id)
         try:
             pad = pad.with_entry(pad.entry_for(box_id, points=column.points[box_id]))
         except YatzyError as cause:

@@ -85,9 +85,7 @@ def read_scorecards(
     shown = order_shown_by(texts)
     order = options.date_order or shown or usual_order(options.language)
     options = replace(options, date_order=order)
-    read = _read_all(found, options, (), progress)
-    if seen := {one.notation for one in read if isinstance(one, Scorecard)} - {POINTS}:
-        read = _read_all(found, options, seen, progress)
+    read = _read_all(found, options, progress)
     placed = []
     for (_, _, place), one in zip(found, read, strict=True):
         if isinstance(one, Scorecard):
@@ -175,28 +173,35 @@ def _with_whole_years(found: _Found, language: Language | None) -> _Found:
 
 
 def _read_all(
-    found: list[_Found],
-    options: ScorecardOptions,
-    seen: Collection[str],
-    progress: Callable[[float], None] | None,
+    found: list[_Found], options: ScorecardOptions, progress: Callable[[float], None] | None
 ) -> list[Scorecard | YatzyError]:
-    """`seen` are the notations that the file is known to use."""
+    read_one = partial(_read_one, options=options, is_alone=len(found) == 1)
     read: list[Scorecard | YatzyError] = []
-    for layout, sheet_name, _ in found:
+    for each in found:
         if progress and len(read) % 50 == 0:
             progress(len(read) / len(found))
-        written = written_date(layout, sheet_name, options.date_order)
-        dating = settled(
-            written, options.played, trusts_titles=options.title_dates, is_alone=len(found) == 1
-        )
-        try:
-            if layout.has_boxes:
-                read.append(read_boxes(layout, dating, options, seen))
-            else:
-                read.append(read_totals(layout, sheet_name, dating, options.rules))
-        except YatzyError as error:
-            read.append(kept(error))
+        read.append(read_one(each, seen=()))
+    seen = {one.notation for one in read if isinstance(one, Scorecard)} - {POINTS}
+    for place, one in enumerate(read if seen else ()):
+        # One that showed the file's only other notation by itself would be read the same again.
+        if not (isinstance(one, Scorecard) and seen == {one.notation}):
+            read[place] = read_one(found[place], seen=seen)
     return read
+
+
+def _read_one(
+    found: _Found, options: ScorecardOptions, *, is_alone: bool, seen: Collection[str]
+) -> Scorecard | YatzyError:
+    """`seen` are the notations that the file is known to use."""
+    layout, sheet_name, _ = found
+    written = written_date(layout, sheet_name, options.date_order)
+    dating = settled(written, options.played, trusts_titles=options.title_dates, is_alone=is_alone)
+    try:
+        if layout.has_boxes:
+            return read_boxes(layout, dating, options, seen)
+        return read_totals(layout, sheet_name, dating, options.rules)
+    except YatzyError as error:
+        return kept(error)
 
 
 def _each_once(placed: list[tuple[Scorecard, _Place]], notes: list[Note]) -> Iterator[Scorecard]:

@@ -32,8 +32,9 @@ from yatzy.records.vocabulary import squeeze, words
 
 _SCORECARD_ROWS = BOX_IDS | set(SUMS)
 
-# Giving up on a line after so many keeps a large sheet of something else from taking long.
-_WORDS_BEFORE_BOXES = 40
+# Giving up on a line after so many words with no new box among them keeps a large sheet of
+# something else from taking long.
+_WORDS_BETWEEN_BOXES = 40
 # More than the digits 1 to 6, which a column of scores may hold as well as one of labels.
 _FEWEST_BOXES = 7
 
@@ -85,7 +86,7 @@ class Block:
 
 def has_boxes(grid: Grid) -> bool:
     """Whether a sheet has a scorecard's list of boxes, be it filled in or not."""
-    return bool(_label_lines(grid) or _label_lines(_transposed(grid)))
+    return any(_boxes_among(line) >= _FEWEST_BOXES for line in (*grid, *_transposed(grid)))
 
 
 def unknown_boxes(grid: Grid) -> list[str]:
@@ -109,8 +110,8 @@ def blocks_in(grid: Grid) -> Iterator[Block]:
     columns = _transposed(grid)
     across, down = ([_boxes_among(line) for line in lines] for lines in (grid, columns))
     is_across = max(across, default=0) > max(down, default=0)
-    for band in _bands(grid if is_across else columns):
-        for lines, label in _side_by_side(band, _label_lines(band), is_across):
+    for band, labels in _bands(*((grid, across) if is_across else (columns, down))):
+        for lines, label in _side_by_side(band, labels, is_across):
             # With the boxes across, the lines before their names are titles.
             above = lines[:label] if is_across else []
             rows = _labelled(lines[len(above) :], label - len(above))
@@ -119,15 +120,18 @@ def blocks_in(grid: Grid) -> Iterator[Block]:
                 yield Block(title, *_divide(rows[start:end]))
 
 
-def _label_lines(lines: Grid) -> list[int]:
-    return [place for place, line in enumerate(lines) if _boxes_among(line) >= _FEWEST_BOXES]
+def _label_lines(box_counts: Iterable[int]) -> list[int]:
+    return [place for place, count in enumerate(box_counts) if count >= _FEWEST_BOXES]
 
 
-def _bands(lines: Grid) -> list[Grid]:
-    """Each row of scorecards by itself, since they need not be as wide as those above them."""
-    labels = _label_lines(lines)
+def _bands(lines: Grid, box_counts: list[int]) -> list[tuple[Grid, list[int]]]:
+    """Each row of scorecards by itself, since they need not be as wide as those above them.
+
+    With each come the places of its lines that name the boxes.
+    """
+    labels = _label_lines(box_counts)
     if len(labels) < 2:
-        return [lines]
+        return [(lines, labels)]
 
     def parts_a_scorecard(cut: int) -> bool:
         around = ([box_or_row(cell) for cell in lines[i][cut - 1 : cut + 1]] for i in labels)
@@ -137,7 +141,8 @@ def _bands(lines: Grid) -> list[Grid]:
         )
 
     cuts = [cut for cut in _cuts(_labelled(lines, labels[0])) if not parts_a_scorecard(cut)]
-    return [[line[start:end] for line in lines] for start, end in pairwise([0, *cuts, None])]
+    bands = ([line[start:end] for line in lines] for start, end in pairwise([0, *cuts, None]))
+    return [(band, _label_lines(map(_boxes_among, band))) for band in bands]
 
 
 def _side_by_side(lines: Grid, labels: list[int], is_across: bool) -> Iterator[tuple[Grid, int]]:
@@ -244,8 +249,7 @@ def _pivoted_log(grid: Grid) -> Grid:
         kinds = [None if is_marked_as_text(cell) else box_or_row(cell) for cell in header]
         is_long = {NAME, SUM} <= set(kinds) if NAME in kinds else GAME in kinds or DATE in kinds
         if is_long and BOX in kinds:
-            counts = [_boxes_among(column) for column in _transposed(grid[top:])]
-            labelled = [place for place, count in enumerate(counts) if count >= _FEWEST_BOXES]
+            labelled = _label_lines(map(_boxes_among, _transposed(grid[top:])))
             if labelled == [kinds.index(BOX)]:
                 return _pivot(grid[:top], header, kinds, grid[top + 1 :])
     return grid
@@ -298,11 +302,15 @@ def _transposed(rows: Grid) -> Grid:
 def _boxes_among(cells: Iterable[str]) -> int:
     """How many different boxes these cells name. In the short game the bonus counts too."""
     found: set[str | None] = set()
-    words, distinct = 0, dict.fromkeys(cells)
-    for cell in distinct:
-        if may_be_a_box(text := plain(cell)) and (kind := box_or_row(text)) in BOX_IDS:
+    words, passed = 0, []
+    for cell in dict.fromkeys(cells):
+        passed.append(text := plain(cell))
+        kind = box_or_row(text) if may_be_a_box(text) else None
+        if kind in BOX_IDS and kind not in found:
             found.add(kind)
-        words += not cell.isdecimal()
-        if words > _WORDS_BEFORE_BOXES and not found:
-            break
-    return len(found) + (found == UPPER_IDS and BONUS in map(box_or_row, map(plain, distinct)))
+            words = 0
+        elif not cell.isdecimal():
+            words += 1
+            if words > _WORDS_BETWEEN_BOXES and len(found) < _FEWEST_BOXES:
+                break
+    return len(found) + (found == UPPER_IDS and BONUS in map(box_or_row, passed))

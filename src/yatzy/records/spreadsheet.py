@@ -9,7 +9,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import accumulate, islice
@@ -46,6 +46,8 @@ _ENCODINGS = (
 )
 
 Grid = list[tuple[str, ...]]
+# An xlsx sheet's rows that are not blank, by their number, each as far as its last filled cell.
+_Cells = dict[int, tuple[Any, ...]]
 
 # A little more than a sheet may have, so that one that goes on is refused rather than cut short.
 _XLSX_AREA = {"max_row": MAX_ROWS + 1000, "max_col": MAX_COLUMNS + 20}
@@ -209,15 +211,21 @@ def _check_is_xlsx(names: list[str]) -> None:
 
 def _xlsx_sheets(data: bytes) -> Iterator[Worksheet]:
     """Each sheet in turn. A damaged file raises almost anything."""
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), ExitStack() as stack:
         # openpyxl warns of styles and extensions that it would lose on saving.
         warnings.simplefilter("ignore")
-        with (
-            closing(_open_xlsx(data, results=True)) as results,
-            closing(_open_xlsx(data, results=False)) as typed,
-        ):
-            for sheet, formulas in zip(results.worksheets, typed.worksheets, strict=True):
-                yield Worksheet(_tidy(_xlsx_rows(sheet, formulas)), sheet.title)
+        typed = stack.enter_context(closing(_open_xlsx(data, results=False)))
+        results: list[Any] = []
+        for number, sheet in enumerate(typed.worksheets):
+            rows = shown = _xlsx_cells(sheet)
+            # openpyxl gives either the formulas or their results, so those take a second reading.
+            if any(cell.data_type == "f" for row in rows.values() for cell in row):
+                if not results:
+                    book = stack.enter_context(closing(_open_xlsx(data, results=True)))
+                    results = book.worksheets
+                shown = _xlsx_results(results[number], rows)
+            texts = (map(_xlsx_text, shown[place], row) for place, row in rows.items())
+            yield Worksheet(_tidy(texts), sheet.title)
 
 
 def _open_xlsx(data: bytes, *, results: bool) -> "Workbook":
@@ -227,25 +235,29 @@ def _open_xlsx(data: bytes, *, results: bool) -> "Workbook":
     return load_workbook(file, read_only=True, data_only=results, keep_links=False)
 
 
-def _xlsx_rows(results: Any, formulas: Any) -> Iterator[list[str]]:
-    rows = zip(
-        results.iter_rows(**_XLSX_AREA),
-        formulas.iter_rows(**_XLSX_AREA, values_only=True),
-        strict=True,
-    )
-    for number, (cells, typed) in enumerate(rows):
-        if typed.count(None) < len(typed):
-            last = max(place for place, value in enumerate(typed) if value is not None)
-            if number >= MAX_ROWS or last >= MAX_COLUMNS:
+def _xlsx_cells(sheet: Any) -> _Cells:
+    from openpyxl.cell.read_only import EMPTY_CELL
+
+    rows = {}
+    for number, cells in enumerate(sheet.iter_rows(**_XLSX_AREA)):
+        if filled := [cell for cell in cells if cell is not EMPTY_CELL and cell.value is not None]:
+            width = max(cell.column for cell in filled)
+            if number >= MAX_ROWS or width > MAX_COLUMNS:
                 raise too_big()
-            yield list(map(_xlsx_text, cells[: last + 1], typed))
+            rows[number] = cells[:width]
+    return rows
 
 
-def _xlsx_text(cell: Any, typed: object) -> str:
+def _xlsx_results(sheet: Any, typed: _Cells) -> _Cells:
+    rows = enumerate(sheet.iter_rows(**_XLSX_AREA))
+    return {number: cells[: len(typed[number])] for number, cells in rows if number in typed}
+
+
+def _xlsx_text(cell: Any, typed: Any) -> str:
     match cell.value:
-        case None if typed is not None and cell.data_type != "str":
+        case None if typed.value is not None and cell.data_type != "str":
             # A formula that no program has calculated must not pass for an empty box.
-            return typed if isinstance(typed, str) else "=…"
+            return typed.value if isinstance(typed.value, str) else "=…"
         case None:
             return ""
         case datetime() as moment:

@@ -7,20 +7,25 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+_REMARK = re.compile(r"\([^()]*\)")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_STRAIGHT = re.compile("str(aigth|aigt|aith|ait|eight|eet)|stege")
+_TOKEN = re.compile(r"[^\W\d_]+|\d+|[⚀-⚅]")
+
 
 def tokens(text: str) -> list[str]:
     """The words and numbers in `text`, without case, accents and remarks in brackets."""
-    plain = re.sub(r"\([^()]*\)", " ", text.casefold().replace("´", "'"))
-    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", plain))
-    plain = plain.replace("ø", "o").replace("×", "x").replace("*", "x").replace("aa", "a")
-    plain = re.sub("str(aigth|aigt|aith|ait|eight|eet)|stege", "straight", plain)
-    return re.findall(r"[^\W\d_]+|\d+|[⚀-⚅]", plain)
+    plain = _REMARK.sub(" ", text.casefold().replace("´", "'"))
+    if not plain.isascii():
+        plain = _ACCENT.sub("", unicodedata.normalize("NFKD", plain))
+        plain = plain.replace("ø", "o").replace("×", "x")
+    return _TOKEN.findall(_STRAIGHT.sub("straight", plain.replace("*", "x").replace("aa", "a")))
 
 
 def squeeze(text: str) -> str:
     """The `tokens` of `text` run together, with number words as digits."""
     digits = _digits()
-    return "".join(digits.get(token, token) for token in tokens(text))
+    return "".join([digits.get(token, token) for token in tokens(text)])
 
 
 def listed(section: str, key: str) -> list[str]:
