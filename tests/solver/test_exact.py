@@ -9,6 +9,7 @@ from yatzy import Coach, Game, Rules
 from yatzy.engine import HOUSE_RULES, awards, distinct_rolls
 from yatzy.solver import Position, value_table
 from yatzy.solver.layout import tabulate_jokers
+from yatzy.solver.position import SETTLED
 from yatzy.solver.solve import solve
 
 # From yatzy-solver 1.0.0 and an independent float64 solver.
@@ -100,6 +101,21 @@ def test_endgames_match_a_solver_that_has_no_value_table(ruleset, open_ids, uppe
     assert value_table(rules).value(position) == pytest.approx(
         SlowSolver(rules).value(position), abs=1e-4
     )
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "lower_open"),
+    [("classic", "chance"), ("yahtzee", "chance"), ("classic+upper-only+bonus-at=42", "")],
+)
+def test_every_upper_sum_has_its_own_worth_though_some_are_copies(ruleset, lower_open):
+    solved = value_table(ruleset)
+    positions = [
+        Position(frozenset(solved.layout.upper.ids(mask) | set(lower_open.split())), total)
+        for mask, total in solved.layout.columns
+        if total != SETTLED
+    ]
+    turns = [float(solved.outlook(position).start(solved.rules.rolls)) for position in positions]
+    assert list(map(solved.value, positions)) == pytest.approx(turns, abs=1e-4)
 
 
 def test_the_tabulated_jokers_say_what_the_engine_says_for_every_set_of_open_boxes():

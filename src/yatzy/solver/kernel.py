@@ -2,11 +2,12 @@
 
 The turn is first written out as a `Program`: steps on numbered registers, the same for every
 position. Register k stands for keep k. After the keeps come the inputs: the value that each move
-leads to, and then what each joker is worth in each box. The turn's value ends up in register 0.
+leads to, and then each joker's points in each box. The turn's value ends up in register 0, and
+that value with the bonus in register 1.
 """
 
 import atexit
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain
@@ -31,15 +32,17 @@ _LANES = 48
 _REGISTER = 4 * _LANES
 # A piece of the program is run for all the lanes, a vector at a time, before the next. It is
 # short enough to stay in the processor's cache of decoded instructions.
-_STEPS_IN_PIECE = 32
-# A register that was used within so many steps is not loaded again.
-_STEPS_AT_HAND = 8
+_STEPS_IN_PIECE = 128
+# So many registers are held in the processor's own between steps. An x86 has 16, and a step needs
+# a few to work in.
+_AT_HAND = 13
 
 # A step is its kind, the register that it writes, and what it reads.
 Step = tuple[int, ...]
 PLUS = 0  # a register and some points
 LARGEST = 1  # any number of registers
 MEAN = 2  # six registers
+SUM = 3  # two registers
 
 
 class Program(NamedTuple):
@@ -61,7 +64,7 @@ def _program_for(layout: StateLayout, *, plays: bool) -> Program:
     count = len(layout.moves) + len(joker_rolls(rules)) * len(rules.boxes)
     inputs = range(len(every_keep), len(every_keep) + count)
     sums, entries = _entries(layout, inputs)
-    spare = inputs.stop + len(sums)
+    spare = inputs.stop + sum(kind == PLUS for kind, *_ in sums)
     roll = tuple(_means(keeps, every_keep, keeps.dice))
     choose = tuple(_maxima(keeps, every_keep, every_keep, keeps.dice))
     again = [tuple(_locked_roll(keeps, spare))] if rules.locked_dice else [choose, roll]
@@ -77,12 +80,15 @@ def _program_for(layout: StateLayout, *, plays: bool) -> Program:
         remembered.insert(0, 0)
     else:
         # Nothing is locked before the first choice.
-        walks += choose, roll
+        walks += choose, roll, ((PLUS, 1, 0, rules.bonus),)
     return Program(walks, registers, inputs, entries, remembered)
 
 
 def _entries(layout: StateLayout, inputs: range) -> tuple[list[Step], list[list[int]]]:
-    """The steps that add points to moves, and by roll and box the register with the sum."""
+    """The steps that add points to moves, and by roll and box the register with the sum.
+
+    A joker's sum takes the place of its points. The others get the registers after the inputs.
+    """
     sums: dict[tuple[int, int], int] = {}
 
     def register(move: int, points: int) -> int:
@@ -90,10 +96,13 @@ def _entries(layout: StateLayout, inputs: range) -> tuple[list[Step], list[list[
 
     by_roll = zip(layout.move_of.T.tolist(), layout.points.T.astype(int).tolist(), strict=True)
     entries = [list(map(register, moves, points)) for moves, points in by_roll]
+    steps: list[Step] = [(PLUS, to, inputs[move], points) for (move, points), to in sums.items()]
     boxes = len(layout.rules.boxes)
     for joker, roll in enumerate(joker_rolls(layout.rules)):
         entries[roll] = list(inputs[len(layout.moves) + joker * boxes :][:boxes])
-    return [(PLUS, total, inputs[move], points) for (move, points), total in sums.items()], entries
+        by_box = zip(entries[roll], layout.move_of[:, roll].tolist(), strict=True)
+        steps += [(SUM, points, points, inputs[move]) for points, move in by_box]
+    return steps, entries
 
 
 def _payoff(layout: StateLayout, inputs: range, entries: list[list[int]]) -> Iterator[Step]:
@@ -148,20 +157,31 @@ class Kernel:
         self._compiled = host.compile_module(module.binary())
         self._idle: list[host.Instance] = []
 
-    def values(self, inputs: Singles) -> Singles:
-        """By position: the worth of its turn. `inputs` is by the program's input and position."""
-        return self._run(inputs, np.empty(0, np.int32), np.empty(0, np.uint16))[0]
+    def solve(self, rows: Singles, look_ups: Ints, layers: Ints) -> Singles:
+        """By column and row: the worth of its turn.
+
+        `look_ups` says, by column and input, which of a row's numbers that input is. A row begins
+        with a place for each column's worth, and then one for each with the bonus. They are filled
+        in a layer at a time, for later layers to look up. `layers` has the columns at which they
+        begin, and last their end. Columns before the first layer are worth 0.
+        """
+        values = np.zeros((len(look_ups), len(rows)), np.float32)
+        counts = len(rows), rows[0].nbytes, len(look_ups), len(layers) - 1
+        self._run(counts, rows, look_ups * rows.itemsize, layers, values)
+        return values
 
     def play(self, inputs: Singles, positions: Ints, throws: Throws) -> Ints:
         """By game: how its turn ends, as `roll * boxes + box`.
 
-        `positions` says which of the inputs' positions each game is in, and may not fall.
+        `inputs` is by the program's input and position. `positions` says which of those each game
+        is in, and may not fall.
         """
-        return self._run(inputs, positions, throws)[1]
+        endings = np.empty_like(positions)
+        self._run((inputs[0].size, len(positions)), inputs, positions, throws, endings)
+        return endings
 
-    def _run(self, inputs: Singles, positions: Ints, throws: Throws) -> tuple[Singles, Ints]:
-        values, endings = np.empty(inputs[0].size, np.float32), np.empty_like(positions)
-        arrays = inputs, positions, throws, values, endings
+    def _run(self, counts: Sequence[int], *arrays: NDArray[Any]) -> None:
+        """The kernel is given the counts and the arrays' addresses, and changes the last array."""
         # The kernel works in whole blocks, so it reads and writes a little past the end.
         sizes = (array.nbytes + -array.nbytes % VECTOR + _REGISTER for array in arrays)
         *addresses, end = accumulate(sizes, initial=self._arguments + 2 * VECTOR)
@@ -170,15 +190,12 @@ class Kernel:
         except IndexError:
             instance = host.Instance(self._compiled)
         instance.grow_to(end // wasm.PAGE + 1)
-        arguments = np.array([len(values), len(endings), *addresses], np.int32)
-        instance.write(self._arguments, _bytes_of(arguments))
-        for address, array in zip(addresses[:3], arrays[:3], strict=True):
+        instance.write(self._arguments, _bytes_of(np.array([*counts, *addresses], np.int32)))
+        for address, array in zip(addresses, arrays, strict=True):
             instance.write(address, _bytes_of(np.ascontiguousarray(array)))
         instance.run()
-        for address, array in zip(addresses[3:], arrays[3:], strict=True):
-            instance.read(address, _bytes_of(array))
+        instance.read(addresses[-1], _bytes_of(arrays[-1]))
         self._idle.append(instance)
-        return values, endings
 
 
 @lru_cache(maxsize=2)
@@ -199,22 +216,67 @@ def _module(layout: StateLayout, plays: bool) -> wasm.Module:
     """Memory begins with the registers. The positions go through them a block at a time."""
     program = _program_for(layout, plays=plays)
     module = wasm.Module(reserved=program.registers * _REGISTER)
-    count, games, inputs, positions, throws, values, endings, first, number, game = variables(10)
+    pieces = list(_cut(program))
+    functions = {steps: _piece(module, steps) for steps in dict.fromkeys(pieces)}
+    turn = b"".join(call(functions[steps]) for steps in pieces)
+    count, body = _playing(module, layout, program, turn) if plays else _solving(program, turn)
+    main = module.function(count, body)
+    # The arguments are read from memory, since wasmtime's binding is slow to pass them.
+    module.function(0, call(main, *[Array(module.size)[wasm.constant(n)] for n in range(count)]))
+    return module
+
+
+def _solving(program: Program, turn: bytes) -> tuple[int, bytes]:
+    """The number of arguments and the code for `Kernel.solve`."""
+    arguments = row_count, row_size, columns, layer_count, rows, look_ups, layers, values = (
+        variables(8)
+    )
+    layer, first, stop, position, lane, row, column = variables(15)[len(arguments) :]
+
+    def in_each_lane(*body: bytes) -> bytes:
+        locate = (
+            lane.set((position - first) * 4),
+            row.set(rows + position % row_count * row_size),
+            column.set(position // row_count),
+        )
+        end = either(first + _LANES < stop, first + _LANES, stop)
+        return for_(position, first, end, 1, *locate, *body)
+
+    own_look_ups = column.set(look_ups + column * (4 * len(program.inputs)))
+    look_up = [
+        wasm.store(lane, wasm.load(row + wasm.load(column, 4 * number)), register * _REGISTER)
+        for number, register in enumerate(program.inputs)
+    ]
+    block = (
+        in_each_lane(own_look_ups, *look_up),
+        turn,
+        in_each_lane(
+            wasm.store(row + column * 4, wasm.load(lane)),
+            wasm.store(row + (columns + column) * 4, wasm.load(lane, _REGISTER)),
+        ),
+        _copy_register(values + first * 4, wasm.constant(0)),
+    )
+    start, end = (Array(layers)[number] * row_count for number in (layer, layer + 1))
+    blocks = stop.set(end), for_(first, start, stop, _LANES, *block)
+    return len(arguments), for_(layer, 0, layer_count, 1, *blocks)
+
+
+def _playing(
+    module: wasm.Module, layout: StateLayout, program: Program, turn: bytes
+) -> tuple[int, bytes]:
+    """The number of arguments and the code for `Kernel.play`."""
+    arguments = count, games, inputs, positions, throws, endings = variables(6)
+    first, number, game = variables(9)[len(arguments) :]
     source = inputs + (number * count + first) * 4
     fill = _copy_register((number + program.inputs.start) * _REGISTER, source)
-    body = [
+    lane, own_throws = Array(positions)[game] - first, throws + game * (2 * layout.rules.rolls)
+    play = call(_play(module, layout, program), lane * 4, own_throws, endings + game * 4)
+    block = (
         for_(number, 0, len(program.inputs), 1, fill),
-        *[call(_piece(module, steps)) for steps in _cut(program)],
-        _copy_register(values + first * 4, wasm.constant(0)),
-    ]
-    if plays:
-        lane, own_throws = Array(positions)[game] - first, throws + game * (2 * layout.rules.rolls)
-        play = call(_play(module, layout, program), lane * 4, own_throws, endings + game * 4)
-        body.append(wasm.while_((game < games) & (lane < _LANES), play, game.set(game + 1)))
-    main = module.function(7, for_(first, 0, count, _LANES, *body))
-    # The arguments are read from memory, since wasmtime's binding is slow to pass them.
-    module.function(0, call(main, *[Array(module.size)[wasm.constant(n)] for n in range(7)]))
-    return module
+        turn,
+        wasm.while_((game < games) & (lane < _LANES), play, game.set(game + 1)),
+    )
+    return len(arguments), for_(first, 0, count, _LANES, *block)
 
 
 def _copy_register(target: Int, source: Int) -> bytes:
@@ -231,32 +293,62 @@ def _cut(program: Program) -> Iterator[tuple[Step, ...]]:
 def _piece(module: wasm.Module, steps: tuple[Step, ...]) -> int:
     """A function that takes these steps in every lane."""
     (lanes,), body = variables(1), []
-    # By register: its vector variable, and the step that last used it.
-    variable: dict[int, int] = {}
-    used: dict[int, int] = {}
-
-    def read(register: int, now: int) -> bytes:
-        if register in used and now - used[register] <= _STEPS_AT_HAND:
-            used[register] = now
-            return wasm.recall_vector(variable[register])
-        return noted(register, now, wasm.load_vector(lanes, register * _REGISTER))
-
-    def noted(register: int, now: int, vector: bytes) -> bytes:
-        used[register] = now
-        return vector + wasm.note_vector(variable.setdefault(register, len(variable)))
-
-    for now, (kind, target, first, *rest) in enumerate(steps):
-        value = read(first, now)
-        if kind == LARGEST:
-            value += b"".join([read(other, now) + wasm.LARGER_VECTOR for other in rest])
-        elif kind == MEAN:
-            value += b"".join([read(other, now) + wasm.ADD_VECTORS for other in rest])
+    hand = _Hand(lanes, [read for kind, _, *reads in steps for read in _registers(kind, reads)])
+    for kind, target, *reads in steps:
+        value, *others = map(hand.read, _registers(kind, reads))
+        if kind == PLUS:
+            others.append(wasm.constant_vector(reads[-1]))
+        operation = wasm.LARGER_VECTOR if kind == LARGEST else wasm.ADD_VECTORS
+        value += b"".join([other + operation for other in others])
+        if kind == MEAN:
             # Multiplying by a rounded sixth would push every mean the same way.
             value += wasm.constant_vector(_SIDES) + wasm.DIVIDE_VECTORS
-        else:
-            value += wasm.constant_vector(*rest) + wasm.ADD_VECTORS
-        body.append(wasm.store_vector(lanes, target * _REGISTER, noted(target, now, value)))
-    return module.function(0, for_(lanes, 0, _REGISTER, VECTOR, *body), vectors=len(variable))
+        body.append(hand.write(target, value))
+    return module.function(0, for_(lanes, 0, _REGISTER, VECTOR, *body), vectors=hand.vectors)
+
+
+def _registers(kind: int, reads: list[int]) -> list[int]:
+    return reads[:1] if kind == PLUS else reads
+
+
+class _Hand:
+    """Reads and writes a piece's registers, and holds on to those that are read again soonest."""
+
+    def __init__(self, lanes: Int, reads: list[int]) -> None:
+        self._lanes = lanes
+        # By register: when it is read, last first.
+        self._reads = defaultdict[int, list[int]](list)
+        for time, register in reversed(list(enumerate(reads))):
+            self._reads[register].append(time)
+        # By register: when it is next read, if it is held, and its vector variable.
+        self._held: dict[int, int] = {}
+        self._variable: dict[int, int] = {}
+
+    @property
+    def vectors(self) -> int:
+        """How many vector variables have been used."""
+        return len(self._variable)
+
+    def read(self, register: int) -> bytes:
+        """An expression for the next of the reads."""
+        self._reads[register].pop()
+        if self._held.pop(register, None) is None:
+            return wasm.load_vector(self._lanes, register * _REGISTER) + self._hold(register)
+        self._hold(register)
+        return wasm.recall_vector(self._variable[register])
+
+    def write(self, register: int, vector: bytes) -> bytes:
+        """A statement that puts `vector` in a register."""
+        return wasm.store_vector(self._lanes, register * _REGISTER, vector + self._hold(register))
+
+    def _hold(self, register: int) -> bytes:
+        """Gives the code that copies its value to its variable, if it is read again."""
+        if not self._reads[register]:
+            return b""
+        self._held[register] = self._reads[register][-1]
+        if len(self._held) > _AT_HAND:
+            del self._held[max(self._held, key=self._held.__getitem__)]
+        return wasm.note_vector(self._variable.setdefault(register, len(self._variable)))
 
 
 def _play(module: wasm.Module, layout: StateLayout, program: Program) -> int:

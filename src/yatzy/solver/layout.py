@@ -6,7 +6,7 @@ what its box says, so the engine is asked about those rolls.
 """
 
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -110,7 +110,10 @@ class StateLayout:
         return [
             (box.id, points)
             for box in section.boxes
-            for points in (0, *self.rules.possible_points(box.id) * self._points_matter(box))
+            for points in (
+                0,
+                *(self.rules.possible_points(box.id) if self._points_matter(box) else ()),
+            )
         ]
 
     def _moves_for(self, box: Box, scores: list[int]) -> list[int]:
@@ -174,13 +177,10 @@ class Jokers(NamedTuple):
         """By joker, box and position."""
         return self.points.take(self.row_place[rows] + self.column_place[columns], axis=2)
 
-    def added_to(self, moves: NDArray[Any], rows: Indices, columns: Indices) -> NDArray[Any]:
-        """The inputs to a turn's program: the moves' values, then each joker's in each box."""
-        if not self.moves.size:
-            return moves
-        earned = moves[self.moves]
-        earned += self.points_at(rows, columns)
-        return np.concatenate([moves, earned.reshape(-1, *moves.shape[1:])])
+    def points_in(self, rows: Indices) -> Singles:
+        """By row, joker, box and column's place."""
+        places = self.row_place[rows, None] + np.arange(self.column_place.max() + 1)
+        return self.points.take(places, axis=2).transpose(2, 0, 1, 3)
 
 
 @lru_cache(maxsize=64)

@@ -3,10 +3,13 @@
 For the solver a position is a state of each section of the pad, whose sets of boxes are bit masks.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import groupby
 from numbers import Real
+from operator import itemgetter
 
 from yatzy.engine import YATZY, Box, InvalidInput, Pad, Rules
 from yatzy.engine.errors import check_items
@@ -141,6 +144,19 @@ def _live_sums(upper: Section, mask: int) -> Sequence[int]:
     to_come = rules.upper_reach(open_ids)
     undecided = range(rules.bonus_at - to_come, rules.bonus_at) if rules.bonus else ()
     return [total for total in undecided if total in so_far]
+
+
+def bonus_needs(upper: Section, states: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    """For each state: its open boxes, and the least sum that they can hold and win the bonus with.
+
+    States that agree in both are worth the same. With only the sixes open, being 1 short of the
+    bonus is no better than being 6 short.
+    """
+    rules = upper.rules
+    for mask, alike in groupby(states, itemgetter(0)):
+        sums = sorted(_upper_sums(rules, (box for box in upper.boxes if mask & upper.bits[box.id])))
+        for _, total in alike:
+            yield mask, 0 if total == SETTLED else sums[bisect_left(sums, rules.bonus_at - total)]
 
 
 def lower_states(lower: Section) -> list[tuple[int, bool]]:

@@ -16,7 +16,7 @@ from yatzy.solver import host
 from yatzy.solver.arguments import check_games, check_type, check_work
 from yatzy.solver.cache import value_table
 from yatzy.solver.kernel import playing_kernel
-from yatzy.solver.layout import StateLayout, joker_rolls, tabulate_jokers
+from yatzy.solver.layout import Singles, StateLayout, joker_rolls, tabulate_jokers
 from yatzy.solver.position import Position
 from yatzy.solver.turn import Indices
 from yatzy.solver.values import ValueTable
@@ -182,10 +182,18 @@ def _turn_endings(solved: ValueTable, games: Games, random: np.random.Generator)
     endings = np.empty(len(games), np.intp)
     for start in range(0, len(firsts) - 1, _POSITIONS_AT_A_TIME):
         bounds = firsts[start : start + _POSITIONS_AT_A_TIME + 1]
-        inputs = solved.look_ahead(rows[bounds[:-1]], columns[bounds[:-1]])
+        inputs = _inputs(solved, rows[bounds[:-1]], columns[bounds[:-1]])
         some = slice(bounds[0], bounds[-1])
         endings[some] = kernel.play(inputs, positions[some] - start, throws[some])
     return endings
+
+
+def _inputs(solved: ValueTable, rows: Indices, columns: Indices) -> Singles:
+    """By input to a turn's program, and by position."""
+    moves, jokers = solved.look_ahead(rows, columns), tabulate_jokers(solved.layout)
+    if not jokers.moves.size:
+        return moves
+    return np.concatenate([moves, *jokers.points_at(rows, columns)])
 
 
 def _after_endings(solved: ValueTable, games: Games, endings: Indices) -> Games:

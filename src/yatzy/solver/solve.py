@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from itertools import groupby
 from math import ceil
+from operator import ne
 from time import perf_counter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,11 +13,12 @@ from yatzy.engine import Rules
 from yatzy.runner import Progress
 from yatzy.solver import host
 from yatzy.solver.kernel import Kernel
-from yatzy.solver.layout import NO_ROW, Singles, StateLayout, layout_of, tabulate_jokers
+from yatzy.solver.layout import NO_ROW, Ints, Singles, StateLayout, layout_of, tabulate_jokers
+from yatzy.solver.position import bonus_needs
 from yatzy.solver.turn import Indices
 from yatzy.solver.values import ValueTable
 
-# Enough for NumPy's calls to cost little, and few enough to stay in the processor's cache.
+# Enough for Python's calls to cost little, and few enough to stay in the processor's cache.
 _STATES_IN_TASK = 24_000
 
 
@@ -40,59 +43,91 @@ def solve(rules: Rules, progress: Progress | None, threads: int | None) -> Value
 
 
 class _Solver:
-    """Fills in a few rows at a time, side by side, so that one look-up serves them all.
+    """Fills in a few rows at a time. The kernel gets each as a list of all that it can lead to.
 
-    All that those rows can lead to is laid out in lines with a number for each row. There is a
-    line for each column, the same again with the bonus, one for each lower move and column, and
-    last a line of minus infinity for the moves that are not allowed.
+    That list has the row's own columns, the same again with the bonus, minus infinity for the
+    moves that are not allowed, the row that each lower move leads to, and the jokers' points.
     """
 
     def __init__(self, layout: StateLayout, kernel: Kernel) -> None:
         self.values = np.zeros(layout.size, np.float32)
         self._layout, self._kernel, self._jokers = layout, kernel, tabulate_jokers(layout)
-        self._layers = list(_layers([mask for mask, _ in layout.columns]))
-        links, columns = layout.links, np.arange(len(layout.columns))
-        upper = np.where(links.gain < 0, -1, links.next_column + len(columns) * (links.gain > 0))
-        allowed = links.lower_columns
-        starts = 2 * len(columns) + len(allowed) * np.arange(len(links.next_row)) - allowed.start
-        lower = np.where(np.isin(columns, allowed), starts[:, None] + columns, -1)
-        # By move and column.
-        self._line_of = np.concatenate([upper, lower])
+        kinds = {row in layout.links.upper_rows: row for row in (0, len(layout.rows) - 1)}
+        self._plans = {is_whole: _plan(layout, row) for is_whole, row in kinds.items()}
 
     def fill(self, rows: Indices) -> int:
         """Solve neighbouring rows that have equally many boxes open, and give their number."""
-        layout, lines = self._layout, self._lines(rows)
-        span, with_bonus = layout.columns_of(rows.item(0)), lines[len(layout.columns) :]
-        for layer in self._layers:
-            columns = slice(max(layer.start, span.start), min(layer.stop, span.stop))
-            if columns.start < columns.stop:
-                # With no box open in either section, the pad is full and worth nothing more.
-                is_full = not layer.start and not layout.rows[rows[0]][0]
-                lines[columns] = 0 if is_full else self._turns(lines, rows, columns)
-                with_bonus[columns] = lines[columns] + layout.rules.bonus
-        own = self.values[layout.links.row_start[rows[0]] + span.start :][: len(rows) * len(span)]
-        own.reshape(len(rows), len(span))[:] = lines[span.start : span.stop].T
+        layout, first = self._layout, rows.item(0)
+        plan = self._plans[first in layout.links.upper_rows]
+        # With no box open in either section, the pad is full and worth nothing more.
+        is_full = not layout.rows[first][0] and not layout.columns_of(first).start
+        lists = self._lists(rows, plan)
+        solved = self._kernel.solve(lists, plan.look_ups, plan.layers[int(is_full) :])
+        values = solved.T.take(plan.solved_as, axis=1)
+        start = layout.links.row_start[first] + layout.columns_of(first).start
+        self.values[start : start + values.size] = values.ravel()
         return len(rows)
 
-    def _lines(self, rows: Indices) -> Singles:
-        """The lines, with those of the rows' own columns still to be filled in."""
-        links, own = self._layout.links, 2 * len(self._layout.columns)
-        width, next_rows = len(links.lower_columns), links.next_row[:, rows]
-        starts = links.row_start[next_rows] + links.lower_columns.start
-        later = self.values.reshape(-1, width)[starts // width]
-        later[next_rows == NO_ROW] = -np.inf
-        lines = np.empty((own + len(later) * width + 1, len(rows)), np.float32)
-        lines[own:-1].reshape(len(later), width, len(rows))[:] = later.transpose(0, 2, 1)
-        lines[-1] = -np.inf
-        if rows.item(0) not in links.upper_rows:
-            lines[:own] = -np.inf
-        return lines
+    def _lists(self, rows: Indices, plan: "_Plan") -> Singles:
+        """By row: its list. Of its own columns only the first is filled in, as the full pad."""
+        links, columns = self._layout.links, len(plan.look_ups)
+        lists = np.empty((len(rows), plan.length), np.float32)
+        lists[:, [0, columns, 2 * columns]] = 0, self._layout.rules.bonus, -np.inf
+        width, next_rows = len(links.lower_columns), links.next_row[:, rows].T
+        later = lists[:, 2 * columns + 1 : plan.jokers].reshape(*next_rows.shape, width)
+        allowed = next_rows != NO_ROW
+        starts = links.row_start[next_rows[allowed]] + links.lower_columns.start
+        later[allowed] = self.values.reshape(-1, width)[starts // width]
+        later[~allowed] = -np.inf
+        if plan.jokers < plan.length:
+            lists[:, plan.jokers :] = self._jokers.points_in(rows).reshape(len(rows), -1)
+        return lists
 
-    def _turns(self, lines: Singles, rows: Indices, columns: slice) -> Singles:
-        """By column and row: the worth of a turn."""
-        moves = lines.take(self._line_of[:, columns], axis=0)
-        inputs = self._jokers.added_to(moves, rows[None], np.r_[columns][:, None])
-        return self._kernel.values(inputs).reshape(-1, len(rows))
+
+class _Plan(NamedTuple):
+    """How the kernel goes through a row. Of columns that are worth the same, it solves one."""
+
+    # By solved column and input: where that input stands in the row's list.
+    look_ups: Ints
+    # The solved columns at which the layers begin, and last their end.
+    layers: Ints
+    # By column of the row: the solved column that has its value.
+    solved_as: Indices
+    # Where in a row's list the jokers' points begin, and where it ends.
+    jokers: int
+    length: int
+
+
+def _plan(layout: StateLayout, row: int) -> _Plan:
+    """It serves every row that, like `row`, does or does not allow upper moves."""
+    links, jokers, span = layout.links, tabulate_jokers(layout), layout.columns_of(row)
+    needs = list(bonus_needs(layout.upper, layout.columns[span.start : span.stop]))
+    is_new = np.array([True, *map(ne, needs[1:], needs)])
+    solved_as, columns = is_new.cumsum() - 1, np.flatnonzero(is_new) + span.start
+    barred = 2 * len(columns)
+
+    gain = links.gain[:, columns]
+    upper = np.full(gain.shape, barred)
+    if row in links.upper_rows:
+        own = solved_as[links.next_column[:, columns]] + len(columns) * (gain > 0)
+        upper = np.where(gain < 0, barred, own)
+
+    width, place = len(links.lower_columns), columns - links.lower_columns.start
+    starts = barred + 1 + width * np.arange(len(links.next_row))
+    lower = np.where((place >= 0) & (place < width), starts[:, None] + place, barred)
+
+    first_joker, places = barred + 1 + width * len(lower), int(jokers.column_place.max()) + 1
+    starts = first_joker + places * np.arange(jokers.moves.size)
+    joker = starts[:, None] + jokers.column_place[columns]
+
+    layers = _layers([layout.columns[column][0] for column in columns.tolist()])
+    return _Plan(
+        np.concatenate([upper, lower, joker]).T.astype(np.int32, order="C"),
+        np.array([0, *[layer.stop for layer in layers]], np.int32),
+        solved_as,
+        first_joker,
+        first_joker + places * len(joker),
+    )
 
 
 def _layers(masks: list[int]) -> Iterator[range]:

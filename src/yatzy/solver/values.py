@@ -41,9 +41,9 @@ class ValueTable:
         return Outlook(self, position)
 
     def look_ahead(self, rows: Indices, columns: Indices, dtype: type = np.float32) -> NDArray[Any]:
-        """By input to a turn's program, and by position: what that choice is worth.
+        """By move and position: the worth of what it leads to.
 
-        A move's worth includes any bonus, and is minus infinity if it is not allowed.
+        That includes any bonus, and is minus infinity if the move is not allowed.
         """
         links = self.layout.links
         next_rows = links.next_row.take(rows, axis=1, mode="clip")
@@ -59,7 +59,7 @@ class ValueTable:
         np.putmask(moves[len(upper) :], barred, -np.inf)
         if links.upper_rows.stop < len(self.layout.rows):
             moves[: len(upper), rows >= links.upper_rows.stop] = -np.inf
-        return tabulate_jokers(self.layout).added_to(moves, rows, columns)
+        return moves
 
 
 class Outlook(TurnValues):
@@ -79,8 +79,9 @@ class Outlook(TurnValues):
 def _entry_values(solved: ValueTable, row: int, column: int) -> Floats:
     """By box and roll: the points and all that follows them; minus infinity if not allowed."""
     layout, jokers = solved.layout, tabulate_jokers(solved.layout)
-    inputs = solved.look_ahead(np.array([row]), np.array([column]), np.float64)[:, 0]
-    entries: Floats = layout.points + inputs.take(layout.move_of)
+    rows, columns = np.array([row]), np.array([column])
+    moves = solved.look_ahead(rows, columns, np.float64)[:, 0]
+    entries: Floats = layout.points + moves.take(layout.move_of)
     if jokers.moves.size:
-        entries[:, jokers.rolls] = inputs[len(layout.moves) :].reshape(jokers.moves.shape).T
+        entries[:, jokers.rolls] = (moves[jokers.moves] + jokers.points_at(rows, columns)[..., 0]).T
     return entries

@@ -91,9 +91,14 @@ def constant(number: int) -> Int:
     return Int(b"\x41" + _signed(number))
 
 
-def store(address: Int, value: Int) -> bytes:
-    """Put a whole number at `address`."""
-    return address.code + value.code + b"\x36" + _offset(0)
+def load(address: Int, offset: int = 0) -> Int:
+    """An expression for the whole number at `address + offset`."""
+    return Int(address.code + b"\x28" + _offset(offset))
+
+
+def store(address: Int, value: Int, offset: int = 0) -> bytes:
+    """Put a whole number at `address + offset`."""
+    return address.code + value.code + b"\x36" + _offset(offset)
 
 
 def load_vector(address: Int, offset: int = 0) -> bytes:
