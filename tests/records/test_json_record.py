@@ -9,7 +9,7 @@ from tests.records.samples import RULESETS, eventful, read, read_record, record_
 from yatzy import Game, Rules
 from yatzy.records import json_record
 from yatzy.records.codec import EVENT_TYPES, encode_event
-from yatzy.records.identity import fingerprint
+from yatzy.records.identity import is_same_game
 from yatzy.records.json_record import write_record
 from yatzy.records.model import Participant
 from yatzy.records.packed import pack
@@ -59,7 +59,8 @@ def test_an_empty_history_is_a_record():
 def test_a_clock_set_back_does_not_spoil_the_export():
     record = replace(RECORD, finished=RECORD.started - timedelta(hours=1))
     [copy] = read_record(write_record([record]))
-    assert (copy.finished, fingerprint(pack(copy))) == (RECORD.started, fingerprint(pack(record)))
+    assert copy.finished == RECORD.started
+    assert is_same_game(pack(copy), pack(record))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
@@ -128,9 +129,11 @@ def test_a_record_past_the_limit_is_refused(monkeypatch):
     assert "1 MB at most" in refusal(TEXT + " " * 1_000_000)
 
 
-def test_the_fingerprint_follows_the_game_and_not_the_names():
+def test_a_copy_is_known_by_the_game_and_not_by_the_names():
     renamed = replace(RECORD, players=(Participant("Far", "p7"), Participant("Mor", "p8")))
-    assert fingerprint(pack(renamed)) == fingerprint(pack(RECORD))
+    assert is_same_game(pack(renamed), pack(RECORD))
+    respaced = json.dumps(json.loads(pack(RECORD).events), sort_keys=True)
+    assert is_same_game(replace(pack(RECORD), events=respaced), pack(RECORD))
     changed = [
         record_of(played(seed=1)),
         record_of(played("classic+bonus=100")),
@@ -138,7 +141,7 @@ def test_the_fingerprint_follows_the_game_and_not_the_names():
         replace(RECORD, started=RECORD.started - timedelta(days=1)),
         replace(RECORD, players=(Participant("Søren", hints_used=1), RECORD.players[1])),
     ]
-    assert len({fingerprint(pack(record)) for record in [RECORD, *changed]}) == len(changed) + 1
+    assert not any(is_same_game(pack(record), pack(RECORD)) for record in changed)
 
 
 def test_a_record_from_before_a_house_rule_existed_still_opens():

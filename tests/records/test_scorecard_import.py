@@ -17,7 +17,7 @@ from tests.records.samples import (
     totals,
 )
 from yatzy import Rules
-from yatzy.records.identity import fingerprint
+from yatzy.records.identity import is_same_game
 from yatzy.records.json_record import write_record
 from yatzy.records.packed import pack
 from yatzy.records.scorecard_export import write_scorecard_csv
@@ -103,7 +103,8 @@ def test_a_scorecard_is_the_same_game_however_it_was_saved(how):
     reading = read(SAVED[how])
     [record] = reading.records
     assert totals(record) == TOTALS
-    assert (record.id, fingerprint(pack(record))) == (PLAIN.id, fingerprint(pack(PLAIN)))
+    assert record.id == PLAIN.id
+    assert is_same_game(pack(record), pack(PLAIN))
     assert all(note.code.endswith("_skipped") for note in reading.notes)
 
 
@@ -117,7 +118,7 @@ def test_other_scores_are_another_game_and_other_rules_a_changed_copy():
     assert read(SCORECARD.replace("Chance;23", "Chance;24")).records[0].id != PLAIN.id
     [forced] = read(SCORECARD, rules=Rules.parse("forced")).records
     assert forced.id == PLAIN.id
-    assert fingerprint(pack(forced)) != fingerprint(pack(PLAIN))
+    assert not is_same_game(pack(forced), pack(PLAIN))
 
 
 @pytest.mark.parametrize("name", ["Max", "Sumaya", "Chance", "7"])

@@ -4,6 +4,7 @@ import atexit
 import gc
 import pkgutil
 import sys
+from contextlib import nullcontext
 from importlib import import_module
 from typing import NoReturn
 
@@ -12,10 +13,12 @@ import typer
 from yatzy.cli import commands
 from yatzy.cli.common import HELP
 from yatzy.cli.output import flush_output, prepare_streams
+from yatzy.cli.spinner import spinning
 from yatzy.engine import YatzyError
 from yatzy.i18n import printable
 
 _DEFAULT_COMMAND = "serve"
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def build_app() -> typer.Typer:
@@ -29,6 +32,8 @@ def build_app() -> typer.Typer:
 def main() -> None:
     """Run the command that the arguments name, and exit with its code."""
     prepare_streams()
+    # At Python's usual pace, the collector walks the libraries again and again as they load.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # Python's last collection would walk every loaded library, and keep the prompt waiting.
     atexit.register(gc.freeze)
     try:
@@ -51,10 +56,16 @@ def _run(arguments: list[str]) -> int | None:
         if arguments == ["--version"]:
             _print_version()
             return 0
-        code: int | None = build_app()(arguments, prog_name="yatzy", standalone_mode=False)
+        with spinning(HELP("cli.working")) if _may_spin(arguments) else nullcontext():
+            code: int | None = build_app()(arguments, prog_name="yatzy", standalone_mode=False)
         return code
     finally:
         flush_output()
+
+
+def _may_spin(arguments: list[str]) -> bool:
+    """Not for a program, and not over a file that someone is typing in."""
+    return "--json" not in arguments and not ("-" in arguments and sys.stdin.isatty())
 
 
 def _print_version() -> None:

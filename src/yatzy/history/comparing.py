@@ -12,7 +12,7 @@ from yatzy.history.near_copies import NearCopy, near_copies
 from yatzy.history.same_totals import Seen, Totals
 from yatzy.i18n import Day, Note
 from yatzy.model import PastGame, Result, record_of, results_in
-from yatzy.records.identity import continues, fingerprint, lineage, scorecard_id
+from yatzy.records.identity import continues, is_same_game, lineage, scorecard_id
 from yatzy.records.model import GameRecord, Participant, day_of, has_own_date
 from yatzy.records.names import name_key
 from yatzy.records.packed import PackedGame
@@ -137,12 +137,12 @@ class _Comparer:
             if binned and binned.started == game.started:
                 if continues(game, binned):
                     self.found.continuing[game.id] = _with_names_of(binned, imported)
-                is_same = fingerprint(binned) == fingerprint(game)
+                is_same = is_same_game(binned, game)
                 self.found.deleted[game.id] = is_same or game.id in self.found.continuing
 
     def _is_same(self, imported: ImportedGame, stored: PackedGame) -> bool:
         try:
-            if fingerprint(stored) == fingerprint(imported.game):
+            if is_same_game(stored, imported.game):
                 return True
         except (ValueError, TypeError):
             return False

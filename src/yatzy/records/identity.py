@@ -14,11 +14,16 @@ from yatzy.records.packed import PackedGame
 SCORECARD_PREFIX, TOTALS_PREFIX = "pad", "sum"
 
 
-def fingerprint(game: PackedGame) -> str:
-    """Equal for copies of one game, whatever its players have been renamed to or merged with."""
-    seats = [(w.computer, w.hints_allowed, w.hints_used, w.extra_roll) for w in game.players]
-    setup = [game.mode, game.settings, game.first, seats, game.virtual]
-    return _digest([setup, json.loads(game.events), _times(game)])
+def is_same_game(one: PackedGame, other: PackedGame) -> bool:
+    """Whether they are copies of one game, whatever its players have been renamed to since."""
+
+    def setup(game: PackedGame) -> object:
+        seats = [(w.computer, w.hints_allowed, w.hints_used, w.extra_roll) for w in game.players]
+        return game.mode, game.settings, game.first, seats, game.virtual, _times(game)
+
+    if setup(one) != setup(other):
+        return False
+    return one.events == other.events or bool(json.loads(one.events) == json.loads(other.events))
 
 
 def continues(game: PackedGame, earlier: PackedGame) -> bool:

@@ -44,7 +44,8 @@ Time = Annotated[
 class Shape(BaseModel):
     """A JSON object with exact types and no other fields. The engine judges what it says."""
 
-    model_config = ConfigDict(strict=True, extra="forbid")
+    # Most commands load this module and check no game.
+    model_config = ConfigDict(strict=True, extra="forbid", defer_build=True)
 
 
 class RolledShape(Shape):

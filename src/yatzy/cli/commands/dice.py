@@ -8,8 +8,6 @@ from rich.table import Table
 from yatzy.cli.common import HELP, DiceArgument, JsonOption, LangOption, RulesOption, words_for
 from yatzy.cli.output import console, print_json
 from yatzy.engine import Rules, house_rule_behind, parse_dice
-from yatzy.solver.odds import odds as odds_of
-from yatzy.solver.odds_text import fraction_text, percent_text
 
 app = typer.Typer()
 
@@ -28,6 +26,9 @@ def odds(
     as_json: JsonOption = False,
 ) -> None:
     """Print the chance of scoring in each box."""
+    from yatzy.solver.odds import odds as odds_of
+    from yatzy.solver.odds_text import fraction_text, percent_text
+
     rules, words = Rules.parse(ruleset).for_player(), words_for(lang)
     roll = parse_dice(" ".join(dice)) if dice else None
     rolls = rules.rolls - bool(roll) if rolls_left is None else rolls_left

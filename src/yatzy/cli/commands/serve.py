@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 _BROWSER_SECONDS = 5
+# Python's own. `main` collects more seldom, which makes each pause longer.
+_COLLECTION_THRESHOLD = 700
 
 
 @app.command(help=HELP("cli.serve.about"))
@@ -58,6 +60,7 @@ def serve(
         compile_templates()
         # What start-up built lives for good. Walking it in every collection would stall the tables.
         gc.freeze()
+        gc.set_threshold(_COLLECTION_THRESHOLD)
         link = f"{site.local_url}/?key={site.key}" if public_url else site.local_url
         _announce(site, link, words)
         if not no_browser:

@@ -10,8 +10,6 @@ from rich.table import Table
 
 from yatzy.cli.common import HELP, DiceArgument, JsonOption, LangOption, RulesOption, words_for
 from yatzy.cli.output import can_show, console, print_json, showing_progress
-from yatzy.coach.results import Move
-from yatzy.coach.wording import move_text
 from yatzy.engine import Rules, awards, parse_dice
 from yatzy.i18n import Words
 from yatzy.records.model import LEVELS, Level
@@ -84,6 +82,8 @@ def advise(
 ) -> None:
     """Print the best moves in a position."""
     from yatzy.coach import Coach
+    from yatzy.coach.results import Move
+    from yatzy.coach.wording import move_text
 
     rules, words = Rules.parse(ruleset).for_player(), words_for(lang)
     roll = parse_dice(" ".join(dice))
