@@ -41,10 +41,14 @@ class _Spinner:
         self._stdout, self._stderr = sys.stdout, sys.stderr
         self._lock, self._stopped = RLock(), Event()
         self._is_drawn = self._is_line_taken = False
+        # Held here too: Python 3.11 crashes if a stream is freed while `print` is writing to it.
+        self._watched = (
+            _Watched(self._stdout, self._write_output, self.stop),
+            _Watched(self._stderr, self._write_error, self.stop),
+        )
 
     def start(self) -> None:
-        sys.stdout = _Watched(self._stdout, self._write_output, self.stop)
-        sys.stderr = _Watched(self._stderr, self._write_error, self.stop)
+        sys.stdout, sys.stderr = self._watched
         Thread(target=self._spin, name="spinner", daemon=True).start()
 
     def stop(self) -> None:
