@@ -52,6 +52,8 @@ def test_a_command_that_keeps_one_waiting_says_so_and_leaves_only_its_answer(hom
 
 
 class Terminal(io.StringIO):
+    encoding = "utf-8"
+
     def __init__(self):
         super().__init__()
         self._written = threading.Condition()
