@@ -18,7 +18,7 @@ from yatzy import Rules
 from yatzy.store.database import FILE_NAME, Database
 
 SCREEN = {"viewport": {"width": 390, "height": 664}, "locale": "da-DK", "reduced_motion": "reduce"}
-AWAKE = "html:not([data-loading]) > body:not(.splash, [inert])"
+AWAKE = "html:not([data-loading], [data-waking]) > body:not(.splash)"
 STARTING_MS = 120_000
 IPHONE = """
   Object.defineProperty(navigator, "vendor", { value: "Apple Computer, Inc." });

@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 
-const [modules, yatzy, site, wordsFile] = process.argv.slice(2);
+const [modules, yatzy, site, builtFile] = process.argv.slice(2);
 const esbuild = createRequire(`${modules}/`)("esbuild");
 const [pages, shell] = [`${yatzy}/web/static`, `${yatzy}/phone/scripts`];
 const minified = (file) => esbuild.transformSync(readFileSync(file, "utf8"), { loader: "css", minify: true }).code;
@@ -12,10 +12,8 @@ const minified = (file) => esbuild.transformSync(readFileSync(file, "utf8"), { l
 const sheets = readdirSync(pages).filter((name) => name.endsWith(".css") && name !== "fonts.css");
 const styles = Object.fromEntries(sheets.map((name) => [`/static/${name}`, minified(`${pages}/${name}`)]));
 styles["shell.css"] = minified(`${shell}/shell.css`);
-const built = {
-  "built:styles": { contents: JSON.stringify(styles), loader: "json" },
-  "built:words": { contents: readFileSync(wordsFile, "utf8"), loader: "json" },
-};
+// What the shell imports as "built:words" and so on.
+const built = { ...JSON.parse(readFileSync(builtFile, "utf8")), styles };
 
 await esbuild.build({
   entryPoints: ["shell", "app_worker", "job_worker", "service_worker"].map((name) => `${shell}/${name}.js`),
@@ -30,7 +28,10 @@ await esbuild.build({
       name: "built",
       setup(build) {
         build.onResolve({ filter: /^built:/ }, ({ path }) => ({ path, namespace: "built" }));
-        build.onLoad({ filter: /./, namespace: "built" }, ({ path }) => built[path]);
+        build.onLoad({ filter: /./, namespace: "built" }, ({ path }) => ({
+          contents: JSON.stringify(built[path.slice("built:".length)]),
+          loader: "json",
+        }));
       },
     },
   ],

@@ -12,8 +12,11 @@ from importlib.metadata import Distribution, distribution, version
 from pathlib import Path
 
 from phone_build.tools import HERE, PACKAGE, cached_folder, node_modules, run_node
+from yatzy.i18n.catalogue import LANGUAGES, MERGED, own_texts
 
-# By pack. They are copied from this environment, without machine code, so versions match.
+# By pack, though the standard library joins "base", and what a game does not import from these
+# first two is in "rest". They are copied from this environment, without machine code, so
+# versions match.
 LIBRARIES = {
     "base": "cachetools",
     "web": "annotated-doc annotated-types anyio fastapi jinja2 markupsafe opentelemetry-api "
@@ -21,6 +24,7 @@ LIBRARIES = {
     "numpy": "numpy",
     "sheets": "chardet defusedxml et-xmlfile openpyxl",
 }
+_SPLIT = ("base", "web")
 _PLATFORM = "--platform pyemscripten_2026_0_wasm32 --python-version 3.14 --ignore-requires-python"
 # Stable releases of NumPy have no wheel for this platform.
 _NUMPY = "2.6.0rc1"
@@ -41,11 +45,11 @@ _UNUSED_IN_STDLIB = """
     optparse.py pdb.py pickletools.py plistlib.py poplib.py profile.py pstats.py pydoc.py smtplib.py
     trace.py unittest/* wave.py wsgiref/* xmlrpc/*
 """.split()  # noqa: SIM905
-_REFEREE_MODEL = "yatzy/referee/*model*"
+_FOR_QUESTIONS = ["yatzy/referee/*model*", "yatzy/i18n/words/*/referee/*"]
 
 
 def write_packs(site: Path) -> list[Distribution]:
-    """Write the standard library and the packs. Gives the libraries that went into them."""
+    """Write the packs. Gives the libraries that went into them."""
     wheels = _wasm_wheels()
     special = {
         found.name.replace("_", "-"): found for found in Distribution.discover(path=[str(wheels)])
@@ -55,16 +59,21 @@ def write_packs(site: Path) -> list[Distribution]:
         for pack, names in LIBRARIES.items()
     }
     every = [library for pack in libraries.values() for library in pack]
-    recipe = [HERE / "compile.py", HERE / "in_pyodide.mjs", HERE / "package-lock.json"]
-    versions = [library.version for library in every]
-    pins = repr([LIBRARIES, versions, _UNUSED_IN_LIBRARIES, _UNUSED_IN_STDLIB, _REFEREE_MODEL])
+    recipe = [
+        Path(__file__),
+        HERE / "compile.py",
+        HERE / "in_pyodide.mjs",
+        HERE / "package-lock.json",
+    ]
+    pins = repr([library.version for library in every])
     theirs = cached_folder(
         "libraries", recipe, lambda folder: _pack_libraries(folder, libraries), pins
     )
     sources = sorted(_files(PACKAGE.parent, _UNUSED_IN_YATZY, within="yatzy"))
-    inputs = recipe + [PACKAGE.parent / path for path in sources]
+    inputs = [*recipe, HERE / "trace_imports.py"] + [PACKAGE.parent / path for path in sources]
     ours = cached_folder("yatzy", inputs, lambda folder: _pack_yatzy(folder, sources, theirs), pins)
-    shutil.copy(theirs / "python_stdlib.zip", site / "runtime")
+    # Pyodide asks for it, but its modules are in the packs.
+    zipfile.ZipFile(site / "runtime" / "python_stdlib.zip", "w").close()
     (site / "packs").mkdir()
     for pack in (*theirs.glob("*.pack"), *ours.glob("*.pack")):
         shutil.copy(pack, site / "packs")
@@ -90,29 +99,53 @@ def _pack_libraries(folder: Path, libraries: dict[str, list[Distribution]]) -> N
                     _copy(Path(file.locate()), folder / pack / file)
     with zipfile.ZipFile(node_modules() / "pyodide" / "python_stdlib.zip") as stdlib:
         used = [name for name in stdlib.namelist() if not _matches(name, _UNUSED_IN_STDLIB)]
-        stdlib.extractall(folder / "stdlib", used)
+        stdlib.extractall(folder / "base", used)
     run_node("in_pyodide.mjs", HERE / "compile.py", folder)
-    for pack in libraries:
-        _write_pack(folder / f"{pack}.pack", folder / pack, _files(folder / pack))
-    with zipfile.ZipFile(folder / "python_stdlib.zip", "w") as stdlib:
-        for path in _files(folder / "stdlib"):
-            content = (folder / "stdlib" / path).read_bytes()
-            stdlib.writestr(zipfile.ZipInfo(path), content, zipfile.ZIP_DEFLATED, 9)
+    for pack in libraries.keys() - _SPLIT:
+        _write_pack(folder / f"{pack}.pack", _contents(folder / pack))
 
 
 def _pack_yatzy(folder: Path, sources: list[str], libraries: Path) -> None:
     root = folder / "modules"
     for path in sources:
         _copy(PACKAGE.parent / path, root / path)
+    for language in LANGUAGES:
+        _merge_texts(root / "yatzy" / "i18n" / "words" / language)
     run_node("in_pyodide.mjs", HERE / "compile.py", folder, libraries)
-    _write_pack(folder / "yatzy.pack", root, _files(root, [_REFEREE_MODEL]))
-    model = [path for path in _files(root) if fnmatch(path, _REFEREE_MODEL)]
-    _write_pack(folder / "referee.pack", root, model)
+    run_node("in_pyodide.mjs", HERE / "trace_imports.py", folder, libraries)
+    imported = {None, *json.loads((folder / "imported.json").read_text())}
+    packs = {"yatzy": _contents(root), **{pack: _contents(libraries / pack) for pack in _SPLIT}}
+    late: dict[str, dict[str, bytes]] = {"referee": {}, "rest": {}}
+    for contents in packs.values():
+        for path in list(contents):
+            if _matches(path, _FOR_QUESTIONS):
+                late["referee"][path] = contents.pop(path)
+            elif _module_in(path) not in imported:
+                late["rest"][path] = contents.pop(path)
+    for pack, contents in (packs | late).items():
+        _write_pack(folder / f"{pack}.pack", contents)
 
 
-def _write_pack(pack: Path, root: Path, paths: list[str]) -> None:
+def _merge_texts(folder: Path) -> None:
+    (folder / MERGED).write_text(json.dumps(own_texts(folder.name), ensure_ascii=False), "utf-8")
+    for source in folder.glob("*.toml"):
+        if source.name != "language.toml":
+            source.unlink()
+
+
+def _module_in(path: str) -> str | None:
+    """The name of the module that is compiled into this file, if one is."""
+    if not path.endswith(".pyc") or "__pycache__" in path:
+        return None
+    return path.removesuffix(".pyc").removesuffix("/__init__").replace("/", ".")
+
+
+def _contents(root: Path) -> dict[str, bytes]:
+    return {path: (root / path).read_bytes() for path in _files(root)}
+
+
+def _write_pack(pack: Path, contents: dict[str, bytes]) -> None:
     """The format that `unpack` in phone/scripts/python.js reads."""
-    contents = {path: (root / path).read_bytes() for path in paths}
     index = json.dumps([[path, len(content)] for path, content in contents.items()])
     pack.write_bytes(gzip.compress(b"".join([index.encode(), b"\n", *contents.values()]), mtime=0))
 

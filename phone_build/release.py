@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from fnmatch import fnmatch
 from hashlib import sha256
 from pathlib import Path
 from typing import TypedDict
@@ -19,9 +20,18 @@ TYPES = {
     ".woff2": "font/woff2",
 }
 # Fetched in the background, once a game can start.
-_LATE = ("packs/numpy", "packs/referee", "packs/sheets", "licences")
-# The browser fetches these by itself.
-_UNLISTED = ("release.json", "service_worker.js")
+_LATE = (
+    "packs/numpy*",
+    "packs/referee*",
+    "packs/rest*",
+    "packs/sheets*",
+    "licences*",
+    "*/*.html",
+    "static/*.css",
+)
+_EARLY = "static/fonts.css"
+# The browser fetches these by itself, or needs them only until the app is there.
+_UNLISTED = ("release.json", "service_worker.js", "ahead/")
 
 
 class File(TypedDict):
@@ -38,7 +48,7 @@ class File(TypedDict):
 def write_release(site: Path) -> list[File]:
     """List the folder as it stands. The version changes whenever any file does."""
     paths = sorted(file.relative_to(site).as_posix() for file in site.rglob("*") if file.is_file())
-    files = [_describe(site, path) for path in paths if path not in _UNLISTED]
+    files = [_describe(site, path) for path in paths if not path.startswith(_UNLISTED)]
     version = sha256(json.dumps(files).encode()).hexdigest()[:16]
     (site / "release.json").write_text(json.dumps({"version": version, "files": files}))
     return files
@@ -52,7 +62,7 @@ def _describe(site: Path, path: str) -> File:
         size=len(content),
         gzipped=len(gzip.compress(content, 6)),
         sha256=sha256(content).hexdigest(),
-        late=path.startswith(_LATE),
+        late=path != _EARLY and any(fnmatch(path, pattern) for pattern in _LATE),
     )
 
 

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from phone_build import pages
+from phone_build.ahead import write_ahead
 from phone_build.licences import write_licences
 from phone_build.packs import write_packs
 from phone_build.release import File, write_release
@@ -25,8 +26,9 @@ def build(site: Path) -> list[File]:
     )
     for name in ("check.js", "splash.css"):
         shutil.copy(PACKAGE / "phone" / "scripts" / name, site)
-    (WORK / "words.json").write_text(json.dumps(pages.shell_words()))
-    run_node("bundle.mjs", PACKAGE, site, WORK / "words.json")
+    built = {"words": pages.shell_words(), "ahead": write_ahead(site)}
+    (WORK / "built.json").write_text(json.dumps(built))
+    run_node("bundle.mjs", PACKAGE, site, WORK / "built.json")
     pages.write_shell(site)
     pages.write_reading(site)
     return write_release(site)

@@ -12,8 +12,9 @@ Progress = Callable[[float], None]
 # A host that can gives each queue a process, so that no job waits behind a longer kind.
 # Six dice take far longer than five, both to solve and to load.
 Queue = Literal["hints-5", "hints-6", "solves-5", "solves-6", "reviews", "imports"]
-# What a phone downloads only when it is needed: the referee's model, and spreadsheets' libraries.
-Pack = Literal["referee", "sheets"]
+# What a phone downloads only when it is needed: the referee's model, spreadsheets' libraries, and
+# the rest of the modules that no game needs.
+Pack = Literal["referee", "sheets", "rest"]
 
 
 class Runner(Protocol):

@@ -45,6 +45,8 @@ class Coaching:
         self._runner = runner
         self._attempts: LRUCache[Rules, _Attempt] = LRUCache(256)
         self._under_way: dict[asyncio.Task[None], _Attempt] = {}
+        # The ids of the tables that may ask at any moment.
+        self.followed: set[str] = set()
 
     def status(self, rules: Rules) -> Status:
         """How far the coach is with these rules. It starts nothing."""
@@ -64,6 +66,7 @@ class Coaching:
 
     def follow_table(self, table_id: str, rules: Rules | None) -> None:
         """Prepare the rules that a table needs now, and stop a solve that only it had wanted."""
+        (self.followed.add if rules else self.followed.discard)(table_id)
         for task, attempt in list(self._under_way.items()):
             if table_id in attempt.tables and attempt.rules != rules:
                 attempt.tables.remove(table_id)

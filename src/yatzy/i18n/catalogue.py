@@ -1,5 +1,6 @@
 """Every text, by language and dotted key. Each folder in `words/` is a language."""
 
+import json
 import tomllib
 from collections.abc import Iterator
 from functools import cache
@@ -11,6 +12,8 @@ Language: TypeAlias = str
 
 FALLBACK = "en"
 WORDS = files(__package__) / "words"
+# The phone app is built with this in place of the TOML files, which are slow to read.
+MERGED = "texts.json"
 LANGUAGES = tuple(sorted(folder.name for folder in WORDS.iterdir() if folder.is_dir()))
 
 
@@ -38,6 +41,8 @@ def catalogue(language: Language) -> dict[str, str]:
 
 def own_texts(language: Language) -> dict[str, str]:
     """The texts in the TOML files at the top of a language's folder."""
+    if (merged := WORDS / language / MERGED).is_file():
+        return dict(json.loads(merged.read_bytes()))
     sources = (source for source in (WORDS / language).iterdir() if source.name.endswith(".toml"))
     documents = (tomllib.loads(source.read_text(encoding="utf-8")) for source in sources)
     return dict(pair for document in documents for pair in flatten(document))

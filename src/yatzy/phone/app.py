@@ -1,12 +1,14 @@
 """The app on one thread, for whoever holds the phone."""
 
 import asyncio
+from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 
 from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
+from yatzy.engine import IllegalMove
 from yatzy.i18n import Words
 from yatzy.i18n.language import chosen_or_header
 from yatzy.runner import Runner
@@ -18,6 +20,7 @@ from yatzy.web.site import Site, SiteSettings, Visit
 DEVICE = "this phone"
 _QUIET_SECONDS = 0.5
 _SECONDS_BETWEEN_PAGES = 0.05
+_SECONDS_BETWEEN_TRIES = 30
 
 
 class _PhoneSite(Site):
@@ -59,7 +62,11 @@ class PhoneApp:
             await asyncio.sleep(_SECONDS_BETWEEN_PAGES)
             is_quiet = monotonic() - self._last_request > _QUIET_SECONDS
             if is_quiet and not self._app.load_a_page():
-                return
+                break
+        while True:
+            with suppress(IllegalMove):
+                return await self.site.runner.load("rest")
+            await asyncio.sleep(_SECONDS_BETWEEN_TRIES)
 
 
 def _database(home: Path) -> Database:

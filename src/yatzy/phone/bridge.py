@@ -40,7 +40,7 @@ def start(
     try:
         app = PhoneApp(
             data_home(),
-            WorkerRunner(new_runner, add_pack),
+            WorkerRunner(new_runner, add_pack, lambda: bool(app.site.coach.followed)),
             address=js.URL.new(".", js.location).href,
         )
     except StorageError as error:

@@ -117,6 +117,7 @@ class Site:
         if table and table.finished:
             self.backups.notice_commit(is_urgent=True)
         if table is None:
+            self.coach.follow_table(table_id, None)
             return
         is_on = table.status in ("lobby", "playing")
         has_coach = any(s.who.computer == "perfect" or s.who.hints_allowed for s in table.seats)

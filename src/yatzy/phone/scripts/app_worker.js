@@ -34,7 +34,7 @@ async function start(device) {
   // The bridge switches the collector on again when it has started.
   python.pyimport("gc").disable();
   const bridge = python.pyimport("yatzy.phone.bridge");
-  const addPack = (name) => fetchPack(name).then((pack) => unpack(python, pack));
+  const addPack = (name) => fetchPack(name).then((pack) => unpack(python.FS, pack));
   const fault = bridge.start(
     (name) => jobRunner(name, device),
     addPack,

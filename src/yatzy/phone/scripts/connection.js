@@ -5,8 +5,10 @@ import { language } from "./words.js";
 // Without a visit to the background in between.
 const MOST_RESTARTS = 3;
 
+// By id: who hears the answer to each request, and the requests that wait for the app to start.
 const open = new Map();
-let worker, running, onFailure, isStopped;
+const unsent = new Map();
+let worker, isReady, onReady, onFailure, isStopped;
 let lastId = 0;
 let restarts = 0;
 
@@ -17,8 +19,8 @@ export class CutOff extends Error {}
 export function startApp(listener) {
   onFailure = listener;
   document.addEventListener("visibilitychange", () => (restarts = 0));
-  running = launch();
-  return running;
+  launch();
+  return new Promise((resolve) => (onReady = resolve));
 }
 
 export function stopApp() {
@@ -27,27 +29,36 @@ export function stopApp() {
 }
 
 function endWorker() {
+  isReady = false;
   if (!worker) return;
   worker.onmessage = worker.onerror = null;
   worker.terminate();
 }
 
-const launch = (isRestart) =>
-  new Promise((resolve) => {
-    if (isStopped) return;
-    worker = new Worker("app_worker.js", { type: "module" });
-    worker.postMessage({ device: { platform: navigator.platform, maxTouchPoints: navigator.maxTouchPoints } });
-    worker.onerror = (event) => onFailure(event.message);
-    worker.onmessage = ({ data }) => {
-      // This tab has just had the storage, so it is neither forbidden nor another tab's.
-      const isClosed =
-        data.failure === "storage_closed" || (isRestart && ["storage_forbidden", "other_tab"].includes(data.failure));
-      if (data.ready) resolve();
-      else if (isClosed && ++restarts <= MOST_RESTARTS) resolve(restart(data.savedUpTo));
-      else if (data.failure) onFailure(isClosed ? "storage_closed" : data.failure);
-      else open.get(data.id)?.(data);
-    };
-  });
+function launch(isRestart) {
+  if (isStopped) return;
+  worker = new Worker("app_worker.js", { type: "module" });
+  worker.postMessage({ device: { platform: navigator.platform, maxTouchPoints: navigator.maxTouchPoints } });
+  worker.onerror = (event) => onFailure(event.message);
+  worker.onmessage = ({ data }) => {
+    // This tab has just had the storage, so it is neither forbidden nor another tab's.
+    const isClosed =
+      data.failure === "storage_closed" || (isRestart && ["storage_forbidden", "other_tab"].includes(data.failure));
+    if (data.ready) {
+      isReady = true;
+      sendUnsent();
+      onReady();
+    } else if (isClosed && ++restarts <= MOST_RESTARTS) restart(data.savedUpTo);
+    else if (data.failure) onFailure(isClosed ? "storage_closed" : data.failure);
+    else open.get(data.id)?.(data);
+  };
+}
+
+function sendUnsent() {
+  if (!isReady) return;
+  for (const [id, request] of unsent) worker.postMessage({ id, request }, [request.body.buffer]);
+  unsent.clear();
+}
 
 const untilInView = () =>
   new Promise((resolve) =>
@@ -58,27 +69,29 @@ const untilInView = () =>
 // whole, and SQLite takes back the one that was under way. What the old one made of it is not heard.
 function restart(savedUpTo) {
   endWorker();
-  running = untilInView().then(() => launch(true));
-  for (const [id, hear] of [...open]) hear({ isCutOff: true, mayBeSaved: id <= savedUpTo });
-  return running;
+  untilInView().then(() => launch(true));
+  for (const [id, hear] of [...open]) if (!unsent.has(id)) hear({ isCutOff: true, mayBeSaved: id <= savedUpTo });
 }
 
-// `url` is one of the app's own, such as /t/1f3a/live.
+// `url` is one of the app's own, such as /t/1f3a/live. A request waits while the app starts.
 export async function fetchFromApp(url, options = {}) {
   const request = new Request(new URL(url, location.origin), options);
   const { pathname, search } = new URL(request.url);
-  const body = new Uint8Array(await request.arrayBuffer());
+  // Reading a body takes until after the next frame, which a tap need not wait for.
+  const { signal, body: text = "" } = options;
+  const body = typeof text === "string" ? new TextEncoder().encode(text) : new Uint8Array(await request.arrayBuffer());
   const headers = [...request.headers, ["accept-language", language()], ["host", location.host]];
-  const { signal } = options;
-  await running;
   const id = ++lastId;
   signal?.throwIfAborted();
   return new Promise((resolve, reject) => {
     let stream, isAnswered;
-    const hangUp = () => open.delete(id) && worker.postMessage({ id });
+    const hangUp = () => {
+      if (open.delete(id) && !unsent.delete(id)) worker.postMessage({ id });
+    };
     const chunks = new ReadableStream({ start: (controller) => (stream = controller), cancel: hangUp });
     function abort() {
-      if (hangUp()) stream.error(signal.reason);
+      hangUp();
+      stream.error(signal.reason);
       reject(signal.reason);
     }
     signal?.addEventListener("abort", abort);
@@ -93,8 +106,7 @@ export async function fetchFromApp(url, options = {}) {
       else if (mayBeSaved && request.method !== "GET") reject(new CutOff());
       else resolve(fetchFromApp(url, options));
     });
-    worker.postMessage({ id, request: { method: request.method, url: pathname + search, headers, body } }, [
-      body.buffer,
-    ]);
+    unsent.set(id, { method: request.method, url: pathname + search, headers, body });
+    sendUnsent();
   });
 }

@@ -66,21 +66,23 @@ export async function currentRelease() {
 const keyOf = (file) => inSite(`${file.path}?sha256=${file.sha256}`);
 export const storedFile = async (file) => (await cache()).match(keyOf(file));
 
+export async function sha256(bytes) {
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+  return [...digest].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
 // Keeps the file only if it is whole and the one that the release lists.
 export async function download(file, onBytes) {
   const bytes = await fetchBytes(keyOf(file), onBytes);
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
-  if ([...digest].map((byte) => byte.toString(16).padStart(2, "0")).join("") !== file.sha256) {
-    throw wrongFile(keyOf(file));
-  }
+  if ((await sha256(bytes)) !== file.sha256) throw wrongFile(keyOf(file));
   await (await cache()).put(keyOf(file), new Response(bytes, { headers: { "Content-Type": file.type } }));
   return storedFile(file);
 }
 
-// What the current release lists for `url`, if anything.
-export async function listedFile(url) {
+// What a release lists for `url`, if anything.
+export function listedFile(release, url) {
   const path = url.slice(SITE.href.length).split(/[?#]/)[0] || "index.html";
-  return (await currentRelease())?.files.find((each) => each.path === path);
+  return release?.files.find((each) => each.path === path);
 }
 
 // One file at a time, so that an interruption loses at most one.

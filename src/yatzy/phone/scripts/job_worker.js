@@ -5,8 +5,8 @@ import { startPython } from "./python.js";
 const onClosed = () => postMessage({ failure: "storage_closed" });
 const start = (device) =>
   name === "coach"
-    ? startPython(["base", "yatzy", "numpy"], { device, folder: "value-tables", onClosed })
-    : startPython(["base", "yatzy", "web", "sheets"], { device });
+    ? startPython(["base", "rest", "yatzy", "numpy"], { device, folder: "value-tables", onClosed })
+    : startPython(["base", "rest", "yatzy", "web", "sheets"], { device });
 let started;
 
 self.onmessage = async ({ data: { job, device } }) => {

@@ -1,9 +1,10 @@
 // Links, forms and the back button. The app's address follows the # in the browser's.
 
+import { builtAhead } from "./ahead.js";
 import { CutOff, fetchFromApp } from "./connection.js";
 import { memory, SITE, tabMemory } from "./memory.js";
 import { offerFile } from "./saving.js";
-import { leavePage, showPage } from "./screen.js";
+import { leavePage, pageFromHtml, showPage } from "./screen.js";
 
 const withinApp = (url) => url.pathname + url.search;
 export const addressInBar = () => (location.hash.startsWith("#/") ? location.hash.slice(1) : undefined);
@@ -16,6 +17,8 @@ let address = "/";
 let entry;
 let latest;
 let onShown;
+// Whether the person has done anything since the shell was loaded.
+let isTouched;
 const here = () => new URL(location.origin + address);
 const isInBar = (wanted) => withinApp(new URL(location.origin + (addressInBar() ?? "/"))) === wanted;
 // After Back or Forward, the old page is shown until the app has answered.
@@ -28,7 +31,7 @@ function notePlace() {
 
 // What a page's script is mounted with. The pages' page.js says what each part does.
 const host = {
-  fetch: fetchFromApp,
+  fetch: ask,
   navigate: (url) => (url ? go(url) : go(address, { returns: true })),
   address: here,
   history: {
@@ -48,9 +51,12 @@ function record(method, state, url) {
 
 // Shows the page at `url`, or offers the file there. `method` and `body` are a form's.
 // `returns`: it is the page of the present history entry, and opens where it was left.
-export async function go(url, { returns = false, replaces = returns, method, body } = {}) {
-  const attempt = {};
+// `source` is what was tapped. `isUnwanted` may call the page off once it has come.
+export async function go(url, { returns = false, replaces = returns, method, body, source, isUnwanted } = {}) {
+  const attempt = { source };
+  latest?.source?.removeAttribute("aria-busy");
   latest = attempt;
+  source?.setAttribute("aria-busy", "true");
   let target = new URL(url, here());
   let isSendingForm = method === "POST";
   document.documentElement.dataset.loading = "";
@@ -63,25 +69,44 @@ export async function go(url, { returns = false, replaces = returns, method, bod
     }
     if (response.headers.has("content-disposition")) return await offerFile(response, target.pathname);
     const html = await response.text();
-    if (latest !== attempt) return;
+    if (latest !== attempt || isUnwanted?.()) return;
     // The same page in another language is no step to go back from.
     if (target.searchParams.has("lang")) target.searchParams.delete("lang");
     // A form that was refused is shown again where it stood.
     enter(method === "POST" && !response.ok ? address : withinApp(target), replaces);
-    const place = returns ? tabMemory[`place ${entry}`] : undefined;
-    // The page's scripts and the shell's notices both change its height.
-    showPage(html, host);
-    onShown(address);
-    scrollTo(0, place ?? 0);
-    if (place === undefined) document.getElementById(target.hash.slice(1))?.scrollIntoView();
-    document.querySelector("main [autofocus]")?.focus({ preventScroll: place !== undefined });
+    show(pageFromHtml(html), { returns, anchor: target.hash.slice(1) });
   } catch (error) {
     if (!(error instanceof CutOff)) throw error;
     // A form must not count twice. The page that it stood on shows whether it has counted.
     if (latest === attempt) await go(isSendingForm ? address : target, { returns, replaces });
   } finally {
-    if (latest === attempt) delete document.documentElement.dataset.loading;
+    if (latest === attempt) {
+      delete document.documentElement.dataset.loading;
+      source?.removeAttribute("aria-busy");
+    }
   }
+}
+
+function show(page, { returns, anchor }) {
+  const place = returns ? tabMemory[`place ${entry}`] : undefined;
+  // The page's scripts and the shell's notices both change its height.
+  showPage(page, host);
+  onShown(address);
+  scrollTo(0, place ?? 0);
+  if (place === undefined) document.getElementById(anchor)?.scrollIntoView();
+  document.querySelector("main [autofocus]")?.focus({ preventScroll: place !== undefined });
+}
+
+// Shows a page that was stored earlier. What it asks of the app waits until that has started.
+export function showStored(page, url) {
+  enter(url, true);
+  show(page, { returns: true });
+}
+
+// Has the app draw the page that has stood in for its own, unless that is in use by now.
+export function replaceStandIn() {
+  const isUnwanted = () => isTouched || document.getElementById("toast")?.textContent;
+  if (!isUnwanted() && !("loading" in document.documentElement.dataset)) go(address, { returns: true, isUnwanted });
 }
 
 // An entry keeps its state for as long as it keeps its address. Any other page begins with none.
@@ -97,17 +122,23 @@ function enter(newAddress, replaces) {
 
 function request(url, options) {
   if (url.searchParams.has("lang")) memory.language = url.searchParams.get("lang");
-  return fetchFromApp(url, { ...options, headers: { Accept: "text/html" } });
+  return ask(url, { ...options, headers: { Accept: "text/html" } });
+}
+
+function ask(url, options) {
+  const fromApp = () => fetchFromApp(url, options);
+  return (options.method !== "POST" && builtAhead(url)?.catch(fromApp)) || fromApp();
 }
 
 function followLink(event) {
-  const href = event.target.closest("a[href]")?.getAttribute("href");
+  const source = event.target.closest("a[href]");
+  const href = source?.getAttribute("href");
   if (event.defaultPrevented || href === undefined) return;
   const inThisSite = href.startsWith(`${SITE}#/`) && href.slice(SITE.href.length + 1);
   if (!inThisSite && !/^[/?#]/.test(href)) return;
   event.preventDefault();
   if (href.startsWith("#")) document.getElementById(href.slice(1))?.scrollIntoView();
-  else go(inThisSite || href);
+  else go(inThisSite || href, { source });
 }
 
 function submitForm(event) {
@@ -117,11 +148,12 @@ function submitForm(event) {
   if (event.defaultPrevented || method === "DIALOG") return;
   event.preventDefault();
   const [action, fields] = [new URL(chosen("action") ?? address, here()), new FormData(form, submitter)];
-  if (method === "GET") go(`${action.pathname}?${new URLSearchParams(fields)}`);
-  else go(action, { method, body: form.enctype.startsWith("multipart") ? fields : new URLSearchParams(fields) });
+  const query = new URLSearchParams(fields);
+  if (method === "GET") go(`${action.pathname}?${query}`, { source: submitter });
+  else go(action, { method, body: form.enctype.startsWith("multipart") ? fields : query, source: submitter });
 }
 
-export function startNavigating(first, afterEachPage) {
+export function startNavigating(afterEachPage) {
   onShown = afterEachPage;
   // On the window, these come after whatever a page's own scripts do.
   addEventListener("click", followLink);
@@ -134,5 +166,6 @@ export function startNavigating(first, afterEachPage) {
   });
   // For a reload, or a way back from another site.
   document.addEventListener("visibilitychange", notePlace);
-  return go(first, { returns: true });
+  for (const type of ["pointerdown", "click", "keydown", "input"])
+    addEventListener(type, () => (isTouched = true), true);
 }

@@ -6,6 +6,7 @@ import { BACKUP } from "./saving.js";
 import { button, element, text } from "./words.js";
 
 const DAY_MS = 24 * 3600 * 1000;
+const PASSING_MS = 8000;
 const GAMES_BEFORE_REMINDER = 3;
 const DAYS_BEFORE_REMINDER = 14;
 
@@ -14,6 +15,7 @@ const isInstalled = () => navigator.standalone || matchMedia("(display-mode: sta
 const isSafari = navigator.vendor?.startsWith("Apple");
 const isPutOff = (name) => Date.now() < (memory[`${name}After`] ?? 0);
 
+// `download` has the `key` of a text and a `bar` until a first game can begin.
 // `offline` is "fetching", "ready" or "incomplete". `update` is a function, once there is one.
 const facts = { offline: memory.isOfflineReady ? "ready" : "fetching" };
 
@@ -49,6 +51,12 @@ export function noteFinishedGame(id) {
   const games = memory.unsavedGames ?? [];
   if (!games.length) memory.unsavedSince = Date.now();
   memory.unsavedGames = [...new Set([...games, id])];
+}
+
+export function sayInPassing(key) {
+  const toast = document.getElementById("toast");
+  toast.textContent = text(key);
+  setTimeout(() => toast.replaceChildren(), PASSING_MS);
 }
 
 function card(name, parts, ...buttons) {
@@ -114,10 +122,12 @@ export function showNotices() {
   const main = document.querySelector("body.start main");
   if (!main) return;
   for (const old of main.querySelectorAll("[id$=-notice]")) old.remove();
+  const { download } = facts;
   const offline = element(
     "p",
-    { id: "offline-notice", className: facts.offline, role: "status" },
-    text(`offline.${facts.offline}`),
+    { id: "offline-notice", className: download ? "" : facts.offline, role: "status" },
+    text(download?.key ?? `offline.${facts.offline}`),
+    download?.bar,
   );
   const wrongFiles =
     facts.hasWrongFiles && element("p", { id: "host-notice", className: "alert" }, text("offline.wrong_files"));

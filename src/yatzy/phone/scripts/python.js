@@ -1,19 +1,19 @@
 // Starting Python in a worker, and giving it packs of modules.
 
-import { inSite, listedFile, storedFile } from "./files.js";
+import { currentRelease, inSite, listedFile, storedFile } from "./files.js";
 import { mountStorage, openStorage } from "./storage.js";
 
-const PACKAGES = "/lib/python3.14/site-packages";
+const MODULES = "/lib/python3.14";
 const HOME = "/yatzy";
 
-// Offline, Firefox can refuse a worker's fetch before the service worker sees it (Mozilla bug 2067202).
-// Pyodide fetches too, so the worker's own function is replaced.
+// Files come straight from the store. The way through the service worker is slower, and offline
+// Firefox can refuse it (Mozilla bug 2067202). Pyodide fetches too, so the function is replaced.
 const fetchAsUsual = fetch;
-self.fetch = (url, options) =>
-  fetchAsUsual(url, options).catch(async (error) => {
-    const file = await listedFile(inSite(url));
-    return (file && (await storedFile(file))) ?? Promise.reject(error);
-  });
+const release = currentRelease();
+self.fetch = async (url, options) => {
+  const file = listedFile(await release, inSite(url));
+  return (file && (await storedFile(file))) ?? fetchAsUsual(url, options);
+};
 
 // A pack is gzipped: one line of JSON with each file's path and size, and then their bytes.
 export async function fetchPack(name) {
@@ -23,14 +23,14 @@ export async function fetchPack(name) {
   return new Uint8Array(await new Response(unzipped).arrayBuffer());
 }
 
-export function unpack({ FS }, pack) {
+export function unpack(FS, pack) {
   let position = pack.indexOf(10) + 1;
   let lastFolder;
   for (const [path, size] of JSON.parse(new TextDecoder().decode(pack.subarray(0, position)))) {
-    const folder = `${PACKAGES}/${path}`.replace(/\/[^/]*$/, "");
+    const folder = `${MODULES}/${path}`.replace(/\/[^/]*$/, "");
     if (folder !== lastFolder) FS.mkdirTree(folder);
     lastFolder = folder;
-    FS.writeFile(`${PACKAGES}/${path}`, pack.subarray(position, position + size), { canOwn: true });
+    FS.writeFile(`${MODULES}/${path}`, pack.subarray(position, position + size), { canOwn: true });
     position += size;
   }
 }
@@ -41,18 +41,27 @@ function showDevice(device) {
   for (const [name, value] of Object.entries(device)) Object.defineProperty(navigator, name, { value });
 }
 
+// The standard library is in the packs, since Python is slow to import from a zip file.
+async function loadPython(fetching) {
+  const { loadPyodide } = await import(inSite("runtime/pyodide.mjs"));
+  async function fsInit(FS) {
+    // Python cannot start without them, and `startPython` says why not.
+    for (const pack of await fetching.catch(() => new Promise(() => {}))) unpack(FS, pack);
+  }
+  return loadPyodide({ indexURL: inSite("runtime/"), env: { PYTHONPATH: MODULES, YATZY_HOME: HOME }, fsInit });
+}
+
 // `device` is what the page's `navigator` says. `folder` is the part of the data folder that this
 // worker keeps in lasting storage, if any, and `listeners` are as for `openStorage`.
 export async function startPython(packs, { device, folder, ...listeners }) {
   showDevice(device);
   const storageName = encodeURIComponent(new URL(`./${folder}`, location.href).pathname);
-  const { loadPyodide } = await import(inSite("runtime/pyodide.mjs"));
-  const [python, storage, ...fetched] = await Promise.all([
-    loadPyodide({ indexURL: inSite("runtime/"), env: { YATZY_HOME: HOME } }),
+  const fetching = Promise.all(packs.map(fetchPack));
+  const [python, storage] = await Promise.all([
+    loadPython(fetching),
     folder === undefined ? null : openStorage(storageName, listeners),
-    ...packs.map(fetchPack),
+    fetching,
   ]);
-  for (const pack of fetched) unpack(python, pack);
   if (storage) mountStorage(python, `${HOME}/${folder}`, storage);
   // For the browser's developer tools.
   self.python = python;

@@ -6,34 +6,47 @@ import {
   downloadAll,
   fetchBytes,
   inSite,
+  listedFile,
   publishedRelease,
   removeAllBut,
+  sha256,
   unlessStalled,
 } from "./files.js";
 import { recall, remember } from "./memory.js";
 
-// The app only runs in a page that the service worker has served, so all of it is one release.
-export async function isInstalled() {
-  return Boolean(navigator.serviceWorker.controller && (await currentRelease()));
+// The SHA-256 of the shell.js that is running.
+let ownScript;
+
+// Whether this page is that release's own, and gets its files from it. It may have come from the
+// browser's cache, or from the host just before a new release.
+export async function belongsTo(release) {
+  const isOwn = (await ownScript) === listedFile(release, inSite("shell.js")).sha256;
+  return isOwn && Boolean(navigator.serviceWorker.controller);
 }
 
-// Fetch what a first game needs. The page must then be loaded again.
+// Fetches what a first game needs, and gives the release.
 export async function install(onProgress) {
-  if (!(await currentRelease())) {
-    const release = await publishedRelease();
-    await downloadAll(
-      release.files.filter((file) => !file.late),
-      onProgress,
-    );
-    await remember("current", release);
-  }
+  // Once there is a release, the service worker answers with that one's.
+  ownScript ??= fetch(inSite("shell.js"), { cache: "force-cache" })
+    .then(async (response) => sha256(await response.arrayBuffer()))
+    .catch(() => {});
   const script = inSite("service_worker.js");
   await unlessStalled(navigator.serviceWorker.register(script)).catch(async (error) => {
     // The error is the same for a lost connection and a missing file. Fetching it tells them apart.
     if (error instanceof TypeError) await fetchBytes(script);
     throw error;
   });
+  let release = await currentRelease();
+  if (!release) {
+    release = await publishedRelease();
+    await downloadAll(
+      release.files.filter((file) => !file.late),
+      onProgress,
+    );
+    await remember("current", release);
+  }
   await unlessStalled(navigator.serviceWorker.ready);
+  return release;
 }
 
 // Fetch the rest. This fails without a network, and if a newer release has replaced the files.

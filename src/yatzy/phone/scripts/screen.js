@@ -22,25 +22,41 @@ export function leavePage() {
   leaving = new AbortController();
 }
 
+const parse = (html) => new DOMParser().parseFromString(html, "text/html");
+
 // Draws a page without its scripts.
-export function draw({ title, lang, styles, body }) {
+export function draw({ title, lang, styles, script, body }) {
   leavePage();
-  shown = { title, lang, styles };
+  shown = { title, lang, styles, script };
   document.title = title;
   document.documentElement.lang = lang;
   document.adoptedStyleSheets = [...styles, "shell.css"].filter((path) => path in STYLES).map(sheet);
-  document.body = typeof body === "string" ? new DOMParser().parseFromString(body, "text/html").body : body;
+  document.body = body;
 }
 
-// The page as it looks now, for `draw`.
+// `host` is what the page's script is mounted with, all but its signal.
+export function showPage(page, host) {
+  draw(page);
+  (SCRIPTS[page.script] ?? anyPage).mount({ ...host, signal: leaving.signal });
+}
+
+export function pageFromHtml(html) {
+  const page = parse(html);
+  const styles = [...page.querySelectorAll("link[rel=stylesheet]")].map((link) => link.getAttribute("href"));
+  const script = page.querySelector("script[data-mount]")?.getAttribute("src");
+  return { title: page.title, lang: page.documentElement.lang, styles, script, body: page.body };
+}
+
+// The page as it looks now, in a form that can be stored.
 export const picture = () => ({ ...shown, body: document.body.outerHTML });
 
-// `host` is what the page's script is mounted with, all but its signal.
-export function showPage(html, host) {
-  const page = new DOMParser().parseFromString(html, "text/html");
-  const styles = [...page.querySelectorAll("link[rel=stylesheet]")].map((link) => link.getAttribute("href"));
-  const tag = page.querySelector("script[data-mount]");
-  const script = tag ? SCRIPTS[tag.getAttribute("src")] : anyPage;
-  draw({ title: page.title, lang: page.documentElement.lang, styles, body: page.body });
-  script.mount({ ...host, signal: leaving.signal });
+// Without what was open or passing when the picture was taken.
+export function pageFromPicture(taken) {
+  const { body } = parse(taken.body);
+  for (const dialog of body.querySelectorAll("dialog[open]")) dialog.removeAttribute("open");
+  for (const message of body.querySelectorAll("#toast, #connection")) message.replaceChildren();
+  body.append(body.querySelector("#toast"));
+  for (const passing of body.querySelectorAll(".flash, .shell-dialog")) passing.remove();
+  body.classList.remove("lingering");
+  return { ...taken, body };
 }

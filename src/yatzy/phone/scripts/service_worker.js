@@ -1,15 +1,17 @@
 // Answers from the release that the page has made current. It holds no version of its own, so
 // replacing it changes nothing for a game.
 
-import { download, listedFile, storedFile } from "./files.js";
+import { currentRelease, download, listedFile, storedFile } from "./files.js";
 import { SITE } from "./memory.js";
 
 async function answer(request) {
-  const file = await listedFile(request.url);
+  const file = listedFile(await currentRelease(), request.url);
   return file ? ((await storedFile(file)) ?? download(file)) : fetch(request);
 }
 
 addEventListener("install", () => skipWaiting());
+// A first visit then goes on in the same page.
+addEventListener("activate", (event) => event.waitUntil(clients.claim()));
 addEventListener("fetch", (event) => {
   const { url } = event.request;
   const isDownload = url.includes("?sha256=") || url.endsWith("/release.json");

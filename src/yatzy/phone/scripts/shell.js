@@ -1,12 +1,14 @@
 // The one page that the browser loads: it starts the app, and keeps it going.
 
+import { useBuiltAhead } from "./ahead.js";
 import { fetchInBackground } from "./background.js";
 import { startApp, stopApp } from "./connection.js";
-import { recall, remember, SITE } from "./memory.js";
-import { addressInBar, startNavigating } from "./navigation.js";
-import { askToPersist, checkPersistence, noteFinishedGame, showNotices } from "./notices.js";
-import { hasNext, install, isInstalled, switchToNext } from "./releases.js";
-import { draw, leavePage, picture } from "./screen.js";
+import { currentRelease } from "./files.js";
+import { recall, remember, SITE, tabMemory } from "./memory.js";
+import { addressInBar, go, replaceStandIn, showStored, startNavigating } from "./navigation.js";
+import { askToPersist, checkPersistence, noteFinishedGame, sayInPassing, showNotices, tell } from "./notices.js";
+import { belongsTo, hasNext, install, switchToNext } from "./releases.js";
+import { draw, leavePage, pageFromPicture, picture } from "./screen.js";
 import { button, element, hasText, language, text } from "./words.js";
 
 const RETRY_MS = 3000;
@@ -17,13 +19,15 @@ const reload = () => location.reload();
 // Whatever follows a reload must not run.
 const reloadForGood = () => new Promise(reload);
 const splash = document.body;
+const root = document.documentElement;
+// The release that runs, once it is on the phone.
+let version;
 // The address of a table from when its lobby or game is shown until that ends, or the start page is shown.
 let gameInProgress;
 const showsGame = () => Boolean(ID("lobby") ?? ID("play"));
 
 function showSplash(key, ...more) {
   draw({ title: "Yatzy", lang: language(), styles: ["/static/base.css"], body: splash });
-  delete document.documentElement.dataset.waking;
   ID("message").replaceChildren(element("p", {}, text(key)), ...more);
   for (const links of splash.querySelectorAll("nav")) links.hidden = links.lang !== language();
 }
@@ -34,6 +38,8 @@ function fail(cause, detail) {
   gameInProgress = null;
   keepAwake();
   stopApp();
+  useBuiltAhead(false);
+  delete root.dataset.waking;
   const key = hasText(`failure.${cause}`) ? `failure.${cause}` : "failure.other";
   if (key === "failure.other") detail = String(cause).trim().split("\n").pop();
   const way = button(cause === "other_tab" ? "use_here" : "try_again", reload, "primary");
@@ -46,25 +52,31 @@ function failWith(error) {
   fail({ SecurityError: "storage_forbidden", QuotaExceededError: "storage_full" }[error.name] ?? error.message);
 }
 
+// Gives the release, once a game can begin.
 async function firstVisit() {
   const bar = element("progress", { value: 0, ariaLabel: text("fetching") });
-  showSplash("fetching", bar);
-  let interruptedAt = Infinity;
+  let interruptedAt, said;
   function showProgress(done) {
     bar.value = done;
-    if (done <= interruptedAt) return;
-    interruptedAt = Infinity;
-    showSplash("fetching", bar);
+    if (done > interruptedAt) interruptedAt = undefined;
+    const key = interruptedAt === undefined ? "fetching" : "interrupted";
+    root.dataset.waking = text(key === "fetching" ? "fetched" : key, { percent: Math.floor(100 * done) });
+    if (key === said) return;
+    said = key;
+    tell({ download: { key, bar } });
+    if (splash.isConnected) showSplash(key, bar);
   }
+  showProgress(0);
   for (;;) {
     try {
-      await install(showProgress);
+      const release = await install(showProgress);
+      if (await belongsTo(release)) return release;
       break;
     } catch (error) {
       // A service worker that cannot be fetched gives a TypeError. Waiting mends nothing else.
       if (!(error instanceof TypeError || error.message === "interrupted")) throw error;
       interruptedAt = bar.value;
-      showSplash("interrupted", bar);
+      showProgress(bar.value);
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
   }
@@ -72,6 +84,7 @@ async function firstVisit() {
   const reloads = (history.state?.reloads ?? 0) + 1;
   if (reloads > 3) throw new Error("storage_forbidden");
   history.replaceState({ ...history.state, reloads }, "");
+  tabMemory.hasLostTap = Boolean(document.querySelector("[aria-busy]"));
   await reloadForGood();
 }
 
@@ -83,15 +96,6 @@ function takeOver() {
       fail(error.name === "AbortError" ? "other_tab" : "storage_forbidden");
     });
   });
-}
-
-// Python takes a moment. Until then the last screen is shown, and cannot be tapped.
-function showLastScreen(screen, address) {
-  if (screen?.address !== address) return showSplash("starting");
-  draw(screen);
-  for (const dialog of document.querySelectorAll("dialog[open]")) dialog.remove();
-  document.body.inert = true;
-  document.documentElement.dataset.waking = text("starting");
 }
 
 let wakeLock, noting;
@@ -111,7 +115,9 @@ function noteScreen() {
   if (showsGame() || ID("added")) askToPersist(game);
   if (ID("ending") || ID("added")) noteFinishedGame(game);
   // Without room for it, the next start only looks a little slower.
-  remember("screen", { ...picture(), address, gameInProgress }).catch(() => {});
+  if (!document.querySelector(".pending, .outdated, [aria-busy=true]")) {
+    remember("screen", { ...picture(), version, address, gameInProgress }).catch(() => {});
+  }
   keepAwake();
 }
 
@@ -123,7 +129,6 @@ const watching = new MutationObserver(() => {
 });
 
 function afterEachPage() {
-  delete document.documentElement.dataset.waking;
   showNotices();
   noteScreen();
   watching.disconnect();
@@ -150,27 +155,55 @@ function beginFetching() {
   isFetching = true;
 }
 
-async function start() {
-  const screen = await recall("screen");
-  gameInProgress = screen?.gameInProgress;
+// Until Python has started, the last screen or a page that was built ahead stands in for its own.
+async function showFirst(screen) {
   const first = addressInBar() ?? gameInProgress ?? "/";
-  showLastScreen(screen, first);
-  if (!(await isInstalled())) await firstVisit();
+  // Back from a game that was reopened leads to the start page, rather than out of the app.
+  if (!addressInBar() && first !== "/") history.pushState(null, "", `#${first}`);
+  root.dataset.waking = text("starting");
+  startNavigating(afterEachPage);
+  if (screen?.address === first && version && screen.version === version) {
+    return showStored(pageFromPicture(screen), first);
+  }
+  showSplash("starting");
+  await go(first, { returns: true });
+  if (tabMemory.hasLostTap) sayInPassing("tap_again");
+  tabMemory.hasLostTap = false;
+}
+
+async function start() {
+  const [screen, stored, isNextHere] = await Promise.all([recall("screen"), currentRelease(), hasNext()]);
+  gameInProgress = screen?.gameInProgress;
+  // The app only runs in a page that gets its files from the service worker, so all is one release.
+  const isInstalled = stored && navigator.serviceWorker.controller;
+  const launch = () =>
+    startApp((cause) => {
+      fail(cause);
+      beginFetching();
+    });
+  if (isInstalled && isNextHere && !gameInProgress) {
+    showSplash("starting");
+    await takeOver();
+    await update();
+  }
+  if (isInstalled) ({ version } = stored);
+  const starting = isInstalled && launch();
+  useBuiltAhead(!stored);
+  showFirst(screen).catch(failWith);
+  if (!isInstalled) ({ version } = await firstVisit());
+  root.dataset.waking = text("starting");
   // Only reloads in a row count.
   const { reloads, ...state } = history.state ?? {};
   history.replaceState(state, "");
   await takeOver();
-  if (!gameInProgress && (await hasNext())) await update();
   checkPersistence();
   // A release that hangs or fails at the start must still fetch the one that mends it.
   setTimeout(beginFetching, SLOW_START_MS);
-  await startApp((cause) => {
-    fail(cause);
-    beginFetching();
-  });
-  // Back from a game that was reopened leads to the start page, rather than out of the app.
-  if (!addressInBar() && first !== "/") history.pushState(null, "", `#${first}`);
-  await startNavigating(addressInBar() ?? first, afterEachPage);
+  await (starting || launch());
+  useBuiltAhead(false);
+  tell({ download: null });
+  replaceStandIn();
+  delete root.dataset.waking;
   document.addEventListener("visibilitychange", keepAwake);
   beginFetching();
 }

@@ -23,7 +23,11 @@ function writeDraft(draft) {
 
 function keep(form, fields) {
   const values = new FormData(form);
-  writeDraft({ ...readDraft(), ...Object.fromEntries(fields.map((field) => [field, values.getAll(field)])) });
+  writeDraft({
+    ...readDraft(),
+    isSent: false,
+    ...Object.fromEntries(fields.map((field) => [field, values.getAll(field)])),
+  });
 }
 
 // There is an empty field for one more name while there is room, and a long name gets a whole row.
@@ -62,6 +66,8 @@ export function mountLineup({ address, history, listen, on, refreshQuietly }) {
   const lineup = one("#lineup");
   if (lineup) {
     keep(lineup, lineup.dataset.given.split(" ").filter(Boolean));
+    // A stored copy of the page must not undo what has been chosen since.
+    lineup.dataset.given = "";
     if (all("[name=name]", lineup).some(isEdited)) keep(lineup, ["name"]);
     restore(lineup);
     // Going back to an address with names or rules in it would undo what was chosen since.
@@ -77,7 +83,13 @@ export function mountLineup({ address, history, listen, on, refreshQuietly }) {
 
   on("input", "[data-grows]", fitNames);
   on("input", "#lineup", (form, event) => keep(form, [event.target.name]));
-  on("submit", "#lineup", (_, event) => event.submitter && event.submitter.name === "mode" && writeDraft({}));
+  // The draft outlives the tap, which may wait for a download, until there is a table to show for it.
+  on(
+    "submit",
+    "#lineup",
+    (_, { submitter }) => submitter && writeDraft({ ...readDraft(), isSent: submitter.name === "mode" }),
+  );
+  if (one("#live") && readDraft().isSent) writeDraft({});
 
   on("keydown", "[data-grows]", (list, event) => {
     if (event.key !== "Enter") return;

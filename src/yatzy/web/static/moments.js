@@ -44,7 +44,8 @@ export function mountMoments({ later }, sound) {
   // the scorer's parts into the page, and calls `redraw` when their time is up.
   function play(fresh, redraw) {
     const moment = one("#moment", fresh);
-    if (moment) moment.remove();
+    // Its name stays, so that a stored copy of the page does not play it again.
+    if (moment) moment.replaceWith(moment.cloneNode());
     const { move, cue, waits } = about(moment);
     if (move === lastMove) {
       if (lingering && move) standIn(fresh, moment.content);

@@ -2,6 +2,8 @@
 
 import * as page from "./page.js";
 
+const ACKNOWLEDGED_MS = 1000;
+
 const host = {
   // Here the browser ends a page's work itself, and may bring the page back from its cache.
   signal: new AbortController().signal,
@@ -10,6 +12,14 @@ const host = {
   address: () => new URL(location.href),
   history,
 };
+
+// The browser is slow to show that it has left for another page. A file or a stop may keep it here,
+// so the sign ends by itself.
+function acknowledge(source, event) {
+  if (source && !event.defaultPrevented) source.animate({ opacity: [0.5, 0.5] }, ACKNOWLEDGED_MS);
+}
+window.addEventListener("click", (event) => acknowledge(event.target.closest("a[href]:not([href^='#'])"), event));
+window.addEventListener("submit", (event) => acknowledge(event.submitter, event));
 
 function start(script) {
   try {
