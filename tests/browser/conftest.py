@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -5,6 +7,9 @@ from harness.chromium import for_pages
 from tests.servers import spare_port
 
 PHONE = {"width": 390, "height": 664}
+
+# The second is how the phone's Python tells of a fault outside any request.
+FAULTS = re.compile("Content Security|Exception in callback|exception was never retrieved")
 
 expect.set_options(timeout=30_000)
 
@@ -26,7 +31,7 @@ def device(browser):
 
     def watch(page):
         page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda line: "Content Security" in line.text and faults.append(line))
+        page.on("console", lambda line: FAULTS.search(line.text) and faults.append(line.text))
 
     def new(**options):
         defaults = {"viewport": PHONE, "locale": "da-DK", "reduced_motion": "reduce"}

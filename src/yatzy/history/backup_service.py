@@ -36,7 +36,9 @@ class BackupService:
         self.report: Rescue | None = None
         self._loader, self._runner = loader, runner
         self._one_at_a_time = asyncio.Lock()
-        self._timer: asyncio.TimerHandle | None = None
+        # Pyodide's timers cannot say when they are due.
+        self._timer: asyncio.Handle | None = None
+        self._begins_at = 0.0
         self._steps: Generator[None, None, None] | None = None
         self._backing_up: set[asyncio.Task[None]] = set()
         self._rescuing: asyncio.Task[None] | None = None
@@ -100,11 +102,12 @@ class BackupService:
 
     def _begin_within(self, seconds: float) -> None:
         loop = asyncio.get_running_loop()
-        if self._is_closed or (self._timer and self._timer.when() <= loop.time() + seconds):
+        begins_at = loop.time() + seconds
+        if self._is_closed or (self._timer and self._begins_at <= begins_at):
             return
         if self._timer:
             self._timer.cancel()
-        self._timer = loop.call_later(seconds, self._begin_backup)
+        self._timer, self._begins_at = loop.call_later(seconds, self._begin_backup), begins_at
 
     def _begin_backup(self) -> None:
         self._timer = None
