@@ -6,13 +6,15 @@ Given the libraries under /1, it also compiles Yatzy's templates.
 import marshal
 import py_compile
 import sys
+from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 from types import CodeType
 
 sys.dont_write_bytecode = True
 
-IS_YATZY = Path("/1").exists()
-HEADER_BYTES = 16
+# Without a source beside it, only the magic number of a file is checked.
+HEADER = MAGIC_NUMBER + bytes(12)
+UNCHECKED = py_compile.PycInvalidationMode.UNCHECKED_HASH
 
 
 def without_lines(code: CodeType) -> CodeType:
@@ -27,31 +29,21 @@ for root in Path("/0").iterdir():
     for source in sorted(root.rglob("*.py")):
         name = source.relative_to(root).as_posix()
         # These read their own source as they load.
-        keeps_source = name.startswith("anyio/") and source.name == "__init__.py"
-        py_compile.compile(
-            str(source),
-            cfile=None if keeps_source else f"{source}c",
-            dfile=name,
-            doraise=True,
-            # Docstrings are a third of the size.
-            optimize=0 if keeps_source else 2,
-            invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH,
-        )
-        if keeps_source:
+        if name.startswith("anyio/") and source.name == "__init__.py":
+            py_compile.compile(str(source), dfile=name, doraise=True, invalidation_mode=UNCHECKED)
             continue
+        # Docstrings are a third of the size.
+        code = compile(source.read_bytes(), name, "exec", optimize=2)
+        source.with_suffix(".pyc").write_bytes(HEADER + marshal.dumps(without_lines(code)))
         source.unlink()
-        if not IS_YATZY:
-            compiled = source.with_suffix(".pyc")
-            data = compiled.read_bytes()
-            code = without_lines(marshal.loads(data[HEADER_BYTES:]))
-            compiled.write_bytes(data[:HEADER_BYTES] + marshal.dumps(code))
 
-if IS_YATZY:
+if Path("/1").exists():
     sys.path += ["/0/modules", "/1/base", "/1/web"]
     from yatzy.web.rendering import COMPILED_TEMPLATES, compile_templates
 
     compile_templates()
-    Path("/0/modules/yatzy/phone/compiled").write_bytes(marshal.dumps(COMPILED_TEMPLATES))
+    templates = {name: without_lines(code) for name, code in COMPILED_TEMPLATES.items()}
+    Path("/0/modules/yatzy/phone/compiled").write_bytes(marshal.dumps(templates))
     # Jinja looks for each file, but takes its code from the above.
     for template in Path("/0/modules/yatzy/web/templates").rglob("*.html"):
         template.write_bytes(b"")

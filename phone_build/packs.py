@@ -70,7 +70,8 @@ def write_packs(site: Path) -> list[Distribution]:
         "libraries", recipe, lambda folder: _pack_libraries(folder, libraries), pins
     )
     sources = sorted(_files(PACKAGE.parent, _UNUSED_IN_YATZY, within="yatzy"))
-    inputs = [*recipe, HERE / "trace_imports.py"] + [PACKAGE.parent / path for path in sources]
+    inputs = [*recipe, HERE / "trace_imports.py", HERE / "sitecustomize.py"]
+    inputs += [PACKAGE.parent / path for path in sources]
     ours = cached_folder("yatzy", inputs, lambda folder: _pack_yatzy(folder, sources, theirs), pins)
     # Pyodide asks for it, but its modules are in the packs.
     zipfile.ZipFile(site / "runtime" / "python_stdlib.zip", "w").close()
@@ -109,6 +110,7 @@ def _pack_yatzy(folder: Path, sources: list[str], libraries: Path) -> None:
     root = folder / "modules"
     for path in sources:
         _copy(PACKAGE.parent / path, root / path)
+    shutil.copy(HERE / "sitecustomize.py", root)
     for language in LANGUAGES:
         _merge_texts(root / "yatzy" / "i18n" / "words" / language)
     run_node("in_pyodide.mjs", HERE / "compile.py", folder, libraries)

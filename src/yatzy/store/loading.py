@@ -11,7 +11,6 @@ from sqlite3 import Connection, Row
 from yatzy.engine import Game, IllegalMove, Rules, YatzyError
 from yatzy.model import Notice, Request, Seat, Table, Terms
 from yatzy.records.codec import NeedsNewer, decode_event, decode_rules
-from yatzy.records.json_game import checked
 from yatzy.records.model import Participant
 from yatzy.records.packed import PackedGame
 from yatzy.store import games, occasions
@@ -224,6 +223,9 @@ def packed_game(db: Connection, game_id: str, *, or_binned: bool = False) -> Pac
 
 def _importable(game: PackedGame | None) -> PackedGame | None:
     """The same game. Raises one of `GARBLED` if an import would refuse it."""
+    # The file format is slow to load, and no table needs it.
+    from yatzy.records.json_game import checked
+
     if game:
         checked(game)
     return game

@@ -12,13 +12,14 @@ let worker, isReady, onReady, onFailure, isStopped;
 let lastId = 0;
 let restarts = 0;
 
+document.addEventListener("visibilitychange", () => (restarts = 0));
+
 // A request that a restart of the app has cut off, and that cannot be sent again unasked.
 export class CutOff extends Error {}
 
 // Resolves when the app takes requests. `listener` hears if it cannot start, or stops.
 export function startApp(listener) {
   onFailure = listener;
-  document.addEventListener("visibilitychange", () => (restarts = 0));
   launch();
   return new Promise((resolve) => (onReady = resolve));
 }
@@ -28,7 +29,7 @@ export function stopApp() {
   endWorker();
 }
 
-function endWorker() {
+export function endWorker() {
   isReady = false;
   if (!worker) return;
   worker.onmessage = worker.onerror = null;

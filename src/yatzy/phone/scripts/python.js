@@ -6,14 +6,14 @@ import { mountStorage, openStorage } from "./storage.js";
 const MODULES = "/lib/python3.14";
 const HOME = "/yatzy";
 
-// Files come straight from the store. The way through the service worker is slower, and offline
-// Firefox can refuse it (Mozilla bug 2067202). Pyodide fetches too, so the function is replaced.
+// Offline, Firefox can refuse a worker's fetch before the service worker sees it (Mozilla bug 2067202).
+// Pyodide fetches too, so the worker's own function is replaced.
 const fetchAsUsual = fetch;
-const release = currentRelease();
-self.fetch = async (url, options) => {
-  const file = listedFile(await release, inSite(url));
-  return (file && (await storedFile(file))) ?? fetchAsUsual(url, options);
-};
+self.fetch = (url, options) =>
+  fetchAsUsual(url, options).catch(async (error) => {
+    const file = listedFile(await currentRelease(), inSite(url));
+    return (file && (await storedFile(file))) ?? Promise.reject(error);
+  });
 
 // A pack is gzipped: one line of JSON with each file's path and size, and then their bytes.
 export async function fetchPack(name) {

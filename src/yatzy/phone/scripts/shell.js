@@ -2,7 +2,7 @@
 
 import { useBuiltAhead } from "./ahead.js";
 import { fetchInBackground } from "./background.js";
-import { startApp, stopApp } from "./connection.js";
+import { endWorker, startApp, stopApp } from "./connection.js";
 import { currentRelease } from "./files.js";
 import { recall, remember, SITE, tabMemory } from "./memory.js";
 import { addressInBar, go, replaceStandIn, showStored, startNavigating } from "./navigation.js";
@@ -155,6 +155,11 @@ function beginFetching() {
   isFetching = true;
 }
 
+function appFailed(cause) {
+  fail(cause);
+  beginFetching();
+}
+
 // Until Python has started, the last screen or a page that was built ahead stands in for its own.
 async function showFirst(screen) {
   const first = addressInBar() ?? gameInProgress ?? "/";
@@ -172,25 +177,28 @@ async function showFirst(screen) {
 }
 
 async function start() {
-  const [screen, stored, isNextHere] = await Promise.all([recall("screen"), currentRelease(), hasNext()]);
-  gameInProgress = screen?.gameInProgress;
   // The app only runs in a page that gets its files from the service worker, so all is one release.
-  const isInstalled = stored && navigator.serviceWorker.controller;
-  const launch = () =>
-    startApp((cause) => {
-      fail(cause);
-      beginFetching();
-    });
+  const { controller } = navigator.serviceWorker;
+  const recalling = Promise.all([recall("screen"), currentRelease(), hasNext()]);
+  // Python takes longest, so it is started before it is known that it is all there.
+  let starting = controller && startApp((cause) => recalling.then(() => isInstalled && appFailed(cause)));
+  const [screen, stored, isNextHere] = await recalling;
+  const isInstalled = stored && controller;
+  gameInProgress = screen?.gameInProgress;
   if (isInstalled && isNextHere && !gameInProgress) {
+    stopApp();
     showSplash("starting");
     await takeOver();
     await update();
   }
   if (isInstalled) ({ version } = stored);
-  const starting = isInstalled && launch();
   useBuiltAhead(!stored);
   showFirst(screen).catch(failWith);
-  if (!isInstalled) ({ version } = await firstVisit());
+  if (!isInstalled) {
+    endWorker();
+    ({ version } = await firstVisit());
+    starting = startApp(appFailed);
+  }
   root.dataset.waking = text("starting");
   // Only reloads in a row count.
   const { reloads, ...state } = history.state ?? {};
@@ -199,7 +207,7 @@ async function start() {
   checkPersistence();
   // A release that hangs or fails at the start must still fetch the one that mends it.
   setTimeout(beginFetching, SLOW_START_MS);
-  await (starting || launch());
+  await starting;
   useBuiltAhead(false);
   tell({ download: null });
   replaceStandIn();
