@@ -112,7 +112,7 @@ def tap_times(phone, pause=lambda: 150):
 
 def import_games(phone, host):
     with tempfile.TemporaryDirectory(dir=host.folder.parent) as computer:
-        seed_history(Path(computer), 1000)
+        seed_history(Path(computer), 1000, games_an_event=20)
         with history_in(Path(computer)) as history:
             backup = b"".join(export(history))
     began = time.perf_counter()
@@ -150,8 +150,7 @@ def taps(browser, host):
 
 def tab_megabytes(browser):
     """The memory that no other process shares."""
-    tabs = [each for each in browser.processes() if "--type=renderer" in " ".join(each.cmdline())]
-    return max(each.memory_full_info().uss for each in tabs) / 1e6
+    return max(each.memory_full_info().uss for each in browser.tabs()) / 1e6
 
 
 def coach(browser, host):

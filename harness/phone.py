@@ -201,6 +201,9 @@ class Browser:
                     return [process, *process.children(recursive=True)]
         return []
 
+    def tabs(self):
+        return [each for each in self.processes() if "--type=renderer" in " ".join(each.cmdline())]
+
     def kill(self):
         processes = self.processes()
         assert processes

@@ -10,7 +10,7 @@ from starlette.types import Message
 from yatzy.engine import PRESETS
 from yatzy.i18n import LANGUAGES
 from yatzy.phone.app import PhoneApp
-from yatzy.runner import Runner
+from yatzy.runner import Pack, Runner
 
 _FOR_EACH_GAME = ("/?rules=", "/rules?rules=", "/house-rules?rules=", "/house-rules?base=")
 _ADDRESSES = [
@@ -26,6 +26,9 @@ class _OnTheSpot:
 
     async def blocking(self, work: Any, /, *args: Any, **kwargs: Any) -> Any:
         return work(*args, **kwargs)
+
+    async def load(self, pack: Pack) -> None:
+        pass
 
 
 def write_ahead(site: Path) -> dict[str, dict[str, str]]:

@@ -20,15 +20,9 @@ TYPES = {
     ".woff2": "font/woff2",
 }
 # Fetched in the background, once a game can start.
-_LATE = (
-    "packs/numpy*",
-    "packs/referee*",
-    "packs/rest*",
-    "packs/sheets*",
-    "licences*",
-    "*/*.html",
-    "static/*.css",
-)
+_LATE = """
+    packs/numpy* packs/referee* packs/rest* packs/sheets* *.txt */*.html static/*.css icons/*
+""".split()  # noqa: SIM905
 _EARLY = "static/fonts.css"
 # The browser fetches these by itself, or needs them only until the app is there.
 _UNLISTED = ("release.json", "service_worker.js", "ahead/")

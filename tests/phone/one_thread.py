@@ -33,7 +33,7 @@ class OneThreadRunner:
         return work(progress) if progress else work()
 
     async def load(self, pack):
-        self.packs.add(pack)
+        self.packs |= {pack} - {"rest"}
 
 
 async def play(client):

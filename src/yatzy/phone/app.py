@@ -45,7 +45,8 @@ class PhoneApp:
         self.site.open()
         self._app = App()
         self._last_request = monotonic()
-        self._loading = asyncio.ensure_future(self._load_pages_between_taps())
+        work = self._load_pages_between_taps(), self._load_the_rest()
+        self._loading = list(map(asyncio.ensure_future, work))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Answer a request."""
@@ -62,7 +63,11 @@ class PhoneApp:
             await asyncio.sleep(_SECONDS_BETWEEN_PAGES)
             is_quiet = monotonic() - self._last_request > _QUIET_SECONDS
             if is_quiet and not self._app.load_a_page():
-                break
+                return
+
+    async def _load_the_rest(self) -> None:
+        """No page needs these modules, but a library may import one when something goes wrong."""
+        await asyncio.sleep(_QUIET_SECONDS)
         while True:
             with suppress(IllegalMove):
                 return await self.site.runner.load("rest")

@@ -23,7 +23,7 @@ COUNT_WAKE_LOCKS = """
 def test_the_folder_keeps_to_its_size_and_names_every_licence(built):
     files = json.loads((built / "release.json").read_text())["files"]
     assert sum(file["gzipped"] for file in files) <= 16e6
-    assert sum(file["gzipped"] for file in files if not file["late"]) <= 11e6
+    assert sum(file["gzipped"] for file in files if not file["late"]) <= 8e6
     licences = (built / "licences.txt").read_text(encoding="utf-8").lower().replace("_", "-")
     for name in ("pyodide", "python", "idb-keyval", *" ".join(LIBRARIES.values()).split()):
         assert re.search(f"^={{79}}\n{name}\\b", licences, re.MULTILINE), name
@@ -43,7 +43,7 @@ def test_an_interrupted_first_visit_resumes_and_an_iphone_is_told_how_to_install
     page.add_init_script(IPHONE)
     host.answers = lambda path: not path.endswith(".wasm")
     page.goto(host.url)
-    expect(page.locator("#message")).to_contain_text("Forbindelsen røg")
+    expect(page.locator("#offline-notice")).to_contain_text("Forbindelsen røg")
     assert 0.1 < page.locator("progress").evaluate("(bar) => bar.value") < 0.9
     assert axe_faults(page) == []
     host.answers = lambda path: not path.endswith("referee.pack")
@@ -86,7 +86,7 @@ def test_it_installs_stays_awake_reopens_on_the_game_and_goes_back(chromium, hos
     page.goto("about:blank")
 
     page.goto(host.url)
-    expect(page.locator("[data-waking] body[inert] #box-ones")).to_contain_text("3")
+    expect(page.locator("[data-waking] #box-ones")).to_contain_text("3")
     assert pad_row(phone.awake().page, "Total") == ["3"]
     page.go_back()
     expect(page.locator("#who")).to_have_text("Who is playing?")

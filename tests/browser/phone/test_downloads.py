@@ -34,7 +34,7 @@ def test_a_stalled_first_download_says_so_and_is_tried_again(device, host, silen
     page.add_init_script(f"{HURRY}; window.hurry = true")
     host.answers = lambda path: path != silent or not the_end.wait(60)
     try:
-        page.goto(host.url)
+        page.goto(f"{host.url}#/history")
         expect(page.locator("#message")).to_contain_text("Forbindelsen røg")
         page.evaluate(LOG_MESSAGES)
         with page.expect_console_message(lambda line: "Henter Yatzy" in line.text):
@@ -46,7 +46,7 @@ def test_a_stalled_first_download_says_so_and_is_tried_again(device, host, silen
 @pytest.mark.parametrize(
     ("spoil", "path"),
     [
-        (rewrite, "da/rules.html"),
+        (rewrite, "index.html"),
         (Path.unlink, "job_worker.js"),
         (Path.unlink, "service_worker.js"),
     ],
@@ -56,7 +56,9 @@ def test_a_host_that_spoils_a_file_is_named_as_the_cause(device, host, tmp_path,
     spoil(host.folder / path)
     page = device()
     page.goto(host.url)
-    expect(page.get_by_role("alert")).to_contain_text("hjemmesiden har ændret eller mistet")
+    expect(page.locator("#message[role=alert]")).to_contain_text(
+        "hjemmesiden har ændret eller mistet"
+    )
     expect(page.locator(".detail")).to_contain_text(f"{path} er ændret eller mangler")
     assert layout_faults(page) + axe_faults(page) == []
 

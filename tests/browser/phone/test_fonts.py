@@ -12,7 +12,7 @@ pytestmark = pytest.mark.slow
 
 def test_the_splash_and_the_plain_pages_have_our_typefaces(page, host):
     host.answers = lambda path: not path.endswith(".wasm")
-    page.goto(host.url)
+    page.goto(f"{host.url}#/history")
     expect(page.locator(".splash #message")).to_contain_text("Forbindelsen røg")
     assert typefaces_used(page) == OURS
     page.goto(f"{host.url}sv/rules.html")

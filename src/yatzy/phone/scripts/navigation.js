@@ -53,7 +53,10 @@ function record(method, state, url) {
 // `returns`: it is the page of the present history entry, and opens where it was left.
 // `source` is what was tapped. `isUnwanted` may call the page off once it has come.
 export async function go(url, { returns = false, replaces = returns, method, body, source, isUnwanted } = {}) {
-  const attempt = { source };
+  const attempt = { source, withdrawal: new AbortController() };
+  const { signal } = attempt.withdrawal;
+  // Someone who waits for the app may tap again, and must not get two games for it.
+  if ("waking" in document.documentElement.dataset) latest?.withdrawal.abort();
   latest?.source?.removeAttribute("aria-busy");
   latest = attempt;
   source?.setAttribute("aria-busy", "true");
@@ -61,7 +64,7 @@ export async function go(url, { returns = false, replaces = returns, method, bod
   let isSendingForm = method === "POST";
   document.documentElement.dataset.loading = "";
   try {
-    let response = await request(target, { method, body });
+    let response = await request(target, { method, body, signal });
     while (response.headers.has("location")) {
       isSendingForm = false;
       target = new URL(response.headers.get("location"), target);
@@ -76,7 +79,7 @@ export async function go(url, { returns = false, replaces = returns, method, bod
     enter(method === "POST" && !response.ok ? address : withinApp(target), replaces);
     show(pageFromHtml(html), { returns, anchor: target.hash.slice(1) });
   } catch (error) {
-    if (!(error instanceof CutOff)) throw error;
+    if (!(error instanceof CutOff || signal.aborted)) throw error;
     // A form must not count twice. The page that it stood on shows whether it has counted.
     if (latest === attempt) await go(isSendingForm ? address : target, { returns, replaces });
   } finally {
