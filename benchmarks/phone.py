@@ -1,15 +1,20 @@
-"""The phone app in Chromium: `python -m benchmarks.phone [start taps backups coach kills]`."""
+"""The phone app in Chromium. A first visit, a start, taps and memory are measured in turn with an
+earlier commit's app.
+"""
 
 import argparse
+import gzip
 import random
 import shutil
 import tempfile
 import time
+from contextlib import ExitStack
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 
 from playwright.sync_api import sync_playwright
 
+from benchmarks.earlier import checked_out, run_module
 from benchmarks.measuring import seconds
 from benchmarks.seeding import seed_history
 from harness.chromium import for_benchmarks
@@ -24,14 +29,26 @@ from yatzy.history.exporting import export
 from yatzy.history.queries import history_in
 from yatzy.solver import value_table
 
-# Notes when the last screen is drawn, and when it can be tapped.
+NOW = "now"
+
+# Notes when the last screen is drawn, when the app is awake, and when it has answered a tap that
+# was made as soon as the page would take one.
 WATCH_START = f"""new MutationObserver(() => {{
-  if (document.querySelector("#play")) window.shownAt ??= performance.now();
-  if (document.querySelector("{AWAKE} #play")) window.awakeAt ??= performance.now();
+  const version = document.querySelector("#live:has(#play)")?.dataset.version;
+  if (!version) return;
+  window.shownAt ??= performance.now();
+  if (document.querySelector("{AWAKE}")) window.awakeAt ??= performance.now();
+  if (!window.tappedAt && !document.body.inert) {{
+    window.tappedAt = version;
+    setTimeout(() => ({NEXT_BUTTON})().click());
+  }}
+  if (window.tappedAt && version !== tappedAt) window.answeredAt ??= performance.now();
 }}).observe(document, {{ subtree: true, childList: true, attributes: true }})"""
 
 STOCK_PAGE = """<script type="module">
-new Worker("worker.js", { type: "module" }).onmessage = () => (window.awakeAt = performance.now());
+new Worker("worker.js", { type: "module" }).onmessage = () => {
+  window.awakeAt = window.answeredAt = performance.now();
+};
 </script>"""
 STOCK_WORKER = 'import { loadPyodide } from "./pyodide.mjs"; await loadPyodide(); postMessage(1);'
 
@@ -77,28 +94,61 @@ slicing._advance = timed
 """
 
 
-def start(browser, host):
+def visit(apps):
+    """On loopback. The bytes are those of the files, gzipped, that the start page waits for."""
+    for name, (browser, host) in apps.items():
+        phone, began = browser.start(host.url), time.perf_counter()
+        phone.page.goto(host.url, wait_until="commit")
+        phone.page.wait_for_selector("#who", timeout=60_000)
+        shown = time.perf_counter() - began
+        phone.awake()
+        print(f"{name}: start page at {shown:.2f} s, app at {time.perf_counter() - began:.1f} s")
+        browser.close()
+    browser, host = apps[NOW]
+    browser.forget()
+    host.requests.clear()
+    host.answers = lambda path: path != "release.json"
+    page = browser.start(host.url).page
+    page.goto(host.url)
+    page.wait_for_selector("#who")
+    host.answers = lambda path: True
+    paths = {path.removeprefix("/yatzy/") or "index.html" for path in host.requests}
+    files = [host.folder / path for path in paths if not path.endswith((".woff2", "release.json"))]
+    size = sum(len(gzip.compress(file.read_bytes(), 6)) for file in files)
+    print(f"{NOW}: the start page takes {size / 1000:.0f} kB, fonts aside (target 100)")
+
+
+def start(apps):
+    browser, host = apps[NOW]
     stock = shutil.copytree(node_modules() / "pyodide", host.folder.parent / "stock")
     (stock / "index.html").write_text(STOCK_PAGE)
     (stock / "worker.js").write_text(STOCK_WORKER)
-    phone = browser.start(host.url).open().ready_for_offline()
-    new_game(phone)
-    phone.page.wait_for_timeout(1000)
-    times = {host.url: [], "stock": []}
+    for each, its_host in apps.values():
+        phone = each.start(its_host.url).open().ready_for_offline()
+        new_game(phone)
+        phone.page.wait_for_timeout(1000)
+        each.close()
+    times = {name: [] for name in (*apps, "stock")}
     with hosted(stock) as other:
-        for _ in range(5):
-            for name, url in ((host.url, host.url), ("stock", other.url)):
-                browser.close()
-                page = browser.start(url).page
+        for _ in range(9):
+            for name, (each, its_host) in {**apps, "stock": (browser, other)}.items():
+                page = each.start(its_host.url).page
                 # The browser is busy with its own start at first.
                 page.wait_for_timeout(1500)
                 page.add_init_script(WATCH_START)
-                page.goto(url)
-                page.wait_for_function("() => window.awakeAt", polling=200, timeout=60_000)
-                times[name].append(page.evaluate("[window.shownAt ?? 0, window.awakeAt]"))
-    (shown, awake), (_, bare) = (map(median, zip(*each, strict=True)) for each in times.values())
-    print(f"start: last screen at {shown:.0f} ms (target 300)")
-    print(f"start: taps at {awake:.0f} ms, {awake / bare:.2f}x stock Pyodide's {bare:.0f} (1.5)")
+                page.goto(its_host.url)
+                page.wait_for_function("() => window.answeredAt", polling=200, timeout=60_000)
+                times[name].append(page.evaluate("[window.shownAt ?? 0, awakeAt, answeredAt]"))
+                page.wait_for_timeout(1000)
+                each.close()
+    medians = {name: list(map(median, zip(*each, strict=True))) for name, each in times.items()}
+    now, earlier, (_, bare, _) = medians.values()
+    for name in apps:
+        shown, awake, answered = medians[name]
+        print(f"{name}: last screen at {shown:.0f} ms (target 300)")
+        print(f"{name}: awake at {awake:.0f} ms, {awake / bare:.2f}x stock Pyodide's {bare:.0f}")
+        print(f"{name}: the earliest tap is answered at {answered:.0f} ms")
+    print(f"start: answered in {now[2] / earlier[1]:.2f} of the time that it was deaf (0.6)")
 
 
 def tap_times(phone, pause=lambda: 150):
@@ -121,8 +171,9 @@ def import_games(phone, host):
     print(f"import: {stored} games stored after {time.perf_counter() - began:.0f} s")
 
 
-def backups(browser, host):
+def backups(apps):
     """Taps with no backups, and at any moment of one backup after another."""
+    browser, host = apps[NOW]
     phone = browser.start(host.url).open().ready_for_offline()
     import_games(phone, host)
     phone.python(BACKUPS_BY_HAND)
@@ -140,12 +191,21 @@ def backups(browser, host):
         print(f"backup: {name} tap {figure(busy):.0f} ms, {ratio:.2f}x that without a backup")
 
 
-def taps(browser, host):
-    phone = browser.start(host.url).open().ready_for_offline()
-    empty = median(tap_times(phone))
+def taps(apps):
+    times = {name: [] for name in apps}
+    for _ in range(2):
+        for name, (browser, host) in apps.items():
+            times[name] += tap_times(browser.start(host.url).open("/").ready_for_offline())
+            browser.close()
+    for name, each in times.items():
+        slow = quantiles(each, n=20)[-1]
+        print(f"{name}: tap median {median(each):.0f} ms, 95th percentile {slow:.0f} ms")
+    now, earlier = map(median, times.values())
+    print(f"tap: {now / earlier:.2f} of the earlier median (0.33)")
+    browser, host = apps[NOW]
+    phone = browser.start(host.url).open("/").ready_for_offline()
     import_games(phone, host)
-    full = median(tap_times(phone))
-    print(f"tap: median {empty:.0f} ms (50); {full / empty:.2f}x that with the games (1.5)")
+    print(f"tap: {median(tap_times(phone)) / now:.2f}x that with the games (1.5)")
 
 
 def tab_megabytes(browser):
@@ -153,7 +213,22 @@ def tab_megabytes(browser):
     return max(each.memory_full_info().uss for each in browser.tabs()) / 1e6
 
 
-def coach(browser, host):
+def memory(apps):
+    for name, (browser, host) in apps.items():
+        page = play_with_hints(browser, host).page
+        print(f"{name}: {tab_megabytes(browser):.0f} MB after a game with hints")
+        page.wait_for_timeout(45_000)
+        print(f"{name}: {tab_megabytes(browser):.0f} MB after 45 s with nothing to do (250)")
+        # With memory to spare, the browser leaves garbage lying that a phone would not.
+        session = page.context.new_cdp_session(page)
+        session.send("HeapProfiler.collectGarbage")
+        session.send("Memory.simulatePressureNotification", {"level": "critical"})
+        page.wait_for_timeout(3000)
+        print(f"{name}: {tab_megabytes(browser):.0f} MB once the browser is told that it is short")
+        browser.close()
+
+
+def play_with_hints(browser, host):
     browser.start(host.url).open().ready_for_offline()
     browser.close()
     phone = browser.start(host.url).open()
@@ -165,14 +240,11 @@ def coach(browser, host):
         page.wait_for_selector("#advice", timeout=120_000)
         page.keyboard.press("Escape")
         page.evaluate(TIMED_TAP)
-    print(f"memory: {tab_megabytes(browser):.0f} MB after a game with hints (300)")
-    # With memory to spare, the browser leaves garbage lying that a phone would not.
-    session = page.context.new_cdp_session(page)
-    session.send("HeapProfiler.collectGarbage")
-    session.send("Memory.simulatePressureNotification", {"level": "critical"})
-    page.wait_for_timeout(3000)
-    print(f"memory: {tab_megabytes(browser):.0f} MB once the browser is told that it is short")
-    [worker] = [each for each in page.workers if each.url.endswith("job_worker.js")]
+    return phone
+
+
+def coach(apps):
+    worker = play_with_hints(*apps[NOW]).job_worker
     solve = "import yatzy.solver as s, yatzy; s.value_table(yatzy.Rules(), fresh=True) and 0"
     there, here = [], []
     for _ in range(5):
@@ -182,24 +254,36 @@ def coach(browser, host):
     print(f"classic: solved in {median(there):.2f} s, {ratio:.1f}x this computer's one thread (4)")
 
 
-def kills(browser, host):
+def kills(apps):
+    browser, host = apps[NOW]
     moves, lost = kill_in_play(browser, host.url, 100)
     print(f"kills: {lost} of {moves} shown moves lost in 100 kills (0)")
 
 
 def main():
-    parts = {part.__name__: part for part in (start, taps, backups, coach, kills)}
+    parts = {part.__name__: part for part in (visit, start, taps, memory, backups, coach, kills)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=list(parts))
-    chosen = parser.parse_args().parts
-    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        total, first = megabytes(build(Path(scratch) / "site"))
-        print(f"size: {total:.1f} MB gzipped (16), {first:.1f} MB before the first game (11)")
-        with hosted(Path(scratch) / "site") as host:
-            for name in chosen:
-                browser = Browser(playwright.chromium, Path(scratch) / name, for_benchmarks())
-                parts[name](browser, host)
-                browser.close()
+    parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
+    parser.add_argument("--beside", default="754fcf9", help="the earlier commit")
+    options = parser.parse_args()
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        total, first = megabytes(build(scratch / NOW))
+        print(f"size: {total:.1f} MB gzipped (16), {first:.2f} MB before the first game (8)")
+        with checked_out(options.beside) as tree:
+            print(run_module(tree, "phone_build", "--output", scratch / options.beside), end="")
+        launcher = stack.enter_context(sync_playwright()).chromium
+        apps = {
+            name: (
+                Browser(launcher, scratch / f"profile-{name}", for_benchmarks()),
+                stack.enter_context(hosted(scratch / name)),
+            )
+            for name in (NOW, options.beside)
+        }
+        for part in options.parts:
+            parts[part](apps)
+            for browser, _ in apps.values():
+                browser.forget()
 
 
 if __name__ == "__main__":

@@ -84,9 +84,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="*", default=[""], help="only routes with these words")
     only, times = parser.parse_args().only, []
-    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+    with tempfile.TemporaryDirectory() as scratch:
         build(Path(scratch) / "site")
-        with hosted(Path(scratch) / "site") as host:
+        with hosted(Path(scratch) / "site") as host, sync_playwright() as playwright:
             for has_games in (False, True):
                 profile = Path(scratch) / f"profile-{has_games}"
                 browser = Browser(playwright.chromium, profile, for_benchmarks())

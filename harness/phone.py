@@ -220,6 +220,11 @@ class Browser:
                 self.context.close()
         self.context = None
 
+    def forget(self):
+        """Close it, and delete all that it has stored."""
+        self.close()
+        shutil.rmtree(self._profile, ignore_errors=True)
+
 
 # The button for the next move. A box that gives 0 is opened first, since it asks.
 NEXT_BUTTON = """() => {

@@ -22,13 +22,7 @@ _QUERIES = {
 }
 # The first need an upload, or a game that has ended at the table, which the history shows alike.
 # The last are lines that the table fetches for itself.
-_LEFT_OUT = (
-    "/history/import/",
-    *(
-        f"/t/{{table_id}}/{name}"
-        for name in ("games/", "review", "stars", "last-choice", "computer")
-    ),
-)
+_LEFT_OUT = ("/import/{", "}/games/", "{table_id}/review", "/stars", "/last-choice", "/computer")
 _WHOLE_AT_TABLE = ("}", "print", "blank-pad", "house-rules", ".csv", ".xlsx")
 
 _IDS = """
@@ -71,7 +65,7 @@ def every_address(phone):
     for route in ("/", "/t/{table_id}", *routes):
         address = f"{route}?{_QUERIES[route]}" if route in _QUERIES else route
         needed = {name for _, name, _, _ in Formatter().parse(address) if name}
-        if needed <= ids.keys() and not route.startswith(_LEFT_OUT):
+        if needed <= ids.keys() and not any(part in route for part in _LEFT_OUT):
             addresses[route] = address.format(**ids)
     return addresses
 

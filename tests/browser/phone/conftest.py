@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 import sys
 
@@ -32,8 +31,7 @@ def chromium(browser, tmp_path):
     """A browser of this test's own, whose storage outlives it."""
     own = Browser(browser.browser_type, tmp_path / "profile", for_installing())
     yield own
-    own.close()
-    shutil.rmtree(tmp_path / "profile", ignore_errors=True)
+    own.forget()
 
 
 def pytest_itemcollected(item):
