@@ -6,6 +6,7 @@ process is stopped for three quarters of the time instead.
 """
 
 import argparse
+import sys
 import tempfile
 import threading
 import time
@@ -64,6 +65,7 @@ def first_and_later(browser, phone, route, addresses):
             times.append(page.evaluate(OPEN, [addresses[route], is_panel(route)]) / 1000)
         page.keyboard.press("Escape")
         page.evaluate(OPEN, [table, False])
+    print(route, *(f"{each:.2f}" for each in times), file=sys.stderr)
     return times
 
 

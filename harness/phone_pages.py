@@ -44,9 +44,12 @@ OPEN = """async ([address, isPanel]) => {
   link.toggleAttribute("data-panel", isPanel);
   const began = performance.now();
   link.click();
-  const isThinking = (part) => part.getClientRects().length && !part.closest("#live");
-  do await new Promise(requestAnimationFrame);
-  while (
+  // The table and an event's board ask for ever.
+  const isThinking = (part) => part.getClientRects().length && !part.closest("#live, #board");
+  do {
+    await new Promise(requestAnimationFrame);
+    if (performance.now() - began > 120000) throw new Error(`${address} is still not there`);
+  } while (
     document.querySelector("[aria-busy=true]") ||
     [...document.querySelectorAll("[data-thinking]")].some(isThinking)
   );
