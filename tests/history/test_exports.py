@@ -2,6 +2,7 @@
 
 import io
 import json
+from contextlib import closing
 
 import pytest
 from openpyxl import load_workbook
@@ -10,8 +11,13 @@ from harness.stored import history_of
 from tests.history.damage import GARBLES, filled, garble
 from tests.history.past import add, evening, send, text_of
 from tests.records.samples import read, read_record, totals
+from yatzy.history.exporting import export
+from yatzy.history.queries import history_in
+from yatzy.records import json_game
 from yatzy.records.json_record import write_record
 from yatzy.store import games
+from yatzy.store.database import Database
+from yatzy.store.loading import Loader
 
 HTML = {"Accept": "text/html", "Accept-Language": "en"}
 
@@ -36,6 +42,21 @@ def test_an_export_that_lacks_games_keeps_the_old_file_beside_it(home, run, tmp_
         (tmp_path / "all.json").write_bytes(whole)
         assert "the old one is kept as" in run("export", *options, "-o", "all.json")[2]
         assert [file.read_bytes() for file in tmp_path.glob("all.*.json")] == [whole] * times
+
+
+@pytest.mark.parametrize("how", GARBLES)
+def test_a_later_export_plays_through_only_the_games_that_have_changed(home, monkeypatch, how):
+    first, second = filled(home, 2)
+    with history_in(home) as history:
+        b"".join(export(history))
+    with closing(Database(home)) as database:
+        garble(database, first.id, how)
+        played, checked = [], json_game.checked
+        monkeypatch.setattr(json_game, "checked", lambda g: played.append(g.id) or checked(g))
+        record = json.loads(b"".join(export(Loader(database))))
+    assert [game["id"] for game in record["left_out"]] == [first.id]
+    assert [game["id"] for game in record["games"]] == [second.id]
+    assert second.id not in played
 
 
 @pytest.mark.parametrize("how", GARBLES)

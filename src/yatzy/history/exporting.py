@@ -42,6 +42,7 @@ def export(loader: Loader, *, is_checked: bool = False) -> Iterator[bytes]:
                 left_out.append({"id": lost.id, "started": started, "players": lost.players})
             elif game:
                 yield game
+        loader.sound.store()
 
     return record_pieces(whole_games(), _looks(loader, ids), left_out)
 

@@ -18,6 +18,7 @@ from yatzy.store.database import Database, Found, Given, Query, known_time
 from yatzy.store.errors import NotFound, StorageError
 from yatzy.store.games import known_rules
 from yatzy.store.looks import with_looks
+from yatzy.store.sound_games import SoundGames
 
 # SQLite checks the shape of its pages, not the text in them. Garbled text raises any of these.
 GARBLED = (YatzyError, ValueError, LookupError, TypeError, AttributeError)
@@ -69,12 +70,13 @@ def whole(found: Found | Unreadable) -> Found:
 class Loader:
     """Takes the database for one game at a time, so that moves get in between.
 
-    It keeps nothing in memory but which games it has found damaged. Every method raises
+    It keeps nothing in memory but which games it has found sound or damaged. Every method raises
     `StorageError` if the database as a whole cannot be read.
     """
 
     def __init__(self, database: Database) -> None:
         self.database = database
+        self.sound = SoundGames(database.path.parent)
         self._damaged: set[str] = set()
 
     def load(self, game_id: str, *, as_typed: bool = False) -> Table | Unreadable:
@@ -109,8 +111,7 @@ class Loader:
 
     def check(self, game_id: str) -> PackedGame | Unreadable | None:
         """As `load_packed`, but a game that an import would refuse counts as damaged."""
-        # It is played through after the database has been let go.
-        found = self._read(game_id, lambda: _importable(self.database.read(packed_game, game_id)))
+        found = self._read(game_id, partial(self._importable, game_id))
         if not (isinstance(found, Unreadable) and found.is_damaged):
             self._damaged.discard(game_id)
         return found
@@ -119,6 +120,12 @@ class Loader:
         """The games that have been found damaged, and still are."""
         found = map(self.check, sorted(self._damaged))
         return [game.summary for game in found if isinstance(game, Unreadable)]
+
+    def _importable(self, game_id: str) -> PackedGame | None:
+        # It is played through after the database has been let go.
+        if game := self.database.read(packed_game, game_id):
+            self.sound.check(game)
+        return game
 
     def _read(self, game_id: str, read: Callable[[], Found]) -> Found | Unreadable:
         error: NeedsNewer | StorageError
@@ -219,16 +226,6 @@ def packed_game(db: Connection, game_id: str, *, or_binned: bool = False) -> Pac
         occasion=occasions.name_of(db, game_id),
         has_boxes=bool(row["has_boxes"]),
     )
-
-
-def _importable(game: PackedGame | None) -> PackedGame | None:
-    """The same game. Raises one of `GARBLED` if an import would refuse it."""
-    # The file format is slow to load, and no table needs it.
-    from yatzy.records.json_game import checked
-
-    if game:
-        checked(game)
-    return game
 
 
 # Rows are fetched at once, since a cursor that an error leaves half read keeps the file locked.
