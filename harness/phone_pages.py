@@ -28,7 +28,7 @@ _WHOLE_AT_TABLE = ("}", "print", "blank-pad", "house-rules", ".csv", ".xlsx")
 _IDS = """
 with bridge.app.site.database.reading() as db:
     found = {
-        "game_id": "SELECT id FROM games WHERE finished IS NOT NULL ORDER BY finished DESC",
+        "game_id": "SELECT id FROM games WHERE finished > '' AND ruleset = 'classic'",
         "person_id": "SELECT id FROM people WHERE name = 'Mormor'",
         "other_id": "SELECT id FROM people WHERE name = 'Aksel'",
         "key": "SELECT occasion FROM game_occasions",

@@ -23,11 +23,12 @@ if TYPE_CHECKING:
 DIRECT_ROUTES = (*table.routes, *start.routes)
 # The modules that have a `router`.
 API_MODULES = ("api", "history_api", "referee_api")
-PAGE_MODULES = tuple(
-    f"pages.{module.name}"
-    for module in iter_modules(pages.__path__)
-    if module.name not in ("table", "start")
-)
+# They load in this order, so what a table opens comes first.
+_AT_TABLE = ("panels", "hints", "correcting", "rules", "house_rules", "referee")
+_FOUND = (module.name for module in iter_modules(pages.__path__))
+_IN_ORDER = dict.fromkeys((*_AT_TABLE, *_FOUND))
+PAGE_MODULES = tuple(f"pages.{name}" for name in _IN_ORDER if name not in ("table", "start"))
+_DESCRIPTION = "/openapi.json"
 
 _REFUSED = (YatzyError, HTTPException, Exception)
 
@@ -44,23 +45,43 @@ class App:
         self._direct = Starlette(
             routes=self._routes, exception_handlers=dict.fromkeys(_REFUSED, handle_error)
         )
-        self._version = version
-        self._apis_left, self._pages_left = list(API_MODULES), list(PAGE_MODULES)
+        self._api = _Routers(API_MODULES, version, _DESCRIPTION)
+        self._pages = _Routers(PAGE_MODULES, version)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Answer a request."""
         path = scope["path"]
         if any(route.path_regex.match(path) for route in self._routes):
             return await self._direct(scope, receive, send)
-        is_description = path == self.fastapi.openapi_url
-        left = self._apis_left if is_description or path.startswith("/api/") else self._pages_left
-        while left and (is_description or not self._has_route(scope)):
-            self._load(left.pop(0))
-        return await self.fastapi(scope, receive, send)
+        routers = self._api if path == _DESCRIPTION or path.startswith("/api/") else self._pages
+        while routers.left and (path == _DESCRIPTION or not routers.has_route(scope)):
+            routers.load_one()
+        return await routers.fastapi(scope, receive, send)
+
+    def load_a_page(self) -> bool:
+        """Load one more module of pages ahead of its use, and say whether any are left."""
+        if self._pages.left:
+            self._pages.load_one()
+        return bool(self._pages.left)
+
+    def load_all(self) -> None:
+        """For a host that would rather start later than hold up a table."""
+        for routers in (self._api, self._pages):
+            while routers.left:
+                routers.load_one()
+
+
+class _Routers:
+    """A FastAPI app that gets the routes of one module at a time. `left` names the others."""
+
+    def __init__(
+        self, modules: Sequence[str], version: str, described_at: str | None = None
+    ) -> None:
+        self.left = list(modules)
+        self._version, self._described_at = version, described_at
 
     @cached_property
     def fastapi(self) -> "FastAPI":
-        """With the routers that have been loaded."""
         from fastapi import FastAPI
         from fastapi.exceptions import RequestValidationError
 
@@ -68,6 +89,7 @@ class App:
         app = FastAPI(
             title="Yatzy",
             version=self._version,
+            openapi_url=self._described_at,
             docs_url=None,
             redoc_url=None,
             redirect_slashes=False,
@@ -77,24 +99,12 @@ class App:
         app.exception_handler(RequestValidationError)(_handle_invalid)
         return app
 
-    def load_a_page(self) -> bool:
-        """Load one more module of pages ahead of its use, and say whether there was one."""
-        if not self._pages_left:
-            return False
-        self._load(self._pages_left.pop(0))
-        return True
+    def load_one(self) -> None:
+        # `include_router` would build each route a second time, on the first request to pass it.
+        self.fastapi.routes.extend(import_module(f"yatzy.web.{self.left[0]}").router.routes)
+        del self.left[0]
 
-    def load_all(self) -> None:
-        """For a host that would rather start later than hold up a table."""
-        for left in (self._apis_left, self._pages_left):
-            while left:
-                self._load(left.pop(0))
-
-    def _load(self, name: str) -> None:
-        router = import_module(f"yatzy.web.{name}").router
-        self.fastapi.include_router(router, include_in_schema=name in API_MODULES)
-
-    def _has_route(self, scope: Scope) -> bool:
+    def has_route(self, scope: Scope) -> bool:
         return any(route.matches(dict(scope))[0] is Match.FULL for route in self.fastapi.routes)
 
 
