@@ -75,7 +75,7 @@ def test_the_cheer_and_the_entry_are_the_scorers_and_then_the_turn_is_handed_ove
     move(page, "#write")
     expect(page.locator("#whose")).to_have_text("Ida50 i Yatzy")
     expect(page.locator("#box-yatzy .points")).to_have_text("brugt: 50")
-    expect(page.locator("#rolled [href='#face-4']")).to_have_count(5)
+    expect(page.locator("#rolled .face-4")).to_have_count(5)
     page.clock.run_for(1200)
     expect(page.locator("h1")).to_have_text("Bos tur")
     expect(page.locator(".handover")).to_have_text("Bos tur")

@@ -19,7 +19,7 @@ def test_the_first_roll_is_the_third_tap_and_the_roll_off_is_shown(page, site):
     expect(page.locator("#notes")).to_contain_text("Jonas slog højest og begynder.")
     expect(page.locator("h1")).to_have_text("Jonas’ tur")
     move(page, "#roll")
-    expect(page.locator("#rolled use[href^='#face']")).to_have_count(5)
+    expect(page.locator("#rolled .die path")).to_have_count(5)
     expect(page.locator(".scorecard thead th")).to_have_text(["Jonas", "Ida", "Mormor"])
 
 

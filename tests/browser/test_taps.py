@@ -7,19 +7,20 @@ from harness.pages import move, open_lobby, version
 from tests.browser.steps import sit_at
 
 # What the tap has changed about an element's looks, before anything can have answered it.
-TAP = """([target, watched]) => {
+TAP = """(selector) => {
+  const target = document.querySelector(selector);
   const looks = () => {
-    const { opacity, backgroundColor, borderStyle } = getComputedStyle(document.querySelector(watched));
-    return [opacity, backgroundColor, borderStyle, document.querySelector(watched).ariaPressed].join();
+    const { opacity, backgroundColor, borderStyle } = getComputedStyle(target);
+    return [opacity, backgroundColor, borderStyle, target.ariaPressed].join();
   };
   const before = looks();
-  document.querySelector(target).click();
+  target.click();
   return looks() !== before;
 }"""
 
 
 def shows_at_once(page, target):
-    return page.evaluate(TAP, [target, target])
+    return page.evaluate(TAP, target)
 
 
 @pytest.mark.both_hosts
@@ -43,11 +44,11 @@ def test_a_slow_roll_shows_no_faces_and_that_work_goes_on(device, site, client):
     move(page, "#roll")
     page.route("**/commands", lambda route: held_up.append(route), times=1)
     page.click("#roll")
-    expect(page.locator("#die-0 use")).to_have_css("visibility", "hidden")
+    expect(page.locator("#die-0 .die path")).to_have_css("visibility", "hidden")
     bar = "document.getAnimations().some((each) => each.animationName === 'working')"
     assert page.evaluate(bar)
     held_up[0].continue_()
-    expect(page.locator("#die-0 use")).to_have_css("visibility", "visible")
+    expect(page.locator("#die-0 .die path")).to_have_css("visibility", "visible")
     assert not page.evaluate(bar)
 
 

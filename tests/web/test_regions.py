@@ -69,7 +69,7 @@ def test_regions_make_the_same_page_for_every_device(home, case):
     with serving(home, request_burst=10**6) as site, client_for(site) as client:
         site.tables.listeners.append(lambda _, table: states.append(table))
         play(site, client, case, random.Random(describe(case)))
-    devices = [*(seat.device for seat in states[-1].seats), "someone who watches"]
+    devices = [states[-1].hosts[0], states[-1].seats[1].holder, "someone who watches"]
     patches = 0
     for device in devices:
         viewer = Viewer(Words("da"), device, is_household=False, link=None)

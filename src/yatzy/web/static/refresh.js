@@ -40,8 +40,11 @@ export function mountRefresh({ fetch, address, history, on, later, unlessLeft, s
 
   // Until a changed form is drawn again, the commands in it are about what it said before.
   function refreshChanged(form) {
-    form.classList.add("outdated");
-    refresh(form).catch(sayUnreachable);
+    form.classList.add("outdated", "refreshing");
+    refresh(form).catch(() => {
+      form.classList.remove("refreshing");
+      sayUnreachable();
+    });
   }
 
   function refuseIfOutdated(element) {
