@@ -153,6 +153,17 @@ def test_a_tap_on_a_last_screen_that_is_out_of_date_is_refused_aloud(gated):
 
 
 @pytest.mark.slow
+def test_a_last_screen_that_cannot_be_mounted_does_not_stop_the_start(gated):
+    page = gated.page
+    page.evaluate("Object.defineProperty(document.body, 'outerHTML', { value: '<p>' }); 0")
+    write(page, "twos", 4)
+    eventually(lambda: gated.recall("screen")["body"] == "<p>")
+    page.reload()
+    let_it_start(gated)
+    assert pad_row(page, "I alt") == ["7"]
+
+
+@pytest.mark.slow
 def test_no_page_fails_for_want_of_the_modules_that_come_later(page, host):
     host.answers = lambda path: path != "packs/rest.pack"
     phone, faults = Phone(page, host.url).open(), []

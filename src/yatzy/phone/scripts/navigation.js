@@ -90,6 +90,12 @@ export async function go(url, { returns = false, replaces = returns, method, bod
   }
 }
 
+// A page that is on its way is not shown.
+export function stopLoading() {
+  latest = undefined;
+  delete document.documentElement.dataset.loading;
+}
+
 function show(page, { returns, anchor }) {
   const place = returns ? tabMemory[`place ${entry}`] : undefined;
   // The page's scripts and the shell's notices both change its height.

@@ -14,6 +14,9 @@ import {
 } from "./files.js";
 import { recall, remember } from "./memory.js";
 
+// Whatever follows a reload must not run.
+export const reloadForGood = () => new Promise(() => location.reload());
+
 // The SHA-256 of the shell.js that is running.
 let ownScript;
 

@@ -4,33 +4,24 @@ import { useBuiltAhead } from "./ahead.js";
 import { fetchInBackground } from "./background.js";
 import { endWorker, startApp, stopApp } from "./connection.js";
 import { currentRelease } from "./files.js";
+import { firstVisit } from "./first_visit.js";
 import { recall, remember, SITE, tabMemory } from "./memory.js";
-import { addressInBar, go, replaceStandIn, showStored, startNavigating } from "./navigation.js";
+import { addressInBar, go, replaceStandIn, showStored, startNavigating, stopLoading } from "./navigation.js";
 import { askToPersist, checkPersistence, noteFinishedGame, sayInPassing, showNotices, tell } from "./notices.js";
-import { belongsTo, hasNext, install, switchToNext } from "./releases.js";
-import { draw, leavePage, pageFromPicture, picture } from "./screen.js";
-import { button, element, hasText, language, text } from "./words.js";
+import { hasNext, reloadForGood, switchToNext } from "./releases.js";
+import { leavePage, pageFromPicture, picture } from "./screen.js";
+import { showSplash } from "./splash.js";
+import { button, element, hasText, text } from "./words.js";
 
-const RETRY_MS = 3000;
 const PAUSE_MS = 200;
 const SLOW_START_MS = 30_000;
 const ID = (id) => document.getElementById(id);
-const reload = () => location.reload();
-// Whatever follows a reload must not run.
-const reloadForGood = () => new Promise(reload);
-const splash = document.body;
 const root = document.documentElement;
 // The release that runs, once it is on the phone.
 let version;
 // The address of a table from when its lobby or game is shown until that ends, or the start page is shown.
 let gameInProgress;
 const showsGame = () => Boolean(ID("lobby") ?? ID("play"));
-
-function showSplash(key, ...more) {
-  draw({ title: "Yatzy", lang: language(), styles: ["/static/base.css"], body: splash });
-  ID("message").replaceChildren(element("p", {}, text(key)), ...more);
-  for (const links of splash.querySelectorAll("nav")) links.hidden = links.lang !== language();
-}
 
 function fail(cause, detail) {
   watching.disconnect();
@@ -39,10 +30,11 @@ function fail(cause, detail) {
   keepAwake();
   stopApp();
   useBuiltAhead(false);
+  stopLoading();
   delete root.dataset.waking;
   const key = hasText(`failure.${cause}`) ? `failure.${cause}` : "failure.other";
   if (key === "failure.other") detail = String(cause).trim().split("\n").pop();
-  const way = button(cause === "other_tab" ? "use_here" : "try_again", reload, "primary");
+  const way = button(cause === "other_tab" ? "use_here" : "try_again", reloadForGood, "primary");
   showSplash(key, way, detail ? element("p", { className: "detail" }, detail) : "");
   ID("message").role = "alert";
 }
@@ -50,42 +42,6 @@ function fail(cause, detail) {
 function failWith(error) {
   if (error.message === "wrong_files") return fail("wrong_files", text("for_publisher", { path: error.path }));
   fail({ SecurityError: "storage_forbidden", QuotaExceededError: "storage_full" }[error.name] ?? error.message);
-}
-
-// Gives the release, once a game can begin.
-async function firstVisit() {
-  const bar = element("progress", { value: 0, ariaLabel: text("fetching") });
-  let interruptedAt, said;
-  function showProgress(done) {
-    bar.value = done;
-    if (done > interruptedAt) interruptedAt = undefined;
-    const key = interruptedAt === undefined ? "fetching" : "interrupted";
-    root.dataset.waking = text(key === "fetching" ? "fetched" : key, { percent: Math.floor(100 * done) });
-    if (key === said) return;
-    said = key;
-    tell({ download: { key, bar } });
-    if (splash.isConnected) showSplash(key, bar);
-  }
-  showProgress(0);
-  for (;;) {
-    try {
-      const release = await install(showProgress);
-      if (await belongsTo(release)) return release;
-      break;
-    } catch (error) {
-      // A service worker that cannot be fetched gives a TypeError. Waiting mends nothing else.
-      if (!(error instanceof TypeError || error.message === "interrupted")) throw error;
-      interruptedAt = bar.value;
-      showProgress(bar.value);
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-    }
-  }
-  // A browser that is told to pass its service workers by would reload for ever.
-  const reloads = (history.state?.reloads ?? 0) + 1;
-  if (reloads > 3) throw new Error("storage_forbidden");
-  history.replaceState({ ...history.state, reloads }, "");
-  tabMemory.hasLostTap = Boolean(document.querySelector("[aria-busy]"));
-  await reloadForGood();
 }
 
 // The games have one writer. The tab that was opened last gets them, and the other says so.
@@ -167,8 +123,13 @@ async function showFirst(screen) {
   if (!addressInBar() && first !== "/") history.pushState(null, "", `#${first}`);
   root.dataset.waking = text("starting");
   startNavigating(afterEachPage);
-  if (screen?.address === first && version && screen.version === version) {
-    return showStored(pageFromPicture(screen), first);
+  try {
+    if (screen?.address === first && version && screen.version === version) {
+      return showStored(pageFromPicture(screen), first);
+    }
+  } catch (error) {
+    // The same picture would stop every start.
+    console.error(error);
   }
   showSplash("starting");
   await go(first, { returns: true });
