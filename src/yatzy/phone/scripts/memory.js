@@ -5,7 +5,8 @@ import { createStore, get, set } from "idb-keyval";
 // All that is under one address shares its storage, so each copy of the site names its own.
 export const SITE = new URL(".", location.href);
 
-// What must outlive a killed browser: the releases "current" and "next", and the last "screen".
+// What must outlive a killed browser: the releases "current" and "next", and pictures of the last
+// "screen" and the "start" page.
 let store;
 const connect = () => (store = createStore(`yatzy ${SITE.pathname}`, "facts"));
 // Safari can drop a connection without telling, so whatever fails is tried on a new one.

@@ -55,8 +55,7 @@ function record(method, state, url) {
 export async function go(url, { returns = false, replaces = returns, method, body, source, isUnwanted } = {}) {
   const attempt = { source, withdrawal: new AbortController() };
   const { signal } = attempt.withdrawal;
-  // Someone who waits for the app may tap again, and must not get two games for it.
-  if ("waking" in document.documentElement.dataset) latest?.withdrawal.abort();
+  withdrawIfWaiting();
   latest?.source?.removeAttribute("aria-busy");
   latest = attempt;
   source?.setAttribute("aria-busy", "true");
@@ -81,13 +80,18 @@ export async function go(url, { returns = false, replaces = returns, method, bod
   } catch (error) {
     if (!(error instanceof CutOff || signal.aborted)) throw error;
     // A form must not count twice. The page that it stood on shows whether it has counted.
-    if (latest === attempt) await go(isSendingForm ? address : target, { returns, replaces });
+    if (latest === attempt && !signal.aborted) await go(isSendingForm ? address : target, { returns, replaces });
   } finally {
     if (latest === attempt) {
       delete document.documentElement.dataset.loading;
       source?.removeAttribute("aria-busy");
     }
   }
+}
+
+// Someone who waits for the app may tap again or add a name, and must get one game, as they now want it.
+function withdrawIfWaiting() {
+  if ("waking" in document.documentElement.dataset) latest?.withdrawal.abort();
 }
 
 // A page that is on its way is not shown.
@@ -167,6 +171,7 @@ export function startNavigating(afterEachPage) {
   // On the window, these come after whatever a page's own scripts do.
   addEventListener("click", followLink);
   addEventListener("submit", submitForm);
+  addEventListener("input", () => latest?.source?.form && withdrawIfWaiting());
   addEventListener("popstate", (event) => {
     // A step within one page, such as closing a panel, is that page's own business.
     if (isOnShownEntry() && !("loading" in document.documentElement.dataset)) return;

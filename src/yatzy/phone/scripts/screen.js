@@ -47,8 +47,8 @@ export function pageFromHtml(html) {
   return { title: page.title, lang: page.documentElement.lang, styles, script, body: page.body };
 }
 
-// The page as it looks now, in a form that can be stored.
-export const picture = () => ({ ...shown, body: document.body.outerHTML });
+// A page in a form that can be stored: by default, the one that is shown, as it looks now.
+export const picture = (page = { ...shown, body: document.body }) => ({ ...page, body: page.body.outerHTML });
 
 // Without what was open or passing when the picture was taken.
 export function pageFromPicture(taken) {
@@ -57,6 +57,5 @@ export function pageFromPicture(taken) {
   for (const message of body.querySelectorAll("#toast, #connection")) message.replaceChildren();
   body.append(body.querySelector("#toast"));
   for (const passing of body.querySelectorAll(".flash, .shell-dialog")) passing.remove();
-  body.classList.remove("lingering");
   return { ...taken, body };
 }

@@ -2,14 +2,14 @@
 
 import { useBuiltAhead } from "./ahead.js";
 import { fetchInBackground } from "./background.js";
-import { endWorker, startApp, stopApp } from "./connection.js";
+import { endWorker, fetchFromApp, startApp, stopApp } from "./connection.js";
 import { currentRelease } from "./files.js";
 import { firstVisit } from "./first_visit.js";
 import { recall, remember, SITE, tabMemory } from "./memory.js";
 import { addressInBar, go, replaceStandIn, showStored, startNavigating, stopLoading } from "./navigation.js";
 import { askToPersist, checkPersistence, noteFinishedGame, sayInPassing, showNotices, tell } from "./notices.js";
 import { hasNext, reloadForGood, switchToNext } from "./releases.js";
-import { leavePage, pageFromPicture, picture } from "./screen.js";
+import { leavePage, pageFromHtml, pageFromPicture, picture } from "./screen.js";
 import { showSplash } from "./splash.js";
 import { button, element, hasText, text } from "./words.js";
 
@@ -54,7 +54,7 @@ function takeOver() {
   });
 }
 
-let wakeLock, noting;
+let wakeLock, noting, endedGame;
 async function keepAwake() {
   const isWanted = Boolean(gameInProgress) && !document.hidden;
   const held = await wakeLock;
@@ -70,11 +70,24 @@ function noteScreen() {
   const game = (ID("added") ?? ID("top"))?.dataset.game;
   if (showsGame() || ID("added")) askToPersist(game);
   if (ID("ending") || ID("added")) noteFinishedGame(game);
-  // Without room for it, the next start only looks a little slower.
-  if (!document.querySelector(".pending, .outdated, [aria-busy=true]")) {
-    remember("screen", { ...picture(), version, address, gameInProgress }).catch(() => {});
+  if (ID("ending") && game !== endedGame) noteStartPage().catch(() => {});
+  endedGame = ID("ending") && game;
+  if (!document.querySelector(".pending, .refreshing, .outdated, [aria-busy=true]")) {
+    // Just after an entry the scorer's boxes are still shown, but a tap would be the next player's.
+    const taken = document.body.matches(".lingering") ? {} : picture();
+    keepPicture("screen", { ...taken, address, gameInProgress });
+    if (address === "/") keepPicture("start", { ...taken, address });
   }
   keepAwake();
+}
+
+// Without room for it, the next start only looks a little slower.
+const keepPicture = (name, taken) => remember(name, { ...taken, version }).catch(() => {});
+
+// After a game, the next start is on the start page, which that game has changed.
+async function noteStartPage() {
+  const answer = await fetchFromApp("/", { headers: { Accept: "text/html" } });
+  if (answer.ok) keepPicture("start", { ...picture(pageFromHtml(await answer.text())), address: "/" });
 }
 
 // Copying the screen takes long enough to delay a move, so it waits for a pause.
@@ -117,16 +130,15 @@ function appFailed(cause) {
 }
 
 // Until Python has started, the last screen or a page that was built ahead stands in for its own.
-async function showFirst(screen) {
+async function showFirst(pictures) {
   const first = addressInBar() ?? gameInProgress ?? "/";
   // Back from a game that was reopened leads to the start page, rather than out of the app.
   if (!addressInBar() && first !== "/") history.pushState(null, "", `#${first}`);
   root.dataset.waking = text("starting");
   startNavigating(afterEachPage);
   try {
-    if (screen?.address === first && version && screen.version === version) {
-      return showStored(pageFromPicture(screen), first);
-    }
+    const taken = pictures.find((each) => each?.body && each.address === first && each.version === version);
+    if (taken && version) return showStored(pageFromPicture(taken), first);
   } catch (error) {
     // The same picture would stop every start.
     console.error(error);
@@ -140,10 +152,10 @@ async function showFirst(screen) {
 async function start() {
   // The app only runs in a page that gets its files from the service worker, so all is one release.
   const { controller } = navigator.serviceWorker;
-  const recalling = Promise.all([recall("screen"), currentRelease(), hasNext()]);
+  const recalling = Promise.all([recall("screen"), recall("start"), currentRelease(), hasNext()]);
   // Python takes longest, so it is started before it is known that it is all there.
   let starting = controller && startApp((cause) => recalling.then(() => isInstalled && appFailed(cause)));
-  const [screen, stored, isNextHere] = await recalling;
+  const [screen, startPage, stored, isNextHere] = await recalling;
   const isInstalled = stored && controller;
   gameInProgress = screen?.gameInProgress;
   if (isInstalled && isNextHere && !gameInProgress) {
@@ -154,7 +166,7 @@ async function start() {
   }
   if (isInstalled) ({ version } = stored);
   useBuiltAhead(!stored);
-  showFirst(screen).catch(failWith);
+  showFirst([screen, startPage]).catch(failWith);
   if (!isInstalled) {
     endWorker();
     ({ version } = await firstVisit());

@@ -23,6 +23,8 @@ export function mountRefresh({ fetch, address, history, on, later, unlessLeft, s
     const panel = part.closest("dialog");
     const { refresh: path, source } = part.dataset;
     const url = path ? `${path}?${queryOf(part)}` : source || (panel && panel.dataset.url) || address().href;
+    // At once, so that a reload keeps the choices even if their answer has yet to come.
+    if (path && !panel) history.replaceState(history.state, "", url);
     const request = fetchPart(url, panel);
     latest.set(part, request);
     const drawn = parse(await request);
@@ -30,7 +32,6 @@ export function mountRefresh({ fetch, address, history, on, later, unlessLeft, s
     const fresh = drawn.getElementById(part.id);
     if (fresh) morph(part, fresh);
     else part.replaceWith(...all(".alert", drawn));
-    if (path && !panel) history.replaceState(history.state, "", url);
     // The tabs take the page's rules along.
     if (fresh && one("#bar") && drawn.getElementById("bar")) morph(one("#bar"), drawn.getElementById("bar"));
     document.dispatchEvent(new Event("drawn"));

@@ -53,7 +53,7 @@ export function mount(host) {
     if (newest.content && !outbox.waiting.length && !moments.isHeldBack()) draw(newest, hasJustSent);
   }
 
-  for (const type of ["pointerdown", "click", "keydown"]) listen(window, type, moments.hurry, true);
+  for (const type of ["pointerdown", "click", "keydown", "visibilitychange"]) listen(window, type, moments.hurry, true);
 
   function draw({ version, content }, hasJustSent) {
     const before = stage();
