@@ -28,8 +28,8 @@ _WHOLE_AT_TABLE = ("}", "print", "blank-pad", "house-rules", ".csv", ".xlsx")
 _IDS = """
 with bridge.app.site.database.reading() as db:
     found = {
-        "game_id": "SELECT id FROM games WHERE finished > '' AND ruleset = 'classic'",
-        "person_id": "SELECT id FROM people WHERE name = 'Mormor'",
+        "game_id": "SELECT id FROM games WHERE finished > '' ORDER BY ruleset != 'classic'",
+        "person_id": "SELECT id FROM people ORDER BY name != 'Mormor'",
         "other_id": "SELECT id FROM people WHERE name = 'Aksel'",
         "key": "SELECT occasion FROM game_occasions",
     }

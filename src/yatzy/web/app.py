@@ -53,9 +53,13 @@ class App:
         path = scope["path"]
         if any(route.path_regex.match(path) for route in self._routes):
             return await self._direct(scope, receive, send)
-        routers = self._api if path == _DESCRIPTION or path.startswith("/api/") else self._pages
-        while routers.left and (path == _DESCRIPTION or not routers.has_route(scope)):
-            routers.load_one()
+        if path == _DESCRIPTION:
+            self._api.load_all()
+        # Some modules of pages have a route under /api for the terminal, which is not described.
+        likely = (
+            (self._api, self._pages) if path.startswith(("/api/", _DESCRIPTION)) else (self._pages,)
+        )
+        routers = next((each for each in likely if each.finds(scope)), likely[0])
         return await routers.fastapi(scope, receive, send)
 
     def load_a_page(self) -> bool:
@@ -66,9 +70,8 @@ class App:
 
     def load_all(self) -> None:
         """For a host that would rather start later than hold up a table."""
-        for routers in (self._api, self._pages):
-            while routers.left:
-                routers.load_one()
+        self._api.load_all()
+        self._pages.load_all()
 
 
 class _Routers:
@@ -104,8 +107,17 @@ class _Routers:
         self.fastapi.routes.extend(import_module(f"yatzy.web.{self.left[0]}").router.routes)
         del self.left[0]
 
-    def has_route(self, scope: Scope) -> bool:
-        return any(route.matches(dict(scope))[0] is Match.FULL for route in self.fastapi.routes)
+    def load_all(self) -> None:
+        while self.left:
+            self.load_one()
+
+    def finds(self, scope: Scope) -> bool:
+        """Whether it has a route for the request, loading as many modules as it takes to know."""
+        while not any(route.matches(dict(scope))[0] is Match.FULL for route in self.fastapi.routes):
+            if not self.left:
+                return False
+            self.load_one()
+        return True
 
 
 async def _handle_invalid(request: "Request", error: "RequestValidationError") -> "Response":

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from harness.pages import version
-from harness.phone import Phone, with_workers_that_begin
+from harness.pages import move, open_lobby, version
+from harness.phone import SHORT, Phone, with_workers_that_begin
 from harness.phone_pages import OPEN, every_address, is_panel
 from phone_build.release import write_release
 from tests.browser.steps import axe_faults, layout_faults, pad_row, write
@@ -64,7 +64,7 @@ def test_names_and_rules_are_chosen_while_the_app_is_fetched(device, host):
         page.click("[formaction='/house-rules']")
         page.check("[name=forced][value=on]")
         page.click("#footing .primary")
-        assert "Henter Yatzy … 0 %" in page.evaluate(WHAT_WAITING_SAYS)
+        assert "Henter Yatzy … 0\xa0%" in page.evaluate(WHAT_WAITING_SAYS)
     phone = Phone(page, host.url).awake()
     page.click("[name=mode][value=real]")
     page.wait_for_selector("#lobby")
@@ -81,9 +81,13 @@ def test_a_game_that_is_begun_during_the_download_is_opened_once(page, host):
         page.locator("[name=name]").first.fill("Ida")
         page.click("[name=mode][value=real]")
         expect(page.locator("[value=real]")).to_have_attribute("aria-busy", "true")
-        page.wait_for_timeout(800)
-        page.click("[name=mode][value=virtual]")
-    expect(page.locator("#lobby")).to_contain_text("Ida", timeout=120_000)
+        page.locator("[name=name]").nth(1).fill("Mor")
+        expect(page.locator("[aria-busy]")).to_have_count(0)
+        for mode in ("real", "virtual"):
+            # Any sooner, it would be the second half of a double tap.
+            page.wait_for_timeout(800)
+            page.click(f"[name=mode][value={mode}]")
+    expect(page.locator("#lobby")).to_contain_text("Mor", timeout=120_000)
     with Phone(page, host.url).database.reading() as db:
         assert [row["mode"] for row in db.execute("SELECT mode FROM games")] == ["virtual"]
 
@@ -110,7 +114,7 @@ def gated(page, host, built, tmp_path):
     page.add_init_script(GATEKEEPER)
     phone = Phone(page, host.url).open()
     write(phone.begin(), "ones", 3)
-    eventually(lambda: f'data-version="{version(page)}"' in phone.recall("screen")["body"])
+    eventually(lambda: f'data-version="{version(page)}"' in phone.recall("screen").get("body", ""))
     page.evaluate("sessionStorage.isShut = 1")
     return phone
 
@@ -153,11 +157,43 @@ def test_a_tap_on_a_last_screen_that_is_out_of_date_is_refused_aloud(gated):
 
 
 @pytest.mark.slow
+def test_the_last_screen_is_never_the_boxes_of_the_player_who_has_just_written(page, host):
+    phone = Phone(page, host.url).open()
+    open_lobby(page, phone.local_url, ["Ida", "Bo"], "real")
+    move(page, "#go >> text=Ida")
+    page.evaluate("""() => {
+      const { put } = IDBObjectStore.prototype;
+      window.pictures = [];
+      IDBObjectStore.prototype.put = function (value, key) {
+        if (key === "screen") pictures.push(value.body ?? "none");
+        return put.call(this, value, key);
+      };
+    }""")
+    write(page, "ones", 3)
+    page.wait_for_function("() => pictures.at(-1)?.includes('Bos tur')")
+    assert not [each for each in page.evaluate("pictures") if "lingering" in each]
+
+
+@pytest.mark.slow
+def test_after_a_game_the_start_page_takes_a_tap_at_once(gated):
+    page = gated.page
+    for box in SHORT.box_ids[1:]:
+        write(page, box, 0)
+    eventually(lambda: 'value="Ida"' in gated.recall("start")["body"])
+    eventually(lambda: not gated.recall("screen").get("gameInProgress"))
+    page.goto(gated.url)
+    page.click("[name=mode][value=real]")
+    expect(page.locator("[data-waking] [value=real]")).to_have_attribute("aria-busy", "true")
+    let_it_start(gated)
+    expect(page.locator("#play")).to_have_attribute("data-whose", "Ida")
+
+
+@pytest.mark.slow
 def test_a_last_screen_that_cannot_be_mounted_does_not_stop_the_start(gated):
     page = gated.page
     page.evaluate("Object.defineProperty(document.body, 'outerHTML', { value: '<p>' }); 0")
     write(page, "twos", 4)
-    eventually(lambda: gated.recall("screen")["body"] == "<p>")
+    eventually(lambda: gated.recall("screen").get("body") == "<p>")
     page.reload()
     let_it_start(gated)
     assert pad_row(page, "I alt") == ["7"]

@@ -76,6 +76,9 @@ def _regions(view: TableView, move: Held | Rolled) -> list[Markup]:
         regions += [draw.controls(view, turn, tray), draw.second_thoughts(turn)]
         if is_roll:
             regions += [draw.spoken(turn), draw.notes(view, turn, tray), turn.boxes_html]
+        # The scorecard counts the saved rolls.
+        if is_roll and view.table.rules.saves_rolls:
+            regions.append(draw.everyone(view))
     return regions
 
 
