@@ -36,7 +36,7 @@ def solving(peer, peer_seconds):
             f"{classic:.3f} s",
             f"{peer_seconds:.1f} s",
             f"{speed:.0f}× as fast",
-            verdict("30×", speed >= 30),
+            verdict("40×", speed >= 40),
         ),
         (
             "solve `locked-dice`",

@@ -53,7 +53,8 @@ class Facts:
         return self.pad.with_entry(self.pad.entry_for(box, points=points))
 
     def landings(self, keep):
-        return [(distinct_rolls(5)[roll], chance) for roll, chance in outcomes(keep, 5)]
+        every = zip(*outcomes(keep, 5), strict=True)
+        return [(distinct_rolls(5)[roll], chance) for roll, chance in every]
 
     def chance(self, boxes, points, keep):
         """Of so many points in one of the boxes, trying every keep."""

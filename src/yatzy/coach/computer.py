@@ -5,11 +5,12 @@ That needs neither a value table nor NumPy.
 
 import random
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
 from math import factorial, prod
+from operator import mul
+from typing import NamedTuple
 
 from yatzy.coach.results import Choice, Move
 from yatzy.engine import FACES, YATZY, Box, Dice, Game, InvalidInput, Pad, Turn, distinct_rolls
@@ -109,14 +110,11 @@ def _keeps_appeal(pad: Pad, turn: Turn, boxes: list[Box], habits: Habits) -> dic
     """Each keep by what the very next roll may bring."""
     count = pad.rules.dice
     keeps = _legal_keeps(turn.dice, turn.faces_at(turn.locked))
-    columns = [map(_appeal(pad, box, habits), _scores(box, count)) for box in boxes]
-    best = [max(row) for row in zip(*columns, strict=True)]
+    columns = [_by_roll(_appeal(pad, box, habits), box, count) for box in boxes]
+    best = list(map(max, zip(*columns, strict=True)))
     spent = _SAVED_ROLL * habits.patience if pad.rules.saves_rolls and len(pad.open) > 1 else 0
     # Taking off 1e-9 keeps a player from rolling on for a gain that is only rounding.
-    appeal: dict[Choice, float] = {
-        keep: sum(best[roll] * chance for roll, chance in outcomes(keep, count)) - spent - 1e-9
-        for keep in keeps
-    }
+    appeal: dict[Choice, float] = {keep: _mean(best, keep, count) - spent - 1e-9 for keep in keeps}
     if not habits.collects:
         return appeal
     # A collector rolls on whenever more of a kind would beat what lies there.
@@ -136,16 +134,36 @@ def _as_collection(keep: Dice, boxes: list[Box]) -> tuple[int, int]:
     return (len(keep) if len(faces) == 1 or nearly else -len(keep)), sum(keep)
 
 
-def _appeal(pad: Pad, box: Box, habits: Habits) -> Callable[[int], float]:
-    """How much the player likes writing some points in `box`."""
+class _Appeal(NamedTuple):
+    """How much a player likes writing some points in a box."""
+
+    par: float
+    pull: float = 0
+    share: float = 0
+
+    def __call__(self, points: int) -> float:
+        return points - self.par + self.pull * (points - self.share)
+
+
+def _appeal(pad: Pad, box: Box, habits: Habits) -> _Appeal:
     rules = pad.rules
     par = habits.patience * _par(box, rules.dice)
     if box.face is None:
-        return lambda points: points - par
+        return _Appeal(par)
     share = rules.bonus_share([box.id])
     pull = rules.bonus / rules.bonus_at * _BONUS_PULL * habits.bonus_sense
     pull *= pad.bonus_status == "open"
-    return lambda points: points - par + pull * (points - share)
+    return _Appeal(par, pull, share)
+
+
+@lru_cache(maxsize=256)
+def _by_roll(appeal: _Appeal, box: Box, dice_count: int) -> tuple[float, ...]:
+    return tuple(appeal(points) for points in _scores(box, dice_count))
+
+
+def _mean(by_roll: list[float], keep: Dice, dice_count: int) -> float:
+    rolls, chances = outcomes(keep, dice_count)
+    return float(sum(map(mul, map(by_roll.__getitem__, rolls), chances)))
 
 
 @cache
@@ -159,7 +177,8 @@ def _par(box: Box, dice_count: int) -> float:
     if box.face:
         return box.face * dice_count * _UPPER_SHARE
     scores = _scores(box, dice_count)
-    fits = [(scores[roll], chance) for roll, chance in outcomes((), dice_count) if scores[roll]]
+    every = zip(*outcomes((), dice_count), strict=True)
+    fits = [(scores[roll], chance) for roll, chance in every if scores[roll]]
     chance = sum(chance for _, chance in fits)
     usual = sum(points * chance for points, chance in fits) / (chance or 1)
     return float(_USUAL * usual * chance**_HARDNESS)
@@ -174,11 +193,12 @@ def _legal_keeps(dice: Dice, locked: Dice) -> list[Dice]:
 
 
 @cache
-def outcomes(keep: Dice, dice_count: int) -> tuple[tuple[int, float], ...]:
-    """What rolling all but `keep` can give: (index in `distinct_rolls`, chance)."""
+def outcomes(keep: Dice, dice_count: int) -> tuple[tuple[int, ...], tuple[float, ...]]:
+    """What rolling all but `keep` can give: the indices in `distinct_rolls`, and their chances."""
     index = _roll_index(dice_count)
     rolled = _roll_chances(dice_count - len(keep))
-    return tuple((index[tuple(sorted(keep + faces))], chance) for faces, chance in rolled)
+    rolls = (index[tuple(sorted(keep + faces))] for faces, _ in rolled)
+    return tuple(rolls), tuple(chance for _, chance in rolled)
 
 
 @cache
