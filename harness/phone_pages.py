@@ -23,7 +23,7 @@ _QUERIES = {
 # The first need an upload, or a game that has ended at the table, which the history shows alike.
 # The last are lines that the table fetches for itself.
 _LEFT_OUT = ("/import/{", "}/games/", "{table_id}/review", "/stars", "/last-choice", "/computer")
-_WHOLE_AT_TABLE = ("}", "print", "blank-pad", "house-rules", ".csv", ".xlsx")
+_WHOLE_AT_TABLE = ("}", "print", "blank-pad", "house-rules", "event", "standings", ".csv", ".xlsx")
 
 _IDS = """
 with bridge.app.site.database.reading() as db:

@@ -1,6 +1,6 @@
 """Tables and results as plain values, with no SQL."""
 
-from yatzy.model.results import PastGame, Result, is_amended, results_in, results_of
+from yatzy.model.results import PastGame, Result, results_in, results_of
 from yatzy.model.table import (
     ANIMALS,
     COLOURS,
@@ -19,6 +19,6 @@ from yatzy.model.table import (
 
 __all__ = [
     "ANIMALS", "COLOURS", "HOST", "Look", "Notice", "PastGame", "Request", "Result", "RollOff",
-    "Seat", "Status", "Table", "Terms", "game_at", "is_amended", "record_of", "results_in",
+    "Seat", "Status", "Table", "Terms", "game_at", "record_of", "results_in",
     "results_of",
 ]  # fmt: skip

@@ -70,11 +70,6 @@ def results_in(record: AnyRecord) -> tuple[Result, ...]:
     )
 
 
-def is_amended(game: Game) -> bool:
-    """Whether anything was done to the game after it had first ended."""
-    return game.is_amended
-
-
 def _wins(places: dict[int, int], players: Sequence[Participant]) -> dict[int, bool]:
     people = {seat: place for seat, place in places.items() if not players[seat].computer}
     best = min(people.values(), default=None)

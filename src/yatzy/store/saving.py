@@ -7,7 +7,7 @@ from sqlite3 import Connection
 from typing import Any
 
 from yatzy.engine import Rules
-from yatzy.model import HOST, PastGame, Result, Seat, Table, is_amended, results_in, results_of
+from yatzy.model import HOST, PastGame, Result, Seat, Table, results_in, results_of
 from yatzy.records.codec import encode_event, encode_rules
 from yatzy.records.identity import scorecard_id, scores_key
 from yatzy.records.model import AnyRecord, TotalsRecord, new_id
@@ -42,7 +42,7 @@ class ImportedGame:
             return cls(packed, results)
         game, names = record.game, (who.name for who in packed.players)
         scores, own_id = (scores_key(game), scorecard_id(names, game)) if results else (None, None)
-        return cls(packed, results, scores, own_id, is_amended(game))
+        return cls(packed, results, scores, own_id, game.is_amended)
 
 
 def save_table(db: Connection, before: Table | None, table: Table) -> None:
