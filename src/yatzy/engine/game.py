@@ -322,8 +322,6 @@ class Course:
         self._is_amended = game.is_amended
         self._added: list[Event] = []
         self._next_number = len(game.events)
-        # The seat in turn, for as long as `add_checked` knows that the turn goes on.
-        self._rolling: int | None = None
 
     def game(self) -> Game:
         """The game as it stands."""
@@ -338,7 +336,7 @@ class Course:
         """Add an event on trust."""
         seat, players = event.seat, self._players
         if not isinstance(event, TURN_EVENTS):
-            current = _current(players, self._order, self._begun)
+            current = self.current()
             self._is_amended |= current is None
             if isinstance(event, Joined | Returned) and current is not None:
                 self._begun |= {current}
@@ -353,26 +351,10 @@ class Course:
         players[seat] = players[seat].after(event, self._next_number)
         self._added.append(event)
         self._next_number += 1
-        self._rolling = None
 
-    def add_checked(self, event: Event) -> None:
-        """Add an event. Raises as its move does, or `IllegalMove` if that gives another event."""
-        if isinstance(event, TURN_EVENTS):
-            is_same = _is_own_move(self._in_turn(event.seat), event)
-        else:
-            is_same = _make_move(self.game(), event).events[-1] == event
-        if not is_same:
-            raise IllegalMove("record_event_differs")
-        self.add(event)
-        if isinstance(event, (Rolled, Held)):
-            self._rolling = event.seat
-
-    def _in_turn(self, seat: int) -> Player:
-        if seat != self._rolling:
-            current = _current(self._players, self._order, self._begun)
-            if seat != current:
-                raise IllegalMove("game_over" if current is None else "record_out_of_turn")
-        return self._players[seat]
+    def current(self) -> int | None:
+        """As `Game.current`."""
+        return _current(self._players, self._order, self._begun)
 
 
 def _current(players: Sequence[Player], order: Sequence[int], begun: Collection[int]) -> int | None:
@@ -409,46 +391,3 @@ def check_table(rules: Rules, players: int, mode: Mode) -> None:
     for rule in rules.house_rules:
         if rule.needs_real_dice and mode == "virtual":
             raise InvalidInput("rule_needs_real_dice", rule=rule, name=rule.name)
-
-
-def after_checked(game: Game, event: Event) -> Game:
-    """The game after `event`, if the engine's own move gives exactly that event."""
-    course = Course(game)
-    course.add_checked(event)
-    return course.game()
-
-
-def _is_own_move(player: Player, event: Rolled | Held | Scored) -> bool:
-    """Whether the player in turn gets just this event by making the move that it tells of."""
-    if isinstance(event, Scored):
-        made = player.entry_for(event.box, event.points, event.dice)
-        return (made.points, made.extra, made.dice) == (event.points, event.extra, event.dice)
-    turn = player.turn_to_roll()
-    if isinstance(event, Held):
-        return turn.check_hold(event.places) == event.places
-    fresh: list[int] = []
-    kept: list[int] = []
-    for place, face in enumerate(event.dice):
-        (kept if place in event.kept else fresh).append(face)
-    keep = None if event.kept == turn.held else kept
-    return turn.next_roll(player.pad.rules.dice, lambda _: fresh, keep) == (event.dice, event.kept)
-
-
-def _make_move(
-    game: Game, event: Corrected | Undone | Uncorrected | Joined | Left | Returned
-) -> Game:
-    match event:
-        case Corrected():
-            return game.correct(
-                event.seat, event.wrong, box=event.box, points=event.points, dice=event.dice
-            )
-        case Undone():
-            return game.undo(event.seat)
-        case Uncorrected():
-            return game.undo_correction(event.seat)
-        case Joined():
-            return game.join(virtual=event.virtual)
-        case Left():
-            return game.leave(event.seat)
-        case Returned():
-            return game.come_back(event.seat)

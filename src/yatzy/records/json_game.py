@@ -9,8 +9,8 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationErro
 from pydantic_core import from_json, to_json
 
 from yatzy.engine import HOUSE_RULES, MAX_SEATS, Game, HouseRule, InvalidInput, Mode, YatzyError
+from yatzy.engine.checking import CheckedCourse
 from yatzy.engine.events import Event
-from yatzy.engine.game import Course
 from yatzy.records.codec import EVENT_TYPES, NeedsNewer, check_known, decode_rules
 from yatzy.records.model import (
     MAX_EVENTS_IN_A_GAME,
@@ -278,14 +278,14 @@ def _replay(shape: GameShape, players: tuple[Participant, ...]) -> Game:
     events = list(map(_event, shape.events))
     virtual = [player.virtual for player in shape.players]
     rules = decode_rules(dict(shape.rules))
-    course = Course(
+    course = CheckedCourse(
         Game.before(events, rules, shape.mode, shape.first, virtual, extra_rolls(players))
     )
     for number, event in enumerate(events, start=1):
         if event.seat >= len(players):
             raise InvalidInput("no_such_seat", seat=event.seat)
         try:
-            course.add_checked(event)
+            course.add(event)
         except YatzyError as cause:
             name = players[event.seat].name
             raise InvalidInput("record_event", number=number, name=name, cause=cause) from cause

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import reduce
 from itertools import chain, count
 from typing import Literal
 
 from pydantic import Field, StrictInt
 
 from yatzy.engine import Game, IllegalMove, InvalidInput, Roller, YatzyError
+from yatzy.engine.checking import CheckedCourse
 from yatzy.engine.events import Joined
-from yatzy.engine.game import after_checked, check_table
+from yatzy.engine.game import check_table
 from yatzy.i18n import Words
 from yatzy.model import ANIMALS, COLOURS, HOST, Look, Notice, PastGame, Result, Seat, Table, game_at
 from yatzy.records.model import Level, Participant, new_id
@@ -81,7 +81,10 @@ def _replayed_without(game: Game, gone: int) -> Game:
     first = next(iter(renumbered.values()))
     favoured = [renumbered[seat] for seat in game.extra_rolls if seat != gone]
     opening = Game.before(events, game.rules, game.mode, first, virtual, favoured)
-    return reduce(after_checked, events, opening)
+    course = CheckedCourse(opening)
+    for event in events:
+        course.add(event)
+    return course.game()
 
 
 def seat_named(table: Table, name: str) -> int | None:
