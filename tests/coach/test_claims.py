@@ -7,13 +7,16 @@ from functools import cache
 
 import pytest
 
-from tests.games import seeded
-from yatzy import Coach, Game, Words
+from tests.coach.matches import game_with
+from tests.coach.slow import pad_with
+from tests.games import loaded, seeded
+from yatzy import Coach, Game, Rules, Words
 from yatzy.coach.computer import outcomes
 from yatzy.coach.hints import hint
 from yatzy.coach.wording import headline, reason
 from yatzy.engine import distinct_rolls
 from yatzy.solver import Position
+from yatzy.solver.odds import box_odds
 
 EN = Words("en")
 COUNTS = {"a single": 1, "two": 2, "three": 3, "four": 4, "five": 5}
@@ -23,6 +26,7 @@ ODDS = (
     r"(?P<chance>(?:under |over )?\d+%) (?P<rolls>on the last roll|in the \d rolls you have left)"
 )
 BONUS = r"(?:, which would (?P<bonus>win|help towards) the bonus)?"
+GIVES_UP = r"(?:; in return you give up (?P<lost_points>\d+) in (?P<lost>.+))?"
 CLAIMS = {}
 
 
@@ -38,9 +42,8 @@ class Facts:
         self.pad, self.rules, self.move = player.pad, game.rules, move
         self.dice, self.rolls_left = player.turn.dice, player.turn.rolls_left
         self.points = {box: award.points for box, award in self.pad.awards(self.dice).items()}
-        self.options = self.ranked(
-            self.dice, self.rolls_left, player.turn.faces_at(player.turn.locked)
-        )
+        self.locked = player.turn.faces_at(player.turn.locked)
+        self.options = self.ranked(self.dice, self.rolls_left, self.locked)
 
     def ranked(self, dice, rolls_left, locked):
         coach, locked = Coach(self.rules), locked if self.rules.locked_dice else ()
@@ -75,6 +78,22 @@ class Facts:
 
         return rolling(keep, self.rolls_left)
 
+    def best_chance(self, box, points):
+        """Of so many points in the box, with the keep that is best for that alone."""
+        return box_odds(
+            self.rules, box, self.dice, self.rolls_left, locked=self.locked, at_least=points
+        )
+
+    def given_up(self):
+        """By box: points in hand, stray dice in the upper section aside, that may turn to 0."""
+        return {
+            box: points
+            for box, points in self.points.items()
+            if points
+            and (not self.rules.box(box).face or self.after(box, points).pace >= self.pad.pace)
+            and box_odds(self.rules, box, self.move.keep, 1) < 1
+        }
+
     def endings(self):
         """The chance of each box, struck or not, when the turn follows the coach."""
         ended, keeps = defaultdict(float), {self.move.keep: 1.0}
@@ -106,8 +125,14 @@ def check_aim(facts, aim, chance, rolls, bonus=None):
     elif found := re.fullmatch(r"at least (\d+) in (.+)", aim):
         box, points = facts.box(found[2]), int(found[1])
     else:
-        box, points = facts.box(aim), 1
-    exact = facts.chance([box, *map(facts.box, others)], points, facts.move.keep)
+        box, points = facts.box(aim.removeprefix("another ")), 1
+    boxes = [box, *map(facts.box, others)]
+    assert all(facts.points.get(each, 0) < points for each in boxes), "the dice give it already"
+    if aim.startswith("another "):
+        assert facts.pad.awards((1,) * 5).popitem()[1].extra
+        exact = float(box_odds(facts.rules, box, facts.move.keep, facts.rolls_left))
+    else:
+        exact = facts.chance(boxes, points, facts.move.keep)
     assert 0 < exact < 1 - 1e-9
     assert chance in {EN.percent(exact - 1e-9), EN.percent(exact + 1e-9)}
     assert facts.rolls_left == (1 if "last" in rolls else int(rolls.split()[2]))
@@ -119,12 +144,13 @@ def check_aim(facts, aim, chance, rolls, bonus=None):
         # One die fewer would not do for the bonus, and helping is keeping pace.
         assert not facts.after(box, points - face).bonus
         assert bonus == "win" or after.pace >= facts.pad.pace
-    return box, exact
+    return box, exact, max(facts.best_chance(each, points) for each in boxes)
 
 
 @claim(rf"You are going for (?P<aim>.+), and the chance is {ODDS}{BONUS}")
 def going_for(facts, **said):
-    box, chance = check_aim(facts, **said)
+    box, chance, best_chance = check_aim(facts, **said)
+    assert chance >= 0.7 * best_chance, "another keep serves it far better"
     if chance < 0.15:
         # A long shot leads only where the turn has no likelier end in another box.
         endings = facts.endings()
@@ -146,6 +172,16 @@ def long_shot(facts, how, box, **said):
     endings = facts.endings()
     # Moves of equal worth may be chosen either way.
     assert endings[facts.box(box), how == "striking"] >= max(endings.values()) - 0.01
+    check_aim(facts, **said)
+
+
+@claim(
+    r"You are sure of (?P<points>\d+) in (?P<box>.+), and this way "
+    rf"the chance of (?P<aim>.+) is {ODDS}{BONUS}"
+)
+def sure_of(facts, points, box, **said):
+    landings = facts.landings(facts.move.keep)
+    assert min(facts.pad.awards(roll)[facts.box(box)].points for roll, _ in landings) == int(points)
     check_aim(facts, **said)
 
 
@@ -220,6 +256,13 @@ def strikes(facts, box):
     assert (facts.box(box), max(facts.points.values())) == (facts.move.box, 0)
 
 
+def check_given_up(facts, lost, lost_points):
+    given_up = {} if facts.move.box else facts.given_up()
+    assert bool(lost) == bool(given_up), "what is given up goes unsaid, or nothing is"
+    if lost:
+        assert given_up[facts.box(lost)] == int(lost_points) == max(given_up.values())
+
+
 def check_hint(game):
     """The hint for the turn, and the check that its sentence has passed."""
     advice = hint(game)
@@ -232,14 +275,32 @@ def check_hint(game):
         points, name = facts.points[box], EN.box(game.rules.box(box))
         assert headline(advice, EN) == (f"Score {points} in {name}" if points else f"Strike {name}")
     for pattern, check in CLAIMS.items():
-        if said := re.fullmatch(pattern + r"\.", sentence):
+        if said := re.fullmatch(pattern + GIVES_UP + r"\.", sentence):
+            parts_said = said.groupdict()
+            lost = parts_said.pop("lost"), parts_said.pop("lost_points")
             try:
-                check(facts, **said.groupdict())
+                check(facts, **parts_said)
+                check_given_up(facts, *lost)
             except AssertionError as error:
                 error.add_note(f"{sentence} {facts.dice} {Position.of(facts.pad)}")
                 raise
             return advice, check
     raise AssertionError(f"nothing checks: {sentence}")
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "boxes", "dice"),
+    [
+        ("classic", "ones four_of_a_kind full_house yatzy", "11333"),
+        ("classic", "three_of_a_kind", "22226"),
+        ("classic", "ones four_of_a_kind large_straight full_house yatzy", "33466"),
+        ("yahtzee", "twos large_straight", "22224"),
+    ],
+)
+def test_the_claims_hold_where_the_dice_fit_a_box_or_nearly_do(ruleset, boxes, dice):
+    pad = pad_with(Rules.parse(ruleset), boxes.split(), yatzy=50)
+    game = game_with(pad, mode="virtual").roll(loaded(*map(int, dice)))
+    assert check_hint(game)[1] is going_for
 
 
 def test_every_claim_in_every_hint_is_true():

@@ -101,6 +101,61 @@ def test_a_high_die_is_kept_for_the_points_and_not_for_a_straight_that_will_not_
     assert reason(advice, EN).startswith("You are going for at least 12 in One pair")
 
 
+@pytest.mark.parametrize(
+    ("boxes", "dice", "head", "aim", "given_up"),
+    [
+        (
+            set(ALL.split()) - {"threes", "one_pair", "two_pairs", "small_straight", "chance"},
+            "11333",
+            "Behold de tre treere",
+            "Fire ens, og chancen er 52",
+            "; til gengæld opgiver du 11 i Hus",
+        ),
+        (
+            ["three_of_a_kind"],
+            "22226",
+            "Behold sekseren",
+            "mindst 18 i Tre ens, og chancen er 36",
+            "; til gengæld opgiver du 6 i Tre ens",
+        ),
+        (
+            ["ones", "four_of_a_kind", "large_straight", "full_house", "yatzy"],
+            "33466",
+            "Behold de to seksere",
+            "Fire ens, og chancen er 23",
+            "",
+        ),
+    ],
+)
+def test_the_aim_is_neither_in_hand_nor_better_served_by_another_keep(
+    boxes, dice, head, aim, given_up
+):
+    advice = ask(" ".join(boxes), dice, 2)
+    assert headline(advice, DA) == head
+    assert reason(advice, DA) == (
+        f"Du går efter {aim}\xa0% på de 2 slag, du har tilbage{given_up}."
+    )
+
+
+def test_a_keep_that_protects_points_says_so_before_its_hope():
+    assert reason(ask("one_pair", "12556", 1), EN).startswith(
+        "You are sure of 10 in One pair, and this way the chance of at least 12 in One pair is 31%"
+    )
+
+
+def test_a_further_yahtzee_is_an_aim_only_when_it_earns_extra():
+    def said(yatzy_scored):
+        position = Position(frozenset(["twos", "large_straight"]), 0, yatzy_scored)
+        return reason(position_hint("yahtzee", position, [2, 2, 2, 2, 4], 2), EN)
+
+    assert said(True).startswith("You are going for another Yahtzee, and the chance is 31%")
+    assert said(False).startswith("You are going for five twos")
+
+
+def test_the_aim_is_no_higher_than_the_target_asks():
+    assert ask("three_of_a_kind", "12246", 2, target=12).aim.points == 12
+
+
 def test_the_reason_speaks_of_the_box_that_tempted():
     advice = ask("sixes chance yatzy", "66123", 0, upper=45)
     assert reason(advice, EN, Move(box="sixes")).startswith("Sixes gives only 12 now, and you will")

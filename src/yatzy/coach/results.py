@@ -62,21 +62,38 @@ class Aim:
 
     `points` is the least that would do, or None when any dice that fit the box would. `or_box` is
     the other straight where either would do, and `chance` is then that of getting one of them.
+    It always beats what the dice give now. `is_sideline` is whether another keep would be far
+    better for it, so that it cannot be the reason for this one. `is_further` is whether it is a
+    further Yatzy, for the extra points beside the filled box.
     """
 
     box: str
     chance: float
     points: int | None = None
     or_box: str | None = None
+    is_sideline: bool = False
+    is_further: bool = False
+
+
+@dataclass(frozen=True)
+class GivenUp:
+    """The `points` that the dice give in `box` now, and that a keep lets go of."""
+
+    box: str
+    points: int
 
 
 @dataclass(frozen=True)
 class Usual:
-    """The likeliest end of a turn that follows the coach: points in `box`, or striking it."""
+    """The likeliest end of a turn that follows the coach: points in `box`, or striking it.
+
+    `sure_points` are those that the dice give there now, if the kept ones give them alone.
+    """
 
     box: str
     chance: float
     is_strike: bool
+    sure_points: int | None = None
 
 
 @dataclass(frozen=True)
@@ -103,6 +120,7 @@ class Hint:
     usual: Usual | None = None
     secures_bonus: str | None = None
     hides_upper: bool = False
+    given_up: GivenUp | None = None
 
     @property
     def move(self) -> Move:

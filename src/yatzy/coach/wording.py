@@ -87,10 +87,18 @@ def status_text(status: Status, words: Words) -> str:
 
 
 def _keep_reason(hint: Hint, words: Words) -> str:
+    why = _aim_reason(hint, words)
+    if lost := hint.given_up:
+        box = hint.rules.box(lost.box)
+        return words("coach.why.gives_up", why=why, points=lost.points, box=box)
+    return why
+
+
+def _aim_reason(hint: Hint, words: Words) -> str:
     rules, aim, usual = hint.rules, hint.aim, hint.usual
     if aim is None or usual is None:
         return words("coach.why.no_aim")
-    box, usual_box = rules.box(aim.box), rules.box(usual.box)
+    box = rules.box(aim.box)
     figures = {
         "aim": _aim_text(aim, rules, words),
         "chance": aim.chance,
@@ -100,12 +108,13 @@ def _keep_reason(hint: Hint, words: Words) -> str:
         safe = tuple(face for face in hint.move.keep if face == rules.box(hint.secures_bonus).face)
         dice = _dice_text(safe, hint.dice, words)
         return words("coach.why.bonus_in_hand", dice=dice, bonus=rules.bonus, **figures)
-    ends_elsewhere = usual.box not in (aim.box, aim.or_box)
+    ends_elsewhere = usual.box not in (aim.box, aim.or_box) and usual.chance > aim.chance
     if not hint.move.keep:
         why = words("coach.why.roll_all", **figures)
-    elif aim.chance < LONG_SHOT and ends_elsewhere and usual.chance > aim.chance:
-        key = "coach.why.long_shot_or_strike" if usual.is_strike else "coach.why.long_shot"
-        why = words(key, box=usual_box, **figures)
+    elif aim.is_sideline or (aim.chance < LONG_SHOT and ends_elsewhere):
+        kind = "sure" if usual.sure_points else "strike" if usual.is_strike else "points"
+        ending = {"box": rules.box(usual.box), "points": usual.sure_points}
+        why = words(f"coach.why.usual_{kind}", **ending, **figures)
     else:
         why = words("coach.why.keep", **figures)
     if box.face and aim.points and hint.bonus_open:
@@ -120,6 +129,8 @@ def _aim_text(aim: Aim, rules: Rules, words: Words) -> str:
     box = rules.box(aim.box)
     if aim.or_box:
         return words.listed((b for b in rules.boxes if b.id in (aim.box, aim.or_box)), "or")
+    if aim.is_further:
+        return words("coach.aim.further", box=box)
     if aim.points is None:
         return words.box(box)
     if box.face is None:
