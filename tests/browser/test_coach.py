@@ -66,9 +66,12 @@ def test_a_game_against_the_computer_with_a_hint_and_the_review(page, site, clie
     worst = ida.locator(".costliest > li").first
     worst.locator("summary").click()
     assert layout_faults(page) + axe_faults(page) == []
-    better = worst.locator("p > strong").last.inner_text().removeprefix("Bedre: ")
+    better = worst.locator("p > strong").last.inner_text()
+    expect(worst).not_to_contain_text(re.compile(r"\b([Dd]u|er|giver)\b"))
     worst.get_by_text("Åbn hos træneren").click()
-    expect(page.locator("#advice .headline")).to_have_text(better)
+    # The coach gives as an order what the review said of the past.
+    verb, rest = re.fullmatch(r"Bedre var at (\w+?)e? (.+)\.", better).groups()
+    expect(page.locator("#advice .headline")).to_have_text(f"{verb.capitalize()} {rest}")
 
 
 def tap(page, faces):
@@ -281,7 +284,8 @@ def test_from_a_persons_page_to_practising_their_own_mistake(page, site, client)
         page.check(f"[name=keep][value='{place}']")
     page.click("[name=roll]")
     expect(page.locator("#outcome")).to_contain_text("Rigtigt!")
-    expect(page.locator("#outcome")).to_contain_text("I spillet valgte du: Skriv 1 i Enere")
+    expect(page.locator("#outcome")).to_contain_text("I spillet valgte du at skrive 1 i Enere.")
+    expect(page.locator("#advice")).to_contain_text(re.compile("Bedst var at beholde.*var", re.S))
     assert layout_faults(page) + axe_faults(page) == []
     page.click("#next")
     expect(page.locator("#exercise")).to_contain_text("så her er en ny")

@@ -1,4 +1,5 @@
 import json
+import re
 from functools import cache
 
 import pytest
@@ -10,7 +11,8 @@ from yatzy import Game, IllegalMove, Rules, Words
 from yatzy.cli.review_text import print_review, review_json, review_text
 from yatzy.coach.results import Move
 from yatzy.coach.review import perfect_games, review
-from yatzy.coach.wording import mistake_text, percentile_text, praise
+from yatzy.coach.wording import mistake_text, past_reason, percentile_text, praise
+from yatzy.i18n.catalogue import catalogue
 from yatzy.solver import Position, value_table
 
 CLASSIC = Rules()
@@ -74,9 +76,37 @@ def test_striking_a_box_that_fits_is_shown_with_the_dice_and_the_better_move():
     (mistake,) = review(play_on(game, ["perfect"])).players[0].mistakes
     assert (mistake.better, mistake.cost) == (Move(box="yatzy"), pytest.approx(50))
     assert mistake_text(mistake, CLASSIC, DA) == (
-        "Runde 1, 6 6 6 6 6 og 2 slag tilbage: »Streg Yatzy« kostede 50,0 point. "
-        "»Skriv 50 i Yatzy« var bedre."
+        "Runde 1, 6 6 6 6 6 og 2 slag tilbage: det kostede 50,0 point at strege Yatzy. "
+        "Bedre var at skrive 50 i Yatzy."
     )
+    assert past_reason(mistake.why, DA, mistake.played).startswith(
+        "Terningerne gav allerede 50 point, og et slag mere kostede i snit"
+    )
+
+
+@pytest.mark.parametrize(
+    ("language", "present"),
+    [
+        ("da", "du|er|giver|nu|Behold|Skriv|Streg|Slå"),
+        ("en", "you|is|are|gives?|now|Keep|Score|Strike|Roll"),
+        ("nb", "du|er|gir|nå|Behold|Skriv|Stryk|Kast"),
+        ("sv", "du|är|ger|nu|Spara|Skriv|Stryk|Slå"),
+    ],
+)
+def test_a_review_gives_no_orders_and_speaks_of_the_past(language, present):
+    _, result = six_players()
+    text = review_text(result, list("ABCDEF"), Words(language))
+    players = text[: text.index(Words(language)("coach.review.chances"))]
+    choices = "\n".join(re.findall(r"(?m)^(?:  \d\. | {5}).*", players))
+    assert choices.count("  1. ") > 1
+    assert re.findall(rf"\b(?:{present})\b", choices) == []
+
+
+def test_every_reason_has_a_past_form():
+    def keys(section):
+        return {key.removeprefix(section) for key in catalogue("en") if key.startswith(section)}
+
+    assert keys("coach.why_then.") == keys("coach.why.")
 
 
 def test_every_choice_is_there_and_each_costly_one_has_the_hint_for_its_better_move():

@@ -61,7 +61,7 @@ def _player_lines(review: Review, player: PlayerReview, name: str, words: Words)
     for number, mistake in enumerate(player.mistakes, start=1):
         yield from _wrapped(wording.mistake_text(mistake, review.rules, words), f"  {number}. ")
         if mistake.why:
-            yield from _wrapped(wording.reason(mistake.why, words, mistake.played), "     ")
+            yield from _wrapped(wording.past_reason(mistake.why, words, mistake.played), "     ")
 
 
 def _chance_lines(review: Review, names: Sequence[str], words: Words) -> Iterator[str]:

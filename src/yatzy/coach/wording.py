@@ -23,6 +23,8 @@ from yatzy.solver.odds_text import at_least_text, faces_text
 
 # As an order, or within a sentence: "Behold sekseren" or "at beholde sekseren".
 Form = Literal["move", "to_move"]
+# The texts that give reasons for a move to make, and the same for a choice that is over.
+_Tense = Literal["why", "why_then"]
 
 
 def move_text(
@@ -66,14 +68,31 @@ def headline(hint: Hint, words: Words) -> str:
 
 def reason(hint: Hint, words: Words, instead_of: Move | None = None) -> str:
     """Why, in one sentence. It speaks of the box in `instead_of`, if that gives more just now."""
-    why = (
-        _keep_reason(hint, words) if hint.move.box is None else _box_reason(hint, words, instead_of)
-    )
+    why = _why(hint, words, "why", instead_of)
     if hint.best.chance is not None:
         goal = "to_win" if hint.to_win else "target" if hint.best.chance else "out_of_reach"
         why = words(f"coach.frame.{goal}", why=why, chance=hint.best.chance, target=hint.target)
     elif hint.to_win:
         why = words("coach.frame.to_win_unseen", why=why)
+    return _sentence(why, hint, words)
+
+
+def past_reason(hint: Hint, words: Words, played: Move) -> str:
+    """Why a move had the highest mean, once `played` is made. It addresses no player."""
+    return _sentence(_why(hint, words, "why_then", played), hint, words)
+
+
+def _why(hint: Hint, words: Words, tense: _Tense, instead_of: Move | None) -> str:
+    if hint.move.box is not None:
+        return _box_reason(hint, words, tense, instead_of)
+    why = _keep_reason(hint, words, tense)
+    if lost := hint.given_up:
+        box = hint.rules.box(lost.box)
+        return words(f"coach.{tense}.gives_up", why=why, points=lost.points, box=box)
+    return why
+
+
+def _sentence(why: str, hint: Hint, words: Words) -> str:
     if hint.approximate:
         why = words("coach.frame.approximate", why=why)
     return f"{why[0].upper()}{why[1:]}."
@@ -86,42 +105,34 @@ def status_text(status: Status, words: Words) -> str:
     return words(f"coach.status.{status.state}", percent=int(status.progress * 100))
 
 
-def _keep_reason(hint: Hint, words: Words) -> str:
-    why = _aim_reason(hint, words)
-    if lost := hint.given_up:
-        box = hint.rules.box(lost.box)
-        return words("coach.why.gives_up", why=why, points=lost.points, box=box)
-    return why
-
-
-def _aim_reason(hint: Hint, words: Words) -> str:
+def _keep_reason(hint: Hint, words: Words, tense: _Tense) -> str:
     rules, aim, usual = hint.rules, hint.aim, hint.usual
     if aim is None or usual is None:
-        return words("coach.why.no_aim")
+        return words(f"coach.{tense}.no_aim")
     box = rules.box(aim.box)
     figures = {
         "aim": _aim_text(aim, rules, words),
         "chance": aim.chance,
-        "rolls": words("coach.why.rolls", count=hint.rolls_left),
+        "rolls": words(f"coach.{tense}.rolls", count=hint.rolls_left),
     }
     if hint.secures_bonus:
         safe = tuple(face for face in hint.move.keep if face == rules.box(hint.secures_bonus).face)
         dice = _dice_text(safe, hint.dice, words)
-        return words("coach.why.bonus_in_hand", dice=dice, bonus=rules.bonus, **figures)
+        return words(f"coach.{tense}.bonus_in_hand", dice=dice, bonus=rules.bonus, **figures)
     ends_elsewhere = usual.box not in (aim.box, aim.or_box) and usual.chance > aim.chance
     if not hint.move.keep:
-        why = words("coach.why.roll_all", **figures)
+        why = words(f"coach.{tense}.roll_all", **figures)
     elif aim.is_sideline or (aim.chance < LONG_SHOT and ends_elsewhere):
         kind = "sure" if usual.sure_points else "strike" if usual.is_strike else "points"
         ending = {"box": rules.box(usual.box), "points": usual.sure_points}
-        why = words(f"coach.why.usual_{kind}", **ending, **figures)
+        why = words(f"coach.{tense}.usual_{kind}", **ending, **figures)
     else:
-        why = words("coach.why.keep", **figures)
+        why = words(f"coach.{tense}.keep", **figures)
     if box.face and aim.points and hint.bonus_open:
         if hint.upper + aim.points >= rules.bonus_at:
-            return words("coach.why.keep_wins_bonus", why=why)
+            return words(f"coach.{tense}.keep_wins_bonus", why=why)
         if aim.points >= rules.bonus_share([box.id]):
-            return words("coach.why.keep_helps_bonus", why=why)
+            return words(f"coach.{tense}.keep_helps_bonus", why=why)
     return why
 
 
@@ -138,7 +149,7 @@ def _aim_text(aim: Aim, rules: Rules, words: Words) -> str:
     return at_least_text(box.face, aim.points // box.face, rules, words)
 
 
-def _box_reason(hint: Hint, words: Words, instead_of: Move | None) -> str:
+def _box_reason(hint: Hint, words: Words, tense: _Tense, instead_of: Move | None) -> str:
     rules, points = hint.rules, hint.best.points or 0
     box = rules.box(hint.move.box or "")
     other_boxes = [option for option in hint.alternatives if option.move.box]
@@ -150,26 +161,26 @@ def _box_reason(hint: Hint, words: Words, instead_of: Move | None) -> str:
     if box.face and points and hint.bonus_open:
         missing = rules.bonus_at - hint.upper - points
         if missing <= 0:
-            return words("coach.why.wins_bonus", bonus=rules.bonus, **figures)
+            return words(f"coach.{tense}.wins_bonus", bonus=rules.bonus, **figures)
         if points >= rules.bonus_share([box.id]):
-            key = "coach.why.helps_unseen_bonus" if hint.hides_upper else "coach.why.helps_bonus"
-            why = words(key, missing=missing, **figures)
+            kind = "helps_unseen_bonus" if hint.hides_upper else "helps_bonus"
+            why = words(f"coach.{tense}.{kind}", missing=missing, **figures)
             if not tempting:
                 return why
             other = rules.box(richest.move.box or "")
-            return words("coach.why.and_saves", why=why, other=other, count=richest.points)
+            return words(f"coach.{tense}.and_saves", why=why, other=other, count=richest.points)
     if (richest.points or 0) > points:
         other = rules.box(richest.move.box or "")
-        key = "coach.why.saves" if points else "coach.why.strike_to_save"
+        kind = "saves" if points else "strike_to_save"
         if hint.bonus_open and (richest.points or 0) < rules.bonus_share([other.id]):
-            key = "coach.why.saves_for_bonus"
-        return words(key, other=other, count=richest.points, **figures)
+            kind = "saves_for_bonus"
+        return words(f"coach.{tense}.{kind}", other=other, count=richest.points, **figures)
     rolling = [option.cost - hint.best.cost for option in hint.alternatives if not option.move.box]
     if points and rolling and min(rolling) >= UNSEEN:
-        return words("coach.why.stop", cost=min(rolling), **figures)
+        return words(f"coach.{tense}.stop", cost=min(rolling), **figures)
     if not other_boxes:
-        return words("coach.why.only_box", **figures)
-    return words("coach.why.most" if points else "coach.why.strike", **figures)
+        return words(f"coach.{tense}.only_box", **figures)
+    return words(f"coach.{tense}.most" if points else f"coach.{tense}.strike", **figures)
 
 
 def split_text(player: PlayerReview, words: Words) -> str:
@@ -220,22 +231,21 @@ def percentile_text(player: PlayerReview, words: Words) -> str:
     return words("coach.review.percentile", share=min(player.percentile / 100, 0.999))
 
 
-def played_text(choice: Mistake, rules: Rules, words: Words, form: Form = "move") -> str:
-    """The move that was made."""
-    return move_text(choice.played, rules, words, choice.played_points, choice.dice, form)
+def played_text(choice: Mistake, rules: Rules, words: Words) -> str:
+    """The move that was made, as part of a sentence."""
+    return move_text(choice.played, rules, words, choice.played_points, choice.dice, "to_move")
 
 
-def better_text(choice: Mistake, rules: Rules, words: Words, form: Form = "move") -> str:
-    """The move with the highest mean."""
-    return move_text(choice.better, rules, words, choice.better_points, choice.dice, form)
+def better_text(choice: Mistake, rules: Rules, words: Words) -> str:
+    """The move with the highest mean, as part of a sentence."""
+    return move_text(choice.better, rules, words, choice.better_points, choice.dice, "to_move")
 
 
 def feedback(choice: Mistake, rules: Rules, words: Words) -> str:
     """A line on a choice just made: that it was the best, or what was better and by how much."""
     if not choice.is_costly:
-        return words("coach.feedback.best", move=played_text(choice, rules, words, "to_move"))
-    better = better_text(choice, rules, words, "to_move")
-    return words("coach.feedback.costly", move=better, cost=choice.cost)
+        return words("coach.feedback.best", move=played_text(choice, rules, words))
+    return words("coach.feedback.costly", move=better_text(choice, rules, words), cost=choice.cost)
 
 
 def mistake_text(mistake: Mistake, rules: Rules, words: Words) -> str:
