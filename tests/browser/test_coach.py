@@ -233,7 +233,7 @@ def test_choosing_a_house_rule_shows_what_it_is_worth(page, site):
 def test_the_odds_follow_the_dice_and_the_game(page, site):
     page.goto(f"{site.local_url}/odds")
     yatzy = page.locator(".odds > div").first
-    expect(yatzy).to_contain_text("Yatzycirka 1 ud af 224,6 %347897/7558272", timeout=SOLVING_MS)
+    expect(yatzy).to_have_text("Yatzycirka 1 ud af 224,6 %", timeout=SOLVING_MS)
     page.keyboard.type("66661")
     expect(yatzy).to_contain_text("30,6 %11/36")
     page.check("[name=rolls_left][value='1']")
@@ -255,7 +255,7 @@ def test_the_coach_opens_on_practice_and_gives_the_odds_from_the_kept_dice(page,
         page.click("[data-tap='6']")
     expect(page.locator("#chances h2")).to_have_text("Du beholder 6 6 6 og har 2 slag tilbage")
     yatzy = page.locator(".odds > div").first
-    expect(yatzy).to_contain_text("121/1296")
+    expect(yatzy).to_contain_text("9,3 %")
     page.check("[name=rolls_left][value='1']")
     expect(yatzy).to_contain_text("1/36")
     expect(page.locator(".odds > div").last).to_contain_text("Sekseremindst 430,6")

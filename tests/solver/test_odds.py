@@ -13,7 +13,7 @@ import pytest
 from yatzy import InvalidInput, Rules, Words, odds
 from yatzy.engine import distinct_rolls
 from yatzy.solver.odds import box_odds, odds_by_count
-from yatzy.solver.odds_text import one_in_text, percent_text, premise_text
+from yatzy.solver.odds_text import fraction_text, one_in_text, percent_text, premise_text
 from yatzy.solver.turn import TurnValues
 
 
@@ -155,3 +155,9 @@ def test_the_command(yatzy):
 def test_odds_need_no_numpy():
     script = "import sys, yatzy; yatzy.odds(rolls_left=1); sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_a_fraction_is_shown_only_when_it_is_short():
+    short = ["11/36", "91/216", "125/216", "1/46656"]
+    unsaid = ["0", "1", "121/1296", "347897/7558272"]
+    assert [fraction_text(Fraction(each)) for each in short + unsaid] == short + [""] * len(unsaid)

@@ -6,6 +6,9 @@ from typing import Literal
 from yatzy.engine import Dice, Rules
 from yatzy.i18n import Words
 
+# As many as in 125/216 or 1/46656. A longer fraction tells a person less than the percentage.
+_FRACTION_DIGITS = 6
+
 
 def percent_text(chance: Fraction, words: Words, decimals: int = 1) -> str:
     """Such as "4,6 %". It takes more decimals rather than round to a certainty."""
@@ -19,8 +22,9 @@ def percent_text(chance: Fraction, words: Words, decimals: int = 1) -> str:
 
 
 def fraction_text(chance: Fraction) -> str:
-    """Such as "11/36". Empty for what is certain or impossible."""
-    return str(chance) if chance.denominator > 1 else ""
+    """Such as "11/36". Empty for what is certain or impossible, or too long to take in."""
+    is_short = len(f"{chance.numerator}{chance.denominator}") <= _FRACTION_DIGITS
+    return str(chance) if chance.denominator > 1 and is_short else ""
 
 
 def one_in_text(chance: Fraction, words: Words) -> str:
