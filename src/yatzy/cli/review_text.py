@@ -31,8 +31,8 @@ def review_text(review: Review, names: Sequence[str], words: Words) -> str:
     if len(review.players) > 1:
         lines += ["", words("coach.review.chances"), *_chance_lines(review, names, words)]
         lines += ["", *_wrapped(wording.assumptions(review, words))]
-    elif review.approximate:
-        lines += ["", *_wrapped(words("coach.review.approximate"))]
+    if review.approximate:
+        lines += ["", *_wrapped(wording.review_closeness(review, words))]
     return "\n".join(lines)
 
 
@@ -120,6 +120,7 @@ def _mistake_json(mistake: Mistake) -> dict[str, Any]:
         "played": _move_json(mistake.played, mistake.played_points),
         "better": _move_json(mistake.better, mistake.better_points),
         "cost": mistake.cost,
+        "doubt": mistake.doubt,
     }
 
 

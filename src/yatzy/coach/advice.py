@@ -13,6 +13,7 @@ from yatzy.engine.errors import check_items
 from yatzy.runner import Progress
 from yatzy.solver import Position, ValueTable, value_table
 from yatzy.solver.arguments import check_roll, check_type, check_work
+from yatzy.solver.limits import move_error
 
 # Sums that differ only by the order they were added in are ties. Adding one of these and taking
 # it away again rounds to about a billionth of a point, or a trillionth of a chance.
@@ -47,7 +48,7 @@ class Advice:
     value: float
     options: tuple[Option, ...]
     chance: float | None = None
-    # The rules save unused rolls, which the values leave out.
+    # The values are estimates; see `limits.move_error`.
     approximate: bool = False
 
     def as_json(self) -> dict[str, Any]:
@@ -61,7 +62,7 @@ class Advice:
 
 
 class Coach:
-    """Perfect play under one ruleset.
+    """The best play under one ruleset.
 
     The first advice loads its value table, or solves it and tells `progress` the share done.
     Raises `InvalidInput` for a wrong argument or a position that cannot occur.
@@ -115,9 +116,10 @@ class Coach:
 
             chances = target_chances(self.rules, position, roll, rolls_left, locked, target)
         outlook = self.value_table.outlook(position)
-        boxes, keeps = outlook.box_values(roll), outlook.options(roll, rolls_left, locked)
-        options = ranked(boxes | keeps, chances)
-        return Advice(options[0].value, options, options[0].chance, self.rules.saves_rolls)
+        boxes = outlook.box_values(roll, rolls_left)
+        options = ranked(boxes | outlook.options(roll, rolls_left, locked), chances)
+        is_estimate = move_error(self.rules, position) > 0
+        return Advice(options[0].value, options, options[0].chance, is_estimate)
 
 
 def ranked(
@@ -156,7 +158,7 @@ def check_turn(rules: Rules, position: Position, roll: Dice, rolls_left: int, lo
     if not position.open:
         raise InvalidInput("no_open_box")
     position.check(rules)
-    check_roll(rules, roll, rolls_left, locked)
+    check_roll(rules, roll, rolls_left, locked, len(position.open))
 
 
 def _chance_as_json(chance: float | None) -> dict[str, float]:

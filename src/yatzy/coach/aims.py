@@ -50,11 +50,11 @@ def _ways_to_end(
     rules: Rules, turn: Outlook | Endgame, keep: Dice, rolls_left: int
 ) -> Iterator[_WayToEnd]:
     """Rolling on from `keep`, and choosing as `turn` does. Nothing else here reads `turn`."""
-    chances = final_rolls(rules, turn, keep, rolls_left)
-    for roll in np.flatnonzero(chances).tolist():
-        values = turn.box_values(turn.keeps.rolls[roll])
+    (chances,) = final_rolls(rules, turn, keep, [rolls_left])
+    for saved, roll in np.argwhere(chances).tolist():
+        values = turn.box_values(turn.keeps.rolls[roll], saved)
         box_id = max(values, key=values.__getitem__)
-        yield _WayToEnd(roll, box_id, values[box_id], float(chances[roll]))
+        yield _WayToEnd(roll, box_id, values[box_id], float(chances[saved, roll]))
 
 
 class Prospects:

@@ -8,10 +8,11 @@ from math import isclose
 from yatzy.coach.advice import ranked
 from yatzy.coach.endgame import InPlay, choice_values, for_winning, merits, winning_chances
 from yatzy.coach.hints import hint_from
-from yatzy.coach.results import Choice, Mistake, Move
+from yatzy.coach.results import Mistake, Move
 from yatzy.engine import Dice, Entry, Game, Pad, Player, Rules, Turn
 from yatzy.engine.events import Joined, Left, Returned
 from yatzy.solver import Position, ValueTable, value_table
+from yatzy.solver.limits import move_error
 
 
 def choices_made(game: Game, seat: int) -> tuple[Mistake, ...]:
@@ -45,8 +46,8 @@ def last_choice(player: Player) -> Mistake | None:
 
 def _turn_choices(pad: Pad, turn: Turn, entry: Entry | None = None) -> Iterator[Mistake]:
     """Each keep in a turn that began from `pad`, and then the `entry` if the turn has ended."""
-    solved = value_table(pad.rules)
-    outlook = solved.outlook(Position.of(pad))
+    solved, position = value_table(pad.rules), Position.of(pad)
+    outlook, doubt = solved.outlook(position), move_error(pad.rules, position)
     for in_play, keep in _keeps(pad.rules, turn):
         dice, rolls_left, locked = in_play
         values = choice_values(outlook, *in_play)
@@ -54,7 +55,7 @@ def _turn_choices(pad: Pad, turn: Turn, entry: Entry | None = None) -> Iterator[
             played, points, value = Move(keep), None, values[keep]
         elif entry:
             played, points = Move(box=entry.box), entry.points
-            value = _written(solved, pad, entry, values, rolls_left)
+            value = _written(solved, pad, entry)
         else:
             return
         best = ranked(values)[0]
@@ -69,6 +70,7 @@ def _turn_choices(pad: Pad, turn: Turn, entry: Entry | None = None) -> Iterator[
             better_points=pad.awards(dice)[best.box].points if best.box else None,
             locked=locked,
             pad=pad,
+            doubt=doubt,
         )
 
 
@@ -76,14 +78,8 @@ def explained(choice: Mistake, *, always: bool = False) -> Mistake:
     """The choice with its `why`, if it was costly or `always`."""
     if not (always or choice.is_costly):
         return choice
-    pad = choice.pad
-    solved, position = value_table(pad.rules), Position.of(pad)
     in_play = choice.dice, choice.rolls_left, choice.locked
-    values = choice_values(solved.outlook(position), *in_play)
-    if box := choice.played.box:
-        entry = pad.entry_for(box, points=choice.played_points, dice=choice.dice)
-        _written(solved, pad, entry, values, choice.rolls_left)
-    return replace(choice, why=hint_from(pad.rules, position, in_play, values=values))
+    return replace(choice, why=hint_from(choice.pad.rules, Position.of(choice.pad), in_play))
 
 
 def pads_before(game: Game, event: int) -> dict[int, Pad]:
@@ -113,25 +109,16 @@ def _keeps(rules: Rules, turn: Turn) -> Iterator[tuple[InPlay, Dice | None]]:
         yield (roll.dice, turn.rolls_left + len(later), locked), keep
 
 
-def _written(
-    solved: ValueTable, pad: Pad, entry: Entry, values: dict[Choice, float], rolls_left: int
-) -> float:
-    """What the entry was worth. Where it saved rolls, the boxes in `values` gain their worth."""
+def _written(solved: ValueTable, pad: Pad, entry: Entry) -> float:
+    """What the entry was worth. It may be a strike, though the dice fit the box."""
     after = pad.with_entry(entry)
-    position = Position.of(after)
-    value = after.total - pad.total + solved.value(position)
-    if pad.rules.saves_rolls and rolls_left and position.open:
-        with_saved = solved.outlook(position).start(pad.rules.rolls + rolls_left)
-        saved = float(with_saved) - solved.value(position)
-        values |= {box: worth + saved for box, worth in values.items() if isinstance(box, str)}
-        value += saved
-    return value
+    return after.total - pad.total + solved.value(Position.of(after))
 
 
 def _best_for_winning(pad: Pad, opponents: list[Pad], mistake: Mistake) -> bool:
     """Whether the coach, playing to win, would have given up the same points."""
     in_play, box = (mistake.dice, mistake.rolls_left, mistake.locked), mistake.played.box
-    chances = winning_chances(for_winning(pad, opponents), in_play)
+    chances = winning_chances(for_winning(pad, opponents, mistake.rolls_left), in_play)
     if not chances or (box and mistake.played_points != pad.awards(mistake.dice)[box].points):
         return False
     values = choice_values(value_table(pad.rules).outlook(Position.of(pad)), *in_play)

@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import combinations
-from math import factorial, prod
+from math import exp, factorial, prod
 from operator import mul
 from typing import NamedTuple
 
@@ -26,8 +26,11 @@ _USUAL = 1.3
 _UPPER_SHARE = 0.35
 # How much of the bonus, per point of its threshold, an upper point is felt to carry.
 _BONUS_PULL = 2.0
-# The points that a saved roll is felt to be worth.
-_SAVED_ROLL = 2.0
+# The points that a first saved roll is felt to be worth, for each die in the game. Further ones are
+# worth less, and only about a third as much once there are so many for each box still to fill.
+_SAVED_ROLL = 1.0
+_ENOUGH_SAVED = 3
+_TRIES = 1
 
 
 @dataclass(frozen=True)
@@ -112,15 +115,30 @@ def _keeps_appeal(pad: Pad, turn: Turn, boxes: list[Box], habits: Habits) -> dic
     keeps = _legal_keeps(turn.dice, turn.faces_at(turn.locked))
     columns = [_by_roll(_appeal(pad, box, habits), box, count) for box in boxes]
     best = list(map(max, zip(*columns, strict=True)))
-    spent = _SAVED_ROLL * habits.patience if pad.rules.saves_rolls and len(pad.open) > 1 else 0
+    spent = _worth_of_roll(pad, turn.rolls_left) * habits.patience
     # Taking off 1e-9 keeps a player from rolling on for a gain that is only rounding.
     appeal: dict[Choice, float] = {keep: _mean(best, keep, count) - spent - 1e-9 for keep in keeps}
+    if pad.rules.saves_rolls and not habits.collects:
+        for keep in keeps:
+            rolls, chances = outcomes(keep, count)
+            got = list(map(best.__getitem__, rolls))
+            for _ in range(min(turn.rolls_left, _TRIES) - 1):
+                again = appeal[keep]
+                appeal[keep] = sum(c * (g if g > again else again) for g, c in zip(got, chances)) - spent - 1e-9
     if not habits.collects:
         return appeal
     # A collector rolls on whenever more of a kind would beat what lies there.
     collection = max(keeps, key=lambda keep: _as_collection(keep, boxes))
     alike = (keep for keep in keeps if len(set(keep)) <= 1)
     return {collection: max(appeal[keep] for keep in (collection, *alike))}
+
+
+def _worth_of_roll(pad: Pad, rolls_left: int) -> float:
+    """What the next roll would be worth in later turns, if it were saved."""
+    later = len(pad.open) - 1
+    if not (pad.rules.saves_rolls and later):
+        return 0
+    return _SAVED_ROLL * pad.rules.dice * exp(-(rolls_left - 1) / (_ENOUGH_SAVED * later))
 
 
 def _as_collection(keep: Dice, boxes: list[Box]) -> tuple[int, int]:

@@ -6,12 +6,12 @@ above every opponent, each of whom is taken to finish their pad for the highest 
 A *stage* is the open boxes and whether a further Yatzy earns extra. Within a stage, each state
 is one integer: the points gained so far, and the points still missing for the bonus (0 once it
 is won or lost). The states that can be reached are listed going forwards, and then valued going
-backwards, many at a time.
+backwards, many at a time. Where rolls are saved, a state has a value for each number of them.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache, reduce
+from functools import lru_cache
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from yatzy.coach.results import ENDGAME_BOXES, Choice
 from yatzy.coach.turn_endings import BARRED, Ending, endings_of, most_to_come
 from yatzy.engine import YATZY, Dice, InvalidInput, Pad, Rules
 from yatzy.solver import Position, value_table
+from yatzy.solver.arguments import most_rolls_left, most_saved
 from yatzy.solver.turn import Floats, Indices, TurnValues, turn_worths
 from yatzy.solver.values import Outlook
 
@@ -42,35 +43,40 @@ POINT_PRICE = 1e-4
 class Endgame(TurnValues):
     """A turn whose payoff is the best mean prize. `prize[n]` is paid for `n` more points.
 
-    The prize never falls as the points rise, and its last value holds for any more.
+    The prize never falls as the points rise, and its last value holds for any more. The turn may
+    have up to `rolls_left` after its first.
     """
 
-    def __init__(self, rules: Rules, position: Position, prize: Floats) -> None:
-        search = _Search(rules, prize)
+    def __init__(self, rules: Rules, position: Position, prize: Floats, rolls_left: int) -> None:
+        search = _Search(rules, prize, most_rolls_left(rules, len(position.open)) - rolls_left)
         stage = (position.open, position.yatzy_scored and rules.extra_yatzy > 0)
         state = search.settled(stage, np.array([0]), np.array([rules.bonus_at - position.upper]))
         search.solve_after(stage, state)
         self._endings = endings_of(rules, *stage)
-        self._after = search.after_endings(stage, state)[:, 0]
-        super().__init__(rules, self._after[self._endings.numbers].max(axis=0))
+        self._after = search.after_endings(stage, state)[..., 0]
+        super().__init__(rules, *self._after[:, self._endings.numbers].max(axis=1))
 
-    def box_values(self, dice: Iterable[int]) -> dict[str, float]:
+    def box_values(self, dice: Iterable[int], rolls_left: int) -> dict[str, float]:
         """The best mean prize after each box that `dice` may go in."""
         numbers = self._endings.numbers[:, self.keeps.roll_number(dice)].tolist()
-        return {self._endings.all[n].box: float(self._after[n]) for n in numbers if n != BARRED}
+        after = self._after[self.saved(rolls_left)]
+        return {self._endings.all[n].box: float(after[n]) for n in numbers if n != BARRED}
 
 
 def choice_values(
     turn: Outlook | Endgame, dice: Dice, rolls_left: int, locked: Dice
 ) -> dict[Choice, float]:
     """What each legal move is worth, boxes first."""
-    return dict([*turn.box_values(dice).items(), *turn.options(dice, rolls_left, locked).items()])
+    boxes, keeps = turn.box_values(dice, rolls_left), turn.options(dice, rolls_left, locked)
+    return dict([*boxes.items(), *keeps.items()])
 
 
 class _Search:
-    def __init__(self, rules: Rules, prize: Floats) -> None:
+    def __init__(self, rules: Rules, prize: Floats, spent: int) -> None:
+        """`spent` is how many fewer rolls are in hand than could be."""
         self._rules = rules
         self._prize = prize
+        self._spent = spent
         # Gains up to `_futile` pay the least, and gains from `_enough` the most.
         self._futile = int(np.searchsorted(prize, prize[0], side="right")) - 1
         self._enough = int(np.searchsorted(prize, prize[-1]))
@@ -92,11 +98,17 @@ class _Search:
             self._values[later] = self._before_turn(later, states)
 
     def after_endings(self, stage: Stage, states: Indices) -> Floats:
-        """By ending and state: the mean prize. One more row stands for `BARRED`."""
-        values = np.full((len(endings_of(self._rules, *stage).all) + 1, len(states)), -np.inf)
+        """By saved rolls, ending and state: the mean prize. One more ending stands for `BARRED`."""
+        endings = len(endings_of(self._rules, *stage).all) + 1
+        values = np.full((self._most_saved(len(stage[0]) - 1) + 1, endings, len(states)), -np.inf)
         for later, numbers, reached in self._steps(stage, states):
-            values[numbers] = self._values[later][np.searchsorted(self._states[later], reached)]
+            places = np.searchsorted(self._states[later], reached)
+            values[:, numbers] = self._values[later].take(places, axis=1)
         return values
+
+    def _most_saved(self, open_count: int) -> int:
+        """Rolls that are saved on a full pad are of no use, and so not counted."""
+        return max(most_saved(self._rules, open_count) - self._spent, 0) if open_count else 0
 
     def settled(self, stage: Stage, gained: Indices, missing: Indices) -> Indices:
         """The states, with all that can no longer matter forgotten so that they merge."""
@@ -135,14 +147,14 @@ class _Search:
 
     def _before_turn(self, stage: Stage, states: Indices) -> Floats:
         if not stage[0]:
-            return np.asarray(self._prize[states // _PER_POINT])
+            return np.asarray(self._prize[None, states // _PER_POINT])
         after = self.after_endings(stage, states)
         # Many states face the very same prospects, above all when the prize is all or nothing.
-        rows = np.ascontiguousarray(after.T).view(f"V{after.itemsize * len(after)}").ravel()
+        rows = np.ascontiguousarray(after.reshape(-1, len(states)).T)
+        rows = rows.view(f"V{rows[0].nbytes}").ravel()
         _, distinct, places = np.unique(rows, return_index=True, return_inverse=True)
-        numbers = endings_of(self._rules, *stage).numbers
-        payoffs = reduce(np.maximum, map(after.take(distinct, axis=1).__getitem__, numbers))
-        return np.asarray(turn_worths(self._rules, payoffs)[places])
+        numbers, most = endings_of(self._rules, *stage).numbers, self._most_saved(len(stage[0]))
+        return turn_worths(self._rules, after.take(distinct, axis=2), numbers, most)[:, places]
 
 
 def target_chances(
@@ -153,16 +165,13 @@ def target_chances(
     locked: Iterable[int],
     target: int,
 ) -> dict[Choice, float]:
-    """For each legal move, the exact best chance of at least `target` more points.
-
-    Where the rules save rolls, later turns are taken to have none saved.
-    """
-    endgame = for_target(rules, position, target)
+    """For each legal move, the exact best chance of at least `target` more points."""
+    endgame = for_target(rules, position, target, rolls_left)
     chances = choice_values(endgame, tuple(dice), rolls_left, tuple(locked))
     return {choice: min(chance, 1.0) for choice, chance in chances.items()}
 
 
-def for_target(rules: Rules, position: Position, target: int) -> Endgame:
+def for_target(rules: Rules, position: Position, target: int, rolls_left: int) -> Endgame:
     """The next turn, valued as chances of `target` more points.
 
     Raises `InvalidInput` unless `target` is a whole number and few enough boxes are open.
@@ -174,17 +183,20 @@ def for_target(rules: Rules, position: Position, target: int) -> Endgame:
     out_of_reach = most_to_come(rules, position.open) + rules.bonus + 1
     prize = np.zeros(min(max(target, 0), out_of_reach) + 1)
     prize[-1] = 1
-    return Endgame(rules, position, prize)
+    return Endgame(rules, position, prize, rolls_left)
 
 
-def for_winning(pad: Pad, opponents: Sequence[Pad]) -> Endgame | None:
+def for_winning(pad: Pad, opponents: Sequence[Pad], rolls_left: int) -> Endgame | None:
     """The next turn on `pad`, valued as chances of winning. None until the end is near."""
     if not opponents or any(len(each.open) > ENDGAME_BOXES for each in (pad, *opponents)):
         return None
     rivals = tuple(
         (other.total - pad.total, other.rules, Position.of(other)) for other in opponents
     )
-    return _against(pad.rules, Position.of(pad), rivals)
+    position = Position.of(pad)
+    # Every roll of a turn then asks the same, and only the first has to wait.
+    most = max(rolls_left, position.saved + pad.rules.rolls - 1)
+    return _against(pad.rules, position, most, rivals)
 
 
 def winning_chances(endgame: Endgame | None, in_play: InPlay) -> dict[Choice, float]:
@@ -202,13 +214,16 @@ def merits(values: Mapping[Choice, float], chances: Mapping[Choice, float]) -> d
 
 @lru_cache(maxsize=64)
 def _against(
-    rules: Rules, position: Position, rivals: tuple[tuple[int, Rules, Position], ...]
+    rules: Rules,
+    position: Position,
+    rolls_left: int,
+    rivals: tuple[tuple[int, Rules, Position], ...],
 ) -> Endgame:
-    """`rivals` are each opponent's lead, rules and position. Every roll of a turn asks the same."""
+    """`rivals` are each opponent's lead, rules and position."""
     spreads = [(lead, exact_spread(value_table(theirs), at)) for lead, theirs, at in rivals]
     gains = np.arange(max(1, *(lead + len(spread) for lead, spread in spreads)))
     prize = np.ones(len(gains))
     for lead, spread in spreads:
         at_most = np.concatenate([[0], spread.cumsum()])
         prize *= at_most.take(gains - lead + 1, mode="clip") / at_most[-1]
-    return Endgame(rules, position, prize)
+    return Endgame(rules, position, prize, rolls_left)

@@ -1,10 +1,12 @@
 """The best move in a turn, its alternatives, and the figures behind it, such as a keep's aim."""
 
 from collections.abc import Iterable, Mapping
+from operator import sub
 
 from yatzy.coach.advice import check_turn, ranked
 from yatzy.coach.aims import Prospects
 from yatzy.coach.endgame import (
+    SAME_CHANCE,
     Endgame,
     InPlay,
     choice_values,
@@ -18,6 +20,9 @@ from yatzy.engine import Dice, Game, IllegalMove, InvalidInput, Rules, awards, c
 from yatzy.engine.errors import check_items
 from yatzy.solver import Position, value_table
 from yatzy.solver.arguments import check_type
+from yatzy.solver.limits import move_error
+from yatzy.solver.turn import TurnValues
+from yatzy.solver.values import Outlook
 
 
 def hint(
@@ -35,14 +40,15 @@ def hint(
     pad, in_play = game.in_turn()[1].pad, _dice_in_play(game, dice, rolls_left, locked)
     position = Position.of(pad)
     check_turn(pad.rules, position, *in_play)
-    return hint_from(pad.rules, position, in_play, endgame=_race(game))
+    return hint_from(pad.rules, position, in_play, endgame=_race(game, in_play))
 
 
 def best_move(game: Game) -> Move:
     """The move that `hint` would give for virtual dice, without the work of saying why."""
     pad, in_play = game.in_turn()[1].pad, _dice_in_play(game, None, None, ())
     values = choice_values(value_table(pad.rules).outlook(Position.of(pad)), *in_play)
-    return Move.of(_order(values, merits(values, winning_chances(_race(game), in_play)))[0])
+    chances = winning_chances(_race(game, in_play), in_play)
+    return Move.of(_order(values, merits(values, chances))[0])
 
 
 def position_hint(
@@ -60,14 +66,14 @@ def position_hint(
     rules = Rules.parse(rules)
     roll, fixed = check_dice(dice, rules.dice), check_items(locked, int, "locked")
     check_turn(rules, position, roll, rolls_left, fixed)
-    endgame = None if target is None else for_target(rules, position, target)
+    endgame = None if target is None else for_target(rules, position, target, rolls_left)
     return hint_from(rules, position, (roll, rolls_left, fixed), endgame=endgame, target=target)
 
 
-def _race(game: Game) -> Endgame | None:
+def _race(game: Game, in_play: InPlay) -> Endgame | None:
     seat, player = game.in_turn()
     opponents = [game.players[other].pad for other in game.active if other != seat]
-    return for_winning(player.pad, opponents)
+    return for_winning(player.pad, opponents, in_play[1])
 
 
 def _dice_in_play(
@@ -91,14 +97,13 @@ def hint_from(
     position: Position,
     in_play: InPlay,
     *,
-    values: Mapping[Choice, float] | None = None,
     endgame: Endgame | None = None,
     target: int | None = None,
 ) -> Hint:
-    """The hint for a turn that has been checked. `values` replace those of the value table."""
+    """The hint for a turn that has been checked."""
     dice, rolls_left, _ = in_play
     outlook = value_table(rules).outlook(position)
-    values = values or choice_values(outlook, *in_play)
+    values = choice_values(outlook, *in_play)
     if endgame and target is not None:
         chances = choice_values(endgame, *in_play)
         order = _order(values, chances)
@@ -115,12 +120,15 @@ def hint_from(
         )
         for choice in order
     )
-    aim, usual, given_up = None, None, None
+    aim, usual, given_up, saved_worth = None, None, None, None
     if best.move.box is None:
         prospects = Prospects(rules, position, in_play, best.move.keep)
         found = (prospects.aim_and_usual(turn) for turn in (endgame, outlook) if turn)
         aim, usual = next(filter(None, found), (None, None))
         given_up = prospects.given_up()
+    elif _stops_to_save(rules, endgame or outlook, in_play):
+        stopping = (outlook.box_values(dice, left)[best.move.box] for left in (rolls_left, 0))
+        saved_worth = sub(*stopping)
     box, points = (aim.box, aim.points) if aim else (best.move.box, best.points)
     return Hint(
         rules,
@@ -133,11 +141,20 @@ def hint_from(
         aim=aim,
         to_win=target is None and bool(chances),
         target=target,
-        approximate=rules.saves_rolls,
+        approximate=move_error(rules, position) > 0,
         usual=usual,
         given_up=given_up,
+        saved_worth=saved_worth,
         secures_bonus=_secures_bonus(rules, position, best.move.keep),
     )
+
+
+def _stops_to_save(rules: Rules, turn: Outlook | Endgame, in_play: InPlay) -> bool:
+    """Whether rolling on would beat every box, if the rolls could not be kept for later."""
+    if len(turn.payoffs) == 1:
+        return False
+    rolling = TurnValues(rules, turn.payoffs[0]).options(*in_play).values()
+    return max(rolling, default=0) > max(turn.box_values(in_play[0], 0).values()) + SAME_CHANCE
 
 
 def _order(values: Mapping[Choice, float], first_by: Mapping[Choice, float]) -> list[Choice]:

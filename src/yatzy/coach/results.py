@@ -120,6 +120,8 @@ class Hint:
     usual: Usual | None = None
     secures_bonus: str | None = None
     hides_upper: bool = False
+    # The points that the rolls left are worth in later turns, where they are the reason to stop.
+    saved_worth: float | None = None
     given_up: GivenUp | None = None
 
     @property
@@ -158,11 +160,18 @@ class Mistake:
     pad: Pad
     to_win: bool = False
     why: Hint | None = None
+    # How far off the cost may be, where it is an estimate.
+    doubt: float = 0.0
 
     @property
     def is_costly(self) -> bool:
-        """Whether it lost enough to show, and for no good reason."""
-        return self.cost >= UNSEEN and not self.to_win
+        """Whether it surely lost enough to show, and for no good reason."""
+        return self.cost >= UNSEEN + self.doubt and not self.to_win
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether the coach would have chosen otherwise, but could be wrong."""
+        return UNSEEN <= self.cost < UNSEEN + self.doubt
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,11 @@ from yatzy.engine import MAX_PLAYERS, Game, IllegalMove, Pad, Rules
 from yatzy.engine.events import Left, Returned
 from yatzy.solver import Position, Simulation, ValueTable, simulate, value_table
 from yatzy.solver.arguments import check_type
+from yatzy.solver.limits import is_exact
+from yatzy.solver.simulation import games_to_compare_with
 from yatzy.solver.turn import Floats
 
 MISTAKES_SHOWN = 3
-# The percentile is then right to within about one.
-PERFECT_GAMES = 10_000
 
 Spreads = dict[Position, Floats]
 
@@ -33,7 +33,7 @@ def review(game: Game) -> Review:
         raise IllegalMove("not_finished")
     expected = value_table(game.rules).expected
     players = tuple(_player_review(game, seat) for seat in range(len(game.players)))
-    return Review(game.rules, expected, players, standings(game), game.rules.saves_rolls)
+    return Review(game.rules, expected, players, standings(game), not is_exact(game.rules))
 
 
 def _player_review(game: Game, seat: int) -> PlayerReview:
@@ -66,7 +66,7 @@ def _percentile(rules: Rules, total: int) -> float:
 @lru_cache(maxsize=16)
 def perfect_games(rules: Rules) -> Simulation:
     """The seeded games that a total is ranked among."""
-    return simulate(rules, PERFECT_GAMES, seed=0, threads=1)
+    return simulate(rules, games_to_compare_with(rules), seed=0, threads=1)
 
 
 def standings(game: Game) -> tuple[Standing, ...]:

@@ -1,5 +1,6 @@
 """Every way that a turn can end, as arrays, and how likely each final roll is."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -63,24 +64,36 @@ def most_to_come(rules: Rules, open_ids: frozenset[str]) -> int:
     return best + rules.extra_yatzy * len(open_ids)
 
 
-def final_rolls(rules: Rules, turn: TurnValues, keep: Dice, rolls_left: int) -> Floats:
-    """By roll: the chance of ending on it, rolling on from `keep` and choosing as `turn` does."""
-    keeps = turn.keeps
-    held = np.array([keeps.number[keep]])
-    share: Floats = np.ones(1)
-    for later in range(rolls_left - 1, 0, -1):
-        landed = share[:, None] * keeps.chances[held]
-        if not rules.locked_dice:
-            held, landed = np.zeros(1, np.intp), landed.sum(axis=0, keepdims=True)
-        lock, roll = np.nonzero(landed)
+def final_rolls(rules: Rules, turn: TurnValues, keep: Dice, rolls_left: Sequence[int]) -> Floats:
+    """The chance of each end to a turn that rolls on from `keep`, and chooses as `turn` does.
+
+    It is by each of the `rolls_left`, by the number of the payoff that it ends on, and by roll.
+    """
+    keeps, starts = turn.keeps, np.array(rolls_left)
+    ends = np.zeros((len(starts), turn.saved(starts.max() - 1) + 1, len(keeps.rolls)))
+    # By start and keep: the chance of holding it before the next roll.
+    shares = np.zeros((len(starts), len(keeps.all)))
+    for later in reversed(range(starts.max())):
+        shares[starts == later + 1, keeps.number[keep]] = 1
+        held = np.flatnonzero(shares.any(axis=0))
+        if not later:
+            ends[:, 0] += shares[:, held] @ keeps.chances[held]
+            break
+        locks = held if rules.locked_dice else np.zeros(1, np.intp)
+        lock, roll = np.nonzero(keeps.chances[locks])
         parts = keeps.parts_of_rolls.T[roll]
         values = turn.keep_values(later)[parts]
         if rules.locked_dice:
             values[~keeps.holds[parts, held[lock, None]]] = -np.inf
-        kept = np.bincount(parts[np.arange(len(parts)), first_best(values)], landed[lock, roll])
-        held = np.flatnonzero(kept)
-        share = kept[held].astype(np.float64)
-    return np.asarray(share @ keeps.chances[held])
+            landed = shares[:, held[lock]] * keeps.chances[held[lock], roll]
+        else:
+            landed = shares[:, held] @ keeps.chances[held]
+        kept = parts[np.arange(len(parts)), first_best(values)]
+        shares = np.array([np.bincount(kept, each, len(keeps.all)) for each in landed])
+        # To keep all the dice is to stop.
+        ends[:, turn.saved(later)] += shares[:, keeps.first_roll :]
+        shares[:, keeps.first_roll :] = 0
+    return ends
 
 
 def first_best(values: Floats) -> Indices:

@@ -1,6 +1,7 @@
 """Hints, reviews and the worth of house rules, in words. Light to import."""
 
 from collections import Counter
+from math import ceil
 from typing import Literal
 
 from yatzy.coach.results import (
@@ -19,7 +20,9 @@ from yatzy.coach.results import (
 )
 from yatzy.engine import YATZY, Dice, Rules
 from yatzy.i18n import Words
+from yatzy.solver.limits import game_error, is_exact
 from yatzy.solver.odds_text import at_least_text, faces_text
+from yatzy.solver.shape import EXACT_BOXES
 
 # As an order, or within a sentence: "Behold sekseren" or "at beholde sekseren".
 Form = Literal["move", "to_move"]
@@ -28,15 +31,23 @@ _Tense = Literal["why", "why_then"]
 
 
 def move_text(
-    move: Move, rules: Rules, words: Words, points: int | None, dice: Dice, form: Form = "move"
+    move: Move,
+    rules: Rules,
+    words: Words,
+    points: int | None,
+    dice: Dice,
+    form: Form = "move",
+    saved: int = 0,
 ) -> str:
     """Such as "Behold sekseren", "Skriv 23 i Hus" or "Streg Hus". Every surface words a move here.
 
-    `points` is what a box is given, and `dice` is the roll that the move is made with.
+    `points` is what a box is given, and `dice` is the roll that the move is made with. Any `saved`
+    rolls are mentioned with a box.
     """
     if move.box is not None:
         kind = "points" if points else "strike"
-        return words(f"coach.{form}.{kind}", box=rules.box(move.box), points=points)
+        text = words(f"coach.{form}.{kind}", box=rules.box(move.box), points=points)
+        return words(f"coach.{form}.and_save", move=text, count=saved) if saved else text
     if not move.keep:
         return words(f"coach.{form}.roll_all")
     return words(f"coach.{form}.keep", keep=_dice_text(move.keep, dice, words))
@@ -61,9 +72,15 @@ def cost_text(option: Alternative, hint: Hint, words: Words) -> str:
     return words(key, cost=cost, chance=option.chance)
 
 
+def option_text(option: Alternative, hint: Hint, words: Words, form: Form = "move") -> str:
+    """One of a hint's moves. The best says so if it stops for the sake of the rolls."""
+    saved = hint.rolls_left if option == hint.best and hint.saved_worth is not None else 0
+    return move_text(option.move, hint.rules, words, option.points, hint.dice, form, saved)
+
+
 def headline(hint: Hint, words: Words) -> str:
     """The move that a hint recommends, in a few words."""
-    return move_text(hint.move, hint.rules, words, hint.best.points, hint.dice)
+    return option_text(hint.best, hint, words)
 
 
 def reason(hint: Hint, words: Words, instead_of: Move | None = None) -> str:
@@ -74,12 +91,12 @@ def reason(hint: Hint, words: Words, instead_of: Move | None = None) -> str:
         why = words(f"coach.frame.{goal}", why=why, chance=hint.best.chance, target=hint.target)
     elif hint.to_win:
         why = words("coach.frame.to_win_unseen", why=why)
-    return _sentence(why, hint, words)
+    return _sentence(why)
 
 
 def past_reason(hint: Hint, words: Words, played: Move) -> str:
     """Why a move had the highest mean, once `played` is made. It addresses no player."""
-    return _sentence(_why(hint, words, "why_then", played), hint, words)
+    return _sentence(_why(hint, words, "why_then", played))
 
 
 def _why(hint: Hint, words: Words, tense: _Tense, instead_of: Move | None) -> str:
@@ -92,9 +109,7 @@ def _why(hint: Hint, words: Words, tense: _Tense, instead_of: Move | None) -> st
     return why
 
 
-def _sentence(why: str, hint: Hint, words: Words) -> str:
-    if hint.approximate:
-        why = words("coach.frame.approximate", why=why)
+def _sentence(why: str) -> str:
     return f"{why[0].upper()}{why[1:]}."
 
 
@@ -103,6 +118,22 @@ def status_text(status: Status, words: Words) -> str:
     if status.reason is not None:
         return words.error(status.reason)
     return words(f"coach.status.{status.state}", percent=int(status.progress * 100))
+
+
+def closeness(rules: Rules, words: Words) -> str:
+    """How near to perfect play the coach comes. Empty where it is exact."""
+    if is_exact(rules):
+        return ""
+    points = ceil(10 * game_error(rules)) / 10
+    # A move is judged by the position that it leads to, which has one box fewer.
+    return words("coach.status.close", boxes=EXACT_BOXES + 1, points=points)
+
+
+def review_closeness(review: Review, words: Words) -> str:
+    """The same, and what that means for the choices that are called mistakes."""
+    doubts = [choice.doubt for player in review.players for choice in player.choices]
+    doubt = words("coach.review.doubt", points=max(doubts)) if any(doubts) else ""
+    return f"{closeness(review.rules, words)} {doubt}".strip()
 
 
 def _keep_reason(hint: Hint, words: Words, tense: _Tense) -> str:
@@ -175,6 +206,10 @@ def _box_reason(hint: Hint, words: Words, tense: _Tense, instead_of: Move | None
         if hint.bonus_open and (richest.points or 0) < rules.bonus_share([other.id]):
             kind = "saves_for_bonus"
         return words(f"coach.{tense}.{kind}", other=other, count=richest.points, **figures)
+    if hint.saved_worth is not None:
+        if hint.to_win or hint.target is not None:
+            return words("coach.why.needed_later")
+        return words(f"coach.{tense}.for_later", count=hint.rolls_left, worth=hint.saved_worth)
     rolling = [option.cost - hint.best.cost for option in hint.alternatives if not option.move.box]
     if points and rolling and min(rolling) >= UNSEEN:
         return words(f"coach.{tense}.stop", cost=min(rolling), **figures)
@@ -215,20 +250,21 @@ def praise(player: PlayerReview, words: Words, best_before: int | None = None) -
     if not pad.yatzy_scored:
         best = max(pad.entries, key=lambda entry: entry.points)
         said.append(words("coach.praise.turn", points=best.points, box=pad.rules.box(best.box)))
-    right = sum(not choice.is_costly for choice in player.choices)
+    right = sum(not (choice.is_costly or choice.is_in_doubt) for choice in player.choices)
     if 0 < right < len(player.choices):
         said.append(words("coach.praise.choices", right=right, choices=len(player.choices)))
     return " ".join(said)
 
 
 def percentile_text(player: PlayerReview, words: Words) -> str:
-    """How a total compares with perfectly played games. Empty where nearly all of them beat it."""
+    """How a total compares with the coach's games. Empty where nearly all of them beat it."""
     if player.percentile is None:
         return words("coach.review.left", count=player.turns)
     if player.percentile < 1:
         return ""
     # It comes from a sample, so it never says all.
-    return words("coach.review.percentile", share=min(player.percentile / 100, 0.999))
+    kind = "percentile" if is_exact(player.pad.rules) else "percentile_of_coach"
+    return words(f"coach.review.{kind}", share=min(player.percentile / 100, 0.999))
 
 
 def played_text(choice: Mistake, rules: Rules, words: Words) -> str:
@@ -238,14 +274,17 @@ def played_text(choice: Mistake, rules: Rules, words: Words) -> str:
 
 def better_text(choice: Mistake, rules: Rules, words: Words) -> str:
     """The move with the highest mean, as part of a sentence."""
+    if choice.why:
+        return option_text(choice.why.best, choice.why, words, "to_move")
     return move_text(choice.better, rules, words, choice.better_points, choice.dice, "to_move")
 
 
 def feedback(choice: Mistake, rules: Rules, words: Words) -> str:
     """A line on a choice just made: that it was the best, or what was better and by how much."""
-    if not choice.is_costly:
+    if not (choice.is_costly or choice.is_in_doubt):
         return words("coach.feedback.best", move=played_text(choice, rules, words))
-    return words("coach.feedback.costly", move=better_text(choice, rules, words), cost=choice.cost)
+    kind = "costly" if choice.is_costly else "in_doubt"
+    return words(f"coach.feedback.{kind}", move=better_text(choice, rules, words), cost=choice.cost)
 
 
 def mistake_text(mistake: Mistake, rules: Rules, words: Words) -> str:
@@ -266,25 +305,27 @@ def choices_note(player: PlayerReview, words: Words) -> str:
     """That no choice cost anything, or what was rightly spent on winning. Often empty."""
     if player.cost_to_win >= UNSEEN:
         return words("coach.review.to_win", cost=player.cost_to_win)
-    return words("coach.review.flawless") if player.split and not player.mistakes else ""
+    if not player.split or player.mistakes:
+        return ""
+    is_in_doubt = any(choice.is_in_doubt for choice in player.choices)
+    return words("coach.review.no_sure_mistake" if is_in_doubt else "coach.review.flawless")
 
 
 def assumptions(review: Review, words: Words) -> str:
     """What the chances of winning take for granted."""
     text = words("coach.review.assumes", exact=ENDGAME_BOXES)
-    return f"{text} {words('coach.review.approximate')}" if review.approximate else text
+    if review.rules.saves_rolls and any(each.turns and not each.split for each in review.players):
+        return f"{text} {words('coach.review.unknown_saved')}"
+    return text
 
 
 def worth_text(worth: RuleWorth, words: Words) -> str:
     """Such as "Låste terninger: 1,6 point sværere"."""
     rules, size = worth.rules, abs(worth.change)
-    # The solver puts no worth on saved rolls, and a short game is not harder for being short.
-    weighed = [rule for rule in rules.house_rules if rule.name != "saving"]
-    if weighed and not rules.upper_only:
-        kind = "same" if size < 1e-6 else "easier" if worth.change > 0 else "harder"
-        points = words("coach.worth.tiny") if size < UNSEEN else words.number(size, ".1f")
-        labels = " · ".join(words.rule_label(rule, rules) for rule in weighed)
-        text = words(f"coach.worth.{kind}", rules=labels, points=points)
-    else:
-        text = words("coach.worth.plain", mean=worth.expected)
-    return words("coach.frame.approximate", why=text) if rules.saves_rolls else text
+    # A short game is not harder for being short.
+    if not rules.house_rules or rules.upper_only:
+        return words("coach.worth.plain", mean=worth.expected)
+    kind = "same" if size < 1e-6 else "easier" if worth.change > 0 else "harder"
+    points = words("coach.worth.tiny") if size < UNSEEN else words.number(size, ".1f")
+    labels = " · ".join(words.rule_label(rule, rules) for rule in rules.house_rules)
+    return words(f"coach.worth.{kind}", rules=labels, points=points)

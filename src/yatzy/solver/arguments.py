@@ -24,15 +24,24 @@ def check_work(progress: Progress | None, threads: int | None = None) -> None:
         raise InvalidInput("bad_argument", name="threads", value=threads)
 
 
-def most_rolls_left(rules: Rules) -> int:
+def most_saved(rules: Rules, open_count: int) -> int:
+    """The most rolls that can have been saved while so many boxes are open."""
+    return (rules.rolls - 1) * (len(rules.boxes) - open_count) * rules.saves_rolls
+
+
+def most_rolls_left(rules: Rules, open_count: int = 1) -> int:
     """The most rolls that can be left after a turn's first, saved ones included."""
-    return (rules.rolls - 1) * (len(rules.boxes) if rules.saves_rolls else 1)
+    return most_saved(rules, open_count) + rules.rolls - 1
 
 
-def check_roll(rules: Rules, roll: Dice, rolls_left: int, locked: Dice) -> None:
+def check_roll(
+    rules: Rules, roll: Dice, rolls_left: int, locked: Dice, open_count: int = 1
+) -> None:
     """Raises `InvalidInput` unless a turn can have these rolls left and these dice locked."""
-    most = most_rolls_left(rules)
+    most = most_rolls_left(rules, open_count)
     if isinstance(rolls_left, float) or rolls_left not in range(most + 1):
+        if most < most_rolls_left(rules):
+            raise InvalidInput("rolls_left_on_pad", most=most, count=len(rules.boxes) - open_count)
         raise InvalidInput("rolls_left_range", most=most)
     if locked and not rules.locked_dice:
         raise InvalidInput("locked_without_rule")

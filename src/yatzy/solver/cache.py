@@ -1,13 +1,9 @@
 """Value tables are solved once, and then kept on disk and, the latest few, in memory."""
 
-import hashlib
 import os
-import struct
-import zlib
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
-import numpy as np
 from cachetools import LRUCache
 
 from yatzy.engine import Rules, YatzyError
@@ -15,19 +11,12 @@ from yatzy.home import data_home
 from yatzy.runner import Progress
 from yatzy.solver import host
 from yatzy.solver.arguments import check_work
-from yatzy.solver.layout import Singles, StateLayout, layout_of
+from yatzy.solver.layout import layout_of
 from yatzy.solver.limits import check_solvable, rules_to_solve, table_key
+from yatzy.solver.table_file import TableFile
 from yatzy.solver.values import ValueTable
 
 _PLACES_IN_MEMORY = 16
-
-# Raise this when the same layout would be given other values.
-FILE_VERSION = 2
-
-# A file is this header and then the values. The header has the fingerprint, the seconds it took to
-# solve, and a checksum of the seconds and the values.
-_HEADER = struct.Struct("<32sdI")
-_VALUE = np.dtype("<f4")
 
 
 def _share_of_memory(solved: ValueTable) -> int:
@@ -49,6 +38,7 @@ def value_table(
 ) -> ValueTable:
     """The value table for `rules`, solved now if it is not cached or a `fresh` one is asked for.
 
+    A solve that was stopped goes on where it was, unless it is to be `fresh`.
     Raises `InvalidInput` for a wrong argument, and `YatzyError` for rules past the limits.
     """
     rules = Rules.parse(rules)
@@ -64,13 +54,10 @@ def value_table(
             if progress:
                 progress(1.0)
             return solved
-        solved = _solve(rules_to_solve(rules), progress, threads)
-        # A full or read-only disk only means that the next process solves again.
-        with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            _make_room(path, solved.values.nbytes)
-            _write_file(path, solved)
-        return _remember(path, solved)
+        try:
+            return _remember(path, _solve(rules, fresh, progress, threads))
+        except MemoryError:
+            raise YatzyError(host.OUT_OF_MEMORY) from None
 
 
 def cached_table(rules: Rules | str) -> ValueTable | None:
@@ -80,7 +67,8 @@ def cached_table(rules: Rules | str) -> ValueTable | None:
     with _in_memory_lock:
         solved = _in_memory.get(path)
     if solved is None and os.path.isfile(path):  # noqa: PTH113 - Path.is_file can raise
-        solved = _read_file(path, layout_of(rules_to_solve(rules)))
+        file = TableFile(path, layout_of(rules_to_solve(rules)))
+        solved = file.table if file.is_whole else None
     if solved is None:
         return None
     with suppress(OSError):
@@ -92,22 +80,35 @@ def _path(rules: Rules) -> Path:
     return data_home() / "value-tables" / f"{table_key(rules)}.table"
 
 
-def _solve(rules: Rules, progress: Progress | None, threads: int | None) -> ValueTable:
+def _unfinished(path: Path) -> Path:
+    return path.with_name(f"{path.name}.partial")
+
+
+def _solve(rules: Rules, fresh: bool, progress: Progress | None, threads: int | None) -> ValueTable:
     from yatzy.solver.solve import solve
 
-    try:
-        return solve(rules, progress, threads)
-    except MemoryError:
-        raise YatzyError(host.OUT_OF_MEMORY) from None
+    path, layout = _path(rules), layout_of(rules_to_solve(rules))
+    file = TableFile(_unfinished(path), layout, fresh=fresh)
+    # A full or read-only disk only means that the next process solves again.
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        _make_room(path, file.table.values.nbytes)
+    with closing(solve(file.table, file.known, threads)) as solving:
+        for known in solving:
+            file.extend(known)
+            if progress:
+                progress(known / layout.size)
+    file.keep_as(path)
+    return file.table
 
 
 def _make_room(path: Path, size: int) -> None:
-    """Remove the stalest value tables, and what a killed solver left, until `size` bytes fit."""
+    """Remove the stalest value tables, whole or not, until one of `size` bytes fits at `path`."""
     others = []
     for other in path.parent.glob("*.table*"):
         # Another process may be clearing up too.
         with suppress(OSError):
-            if other != path:
+            if other not in (path, _unfinished(path)):
                 others.append((other.stat(), other))
     for status, other in sorted(others, key=lambda found: -found[0].st_mtime_ns):
         size += status.st_size
@@ -120,51 +121,3 @@ def _remember(path: Path, solved: ValueTable) -> ValueTable:
     with _in_memory_lock:
         _in_memory[path] = solved
     return solved
-
-
-def _read_file(path: Path, layout: StateLayout) -> ValueTable | None:
-    """The value table at `path`, unless it is missing, damaged or made for anything else."""
-    try:
-        with path.open("rb") as file:
-            if os.fstat(file.fileno()).st_size != _HEADER.size + layout.size * _VALUE.itemsize:
-                return None
-            fingerprint, seconds, checksum = _HEADER.unpack(file.read(_HEADER.size))
-            if fingerprint != _fingerprint(layout):
-                return None
-            values = np.fromfile(file, _VALUE)
-    except OSError:
-        return None
-    if checksum != _checksum(seconds, values):
-        return None
-    return ValueTable(layout, values.astype(np.float32, copy=False), seconds)
-
-
-def _write_file(path: Path, solved: ValueTable) -> None:
-    """Put the whole value table at `path`, or leave what is there.
-
-    Nothing waits for the disk: what a power cut leaves behind fails the checksum.
-    """
-    values = solved.values.astype(_VALUE, copy=False)
-    checksum = _checksum(solved.seconds, values)
-    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
-    try:
-        with partial.open("wb") as file:
-            file.write(_HEADER.pack(_fingerprint(solved.layout), solved.seconds, checksum))
-            file.write(values.data)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def _fingerprint(layout: StateLayout) -> bytes:
-    """Changes with whatever the values were worked out from, such as a box's scores."""
-    rules = layout.rules
-    digest = hashlib.sha256(repr((FILE_VERSION, rules, rules.rolls, rules.extra_yatzy)).encode())
-    for array in (layout.points, layout.move_of, *layout.links):
-        # One type for all, since the size of NumPy's indices differs between computers.
-        digest.update(np.asarray(array, "<f8").tobytes())
-    return digest.digest()
-
-
-def _checksum(seconds: float, values: Singles) -> int:
-    return zlib.crc32(values.data, zlib.crc32(struct.pack("<d", seconds)))

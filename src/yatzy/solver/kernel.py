@@ -1,26 +1,22 @@
-"""The kernel: a turn as WebAssembly, which values positions and plays games in them.
-
-The turn is first written out as a `Program`: steps on numbered registers, the same for every
-position. Register k stands for keep k. After the keeps come the inputs: the value that each move
-leads to, and then each joker's points in each box. The turn's value ends up in register 0, and
-that value with the bonus in register 1.
-"""
+"""The kernel: a turn's program as WebAssembly, which values positions and plays games in them."""
 
 import atexit
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from yatzy.engine import FACES
 from yatzy.solver import host, wasm
-from yatzy.solver.layout import Ints, Singles, StateLayout, joker_rolls
-from yatzy.solver.turn import Keeps, keeps_of
-from yatzy.solver.wasm import VECTOR, Array, Int, call, either, for_, variables
+from yatzy.solver.arguments import most_rolls_left
+from yatzy.solver.layout import Ints, Singles, StateLayout
+from yatzy.solver.program import LARGEST, MEAN, PLUS, Program, Walk, program_for
+from yatzy.solver.turn import keeps_of
+from yatzy.solver.wasm import VECTOR, Array, Int, Variable, call, either, for_, if_, variables
 
 # By game and roll: a random number whose digits in base six are the faces to come.
 Throws = NDArray[np.uint16]
@@ -37,116 +33,6 @@ _STEPS_IN_PIECE = 128
 # a few to work in.
 _AT_HAND = 13
 
-# A step is its kind, the register that it writes, and what it reads.
-Step = tuple[int, ...]
-PLUS = 0  # a register and some points
-LARGEST = 1  # any number of registers
-MEAN = 2  # six registers
-SUM = 3  # two registers
-
-
-class Program(NamedTuple):
-    """The steps of a turn, from its last choice back to its first roll."""
-
-    walks: list[tuple[Step, ...]]
-    registers: int
-    inputs: range
-    # By roll and box: the register that holds the worth of that entry.
-    entries: list[list[int]]
-    # By choice in the turn, first to last: the register where its keeps' values begin.
-    remembered: list[int]
-
-
-def _program_for(layout: StateLayout, *, plays: bool) -> Program:
-    """One that `plays` keeps the keeps' values at each choice, and stops short of the turn's."""
-    rules, keeps = layout.rules, keeps_of(layout.rules.dice)
-    every_keep = range(len(keeps.all))
-    count = len(layout.moves) + len(joker_rolls(rules)) * len(rules.boxes)
-    inputs = range(len(every_keep), len(every_keep) + count)
-    sums, entries = _entries(layout, inputs)
-    spare = inputs.stop + sum(kind == PLUS for kind, *_ in sums)
-    roll = tuple(_means(keeps, every_keep, keeps.dice))
-    choose = tuple(_maxima(keeps, every_keep, every_keep, keeps.dice))
-    again = [tuple(_locked_roll(keeps, spare))] if rules.locked_dice else [choose, roll]
-    registers = spare + len(every_keep) * rules.locked_dice
-    walks, remembered = [(*sums, *_payoff(layout, inputs, entries)), roll], list[int]()
-    for _ in range(rules.rolls - 2):
-        if plays:
-            walks.append(tuple((LARGEST, registers + keep, keep) for keep in every_keep))
-            remembered.insert(0, registers)
-            registers += len(every_keep)
-        walks += again
-    if plays:
-        remembered.insert(0, 0)
-    else:
-        # Nothing is locked before the first choice.
-        walks += choose, roll, ((PLUS, 1, 0, rules.bonus),)
-    return Program(walks, registers, inputs, entries, remembered)
-
-
-def _entries(layout: StateLayout, inputs: range) -> tuple[list[Step], list[list[int]]]:
-    """The steps that add points to moves, and by roll and box the register with the sum.
-
-    A joker's sum takes the place of its points. The others get the registers after the inputs.
-    """
-    sums: dict[tuple[int, int], int] = {}
-
-    def register(move: int, points: int) -> int:
-        return sums.setdefault((move, points), inputs.stop + len(sums)) if points else inputs[move]
-
-    by_roll = zip(layout.move_of.T.tolist(), layout.points.T.astype(int).tolist(), strict=True)
-    entries = [list(map(register, moves, points)) for moves, points in by_roll]
-    steps: list[Step] = [(PLUS, to, inputs[move], points) for (move, points), to in sums.items()]
-    boxes = len(layout.rules.boxes)
-    for joker, roll in enumerate(joker_rolls(layout.rules)):
-        entries[roll] = list(inputs[len(layout.moves) + joker * boxes :][:boxes])
-        by_box = zip(entries[roll], layout.move_of[:, roll].tolist(), strict=True)
-        steps += [(SUM, points, points, inputs[move]) for points, move in by_box]
-    return steps, entries
-
-
-def _payoff(layout: StateLayout, inputs: range, entries: list[list[int]]) -> Iterator[Step]:
-    """Each roll's best entry. Register 0 is free to work in."""
-    first_roll, jokers = keeps_of(layout.rules.dice).first_roll, joker_rolls(layout.rules)
-    zeros = {inputs[move] for (_, points), move in layout.moves.items() if not points}
-    best_zero = 0
-    yield (LARGEST, best_zero, *zeros)
-    options = {
-        roll: [*by_box] if roll in jokers else [best_zero, *set(by_box) - zeros]
-        for roll, by_box in enumerate(entries)
-    }
-    # With the commonest entries first, many rolls begin alike, and engines do that part once.
-    uses = Counter(chain.from_iterable(options.values()))
-    for registers in options.values():
-        registers.sort(key=lambda register: (-uses[register], register))
-    for roll in sorted(options, key=options.__getitem__):
-        yield (LARGEST, first_roll + roll, *options[roll])
-
-
-def _means(keeps: Keeps, registers: Sequence[int], dice: int) -> Iterator[Step]:
-    """Roll one die at a time: a keep is worth the mean of its six extensions."""
-    for keep in reversed(range(keeps.of_size(dice).start)):
-        yield (MEAN, registers[keep], *[registers[more] for more in keeps.larger[keep].tolist()])
-
-
-def _maxima(keeps: Keeps, best: Sequence[int], own: Sequence[int], dice: int) -> Iterator[Step]:
-    """Let go of one die at a time: the best part of a keep is itself or in a smaller keep."""
-    for keep in range(1, keeps.of_size(dice).stop):
-        yield (LARGEST, best[keep], own[keep], *[best[part] for part in keeps.smaller[keep]])
-
-
-def _locked_roll(keeps: Keeps, spare: int) -> Iterator[Step]:
-    """A roll and a choice among the free dice alone, once for each set of locked dice.
-
-    Each set reads only the keeps that hold it, so going from small to large is safe in place.
-    """
-    for locked in keeps.all[: keeps.first_roll]:
-        free = keeps.dice - len(locked)
-        own = [keeps.joined(locked, more) for more in keeps.all[: keeps.of_size(free).stop]]
-        best = [own[0], *range(spare + 1, spare + len(own))]
-        yield from _maxima(keeps, best, own, free)
-        yield from _means(keeps, best, free)
-
 
 class Kernel:
     """Compiled for one layout. Any number of threads may use it at once."""
@@ -157,34 +43,36 @@ class Kernel:
         self._compiled = host.compile_module(module.binary())
         self._idle: list[host.Instance] = []
 
-    def solve(self, rows: Singles, look_ups: Ints, layers: Ints) -> Singles:
-        """By column and row: the worth of its turn.
+    def solve(self, rows: Singles, look_ups: Ints, layers: Ints, size: int) -> Singles:
+        """By row: `size` values, a run for each column with the worth of its turn by saved rolls.
 
-        `look_ups` says, by column and input, which of a row's numbers that input is. A row begins
-        with a place for each column's worth, and then one for each with the bonus. They are filled
-        in a layer at a time, for later layers to look up. `layers` has the columns at which they
-        begin, and last their end. Columns before the first layer are worth 0.
+        `look_ups` says, by column, at which of a row's numbers each input's run begins, and last
+        where its own does. A row begins with a place for its values, and then one for the same with
+        the bonus. They are filled in a layer at a time, for later layers to look up. `layers` has
+        for each its first column, its end, and the most rolls that can be left there. A column
+        that is in no layer is worth 0.
         """
-        values = np.zeros((len(look_ups), len(rows)), np.float32)
-        counts = len(rows), rows[0].nbytes, len(look_ups), len(layers) - 1
+        values = np.zeros((len(rows), size), np.float32)
+        counts = len(rows), rows[0].nbytes, values[0].nbytes, layers.nbytes
         self._run(counts, rows, look_ups * rows.itemsize, layers, values)
         return values
 
-    def play(self, inputs: Singles, positions: Ints, throws: Throws) -> Ints:
-        """By game: how its turn ends, as `roll * boxes + box`.
+    def play(self, inputs: Singles, positions: Ints, rolls_left: Ints, throws: Throws) -> Ints:
+        """By game: how its turn ends, as `(saved * rolls + roll) * boxes + box`.
 
-        `inputs` is by the program's input and position. `positions` says which of those each game
-        is in, and may not fall.
+        `inputs` is by saved rolls, the program's input and position. `positions` says which of
+        those each game is in, and may not fall. `rolls_left` are the game's after its first.
         """
         endings = np.empty_like(positions)
-        self._run((inputs[0].size, len(positions)), inputs, positions, throws, endings)
+        counts = inputs.shape[-1], len(positions), int(rolls_left.max()), throws[0].nbytes
+        self._run(counts, inputs, positions, rolls_left, throws, endings)
         return endings
 
     def _run(self, counts: Sequence[int], *arrays: NDArray[Any]) -> None:
         """The kernel is given the counts and the arrays' addresses, and changes the last array."""
         # The kernel works in whole blocks, so it reads and writes a little past the end.
         sizes = (array.nbytes + -array.nbytes % VECTOR + _REGISTER for array in arrays)
-        *addresses, end = accumulate(sizes, initial=self._arguments + 2 * VECTOR)
+        *addresses, end = accumulate(sizes, initial=self._arguments + _REGISTER)
         try:
             instance = self._idle.pop()
         except IndexError:
@@ -214,69 +102,122 @@ def _bytes_of(array: NDArray[Any]) -> memoryview:
 
 def _module(layout: StateLayout, plays: bool) -> wasm.Module:
     """Memory begins with the registers. The positions go through them a block at a time."""
-    program = _program_for(layout, plays=plays)
-    module = wasm.Module(reserved=program.registers * _REGISTER)
-    pieces = list(_cut(program))
-    functions = {steps: _piece(module, steps) for steps in dict.fromkeys(pieces)}
-    turn = b"".join(call(functions[steps]) for steps in pieces)
-    count, body = _playing(module, layout, program, turn) if plays else _solving(program, turn)
+    program = program_for(layout)
+    # To play, the registers are copied for each number of rolls left.
+    copies = most_rolls_left(layout.rules) * plays
+    module = wasm.Module(reserved=program.registers * _REGISTER * (1 + copies))
+    count, body = (_playing if plays else _solving)(_Turn(module, layout, program))
     main = module.function(count, body)
     # The arguments are read from memory, since wasmtime's binding is slow to pass them.
     module.function(0, call(main, *[Array(module.size)[wasm.constant(n)] for n in range(count)]))
     return module
 
 
-def _solving(program: Program, turn: bytes) -> tuple[int, bytes]:
+class _Turn:
+    """Writes the code for a turn, which solving and playing share."""
+
+    def __init__(self, module: wasm.Module, layout: StateLayout, program: Program) -> None:
+        self.module, self.layout, self.program = module, layout, program
+        self._functions: dict[Walk, int] = {}
+
+    def run(self, *walks: Walk) -> bytes:
+        """Take these steps in every lane."""
+        size = _STEPS_IN_PIECE
+        pieces = [walk[at : at + size] for walk in walks for at in range(0, len(walk), size)]
+        for steps in pieces:
+            if steps not in self._functions:
+                self._functions[steps] = _piece(self.module, steps)
+        return b"".join(call(self._functions[steps]) for steps in pieces)
+
+    def backwards(
+        self, left: Variable, most: Int, fill: bytes, last_roll: bytes, earlier_roll: bytes
+    ) -> bytes:
+        """Go through the rolls with 0 to `most` `left` after them. `fill` reads the inputs.
+
+        Where rolls are saved, stopping is worth more the more are left, so each roll has a payoff
+        of its own. One pass then serves every number of saved rolls that the turn may begin with.
+        """
+        payoff = fill + self.run(self.program.payoff)
+        own_payoff = payoff * self.layout.rules.saves_rolls
+        return (
+            left.set(0) + payoff + last_roll + for_(left, 1, most + 1, 1, own_payoff, earlier_roll)
+        )
+
+
+def _solving(turn: _Turn) -> tuple[int, bytes]:
     """The number of arguments and the code for `Kernel.solve`."""
-    arguments = row_count, row_size, columns, layer_count, rows, look_ups, layers, values = (
+    program, moves = turn.program, len(turn.layout.moves)
+    arguments = row_count, row_size, own_size, layers_size, rows, look_ups, layers, values = (
         variables(8)
     )
-    layer, first, stop, position, lane, row, column = variables(15)[len(arguments) :]
+    layer, first, stop, most, left, position, lane, row, column, at = variables(18)[8:]
 
     def in_each_lane(*body: bytes) -> bytes:
         locate = (
             lane.set((position - first) * 4),
             row.set(rows + position % row_count * row_size),
-            column.set(position // row_count),
+            column.set(look_ups + position // row_count * (4 * len(program.inputs) + 4)),
         )
         end = either(first + _LANES < stop, first + _LANES, stop)
         return for_(position, first, end, 1, *locate, *body)
 
-    own_look_ups = column.set(look_ups + column * (4 * len(program.inputs)))
-    look_up = [
-        wasm.store(lane, wasm.load(row + wasm.load(column, 4 * number)), register * _REGISTER)
-        for number, register in enumerate(program.inputs)
+    # A joker's points are the same however many rolls are left.
+    sources = [
+        (at if n < moves else row) + wasm.load(column, 4 * n) for n in range(len(program.inputs))
     ]
-    block = (
-        in_each_lane(own_look_ups, *look_up),
-        turn,
-        in_each_lane(
-            wasm.store(row + column * 4, wasm.load(lane)),
-            wasm.store(row + (columns + column) * 4, wasm.load(lane, _REGISTER)),
-        ),
-        _copy_register(values + first * 4, wasm.constant(0)),
+    fill = in_each_lane(
+        at.set(row + left * 4),
+        *[
+            wasm.store(lane, wasm.load(source), register * _REGISTER)
+            for source, register in zip(sources, program.inputs, strict=True)
+        ],
     )
-    start, end = (Array(layers)[number] * row_count for number in (layer, layer + 1))
-    blocks = stop.set(end), for_(first, start, stop, _LANES, *block)
-    return len(arguments), for_(layer, 0, layer_count, 1, *blocks)
+    saved = left - (turn.layout.rules.rolls - 1)
+    keep_values = turn.run(program.add_bonus) + in_each_lane(
+        at.set(wasm.load(column, 4 * len(program.inputs)) + saved * 4),
+        wasm.store(row + at, wasm.load(lane)),
+        wasm.store(row + own_size + at, wasm.load(lane, program.with_bonus * _REGISTER)),
+        wasm.store(values + position % row_count * own_size + at, wasm.load(lane)),
+    )
+    earlier_roll = if_(left < most, turn.run(*program.again), turn.run(*program.first))
+    earlier_roll += if_(wasm.constant(-1) < saved, keep_values)
+    block = turn.backwards(left, most, fill, turn.run(program.roll), earlier_roll)
+    blocks = (
+        stop.set(wasm.load(layer, 4) * row_count),
+        most.set(wasm.load(layer, 8)),
+        for_(first, wasm.load(layer) * row_count, stop, _LANES, block),
+    )
+    return len(arguments), for_(layer, layers, layers + layers_size, 12, *blocks)
 
 
-def _playing(
-    module: wasm.Module, layout: StateLayout, program: Program, turn: bytes
-) -> tuple[int, bytes]:
+def _playing(turn: _Turn) -> tuple[int, bytes]:
     """The number of arguments and the code for `Kernel.play`."""
-    arguments = count, games, inputs, positions, throws, endings = variables(6)
-    first, number, game = variables(9)[len(arguments) :]
-    source = inputs + (number * count + first) * 4
-    fill = _copy_register((number + program.inputs.start) * _REGISTER, source)
-    lane, own_throws = Array(positions)[game] - first, throws + game * (2 * layout.rules.rolls)
-    play = call(_play(module, layout, program), lane * 4, own_throws, endings + game * 4)
+    program = turn.program
+    arguments = count, games, most, throws_size, inputs, positions, rolls_left, throws, endings = (
+        variables(9)
+    )
+    first, number, game, left = variables(13)[len(arguments) :]
+    source = inputs + ((left * len(program.inputs) + number) * count + first) * 4
+    target = (number + program.inputs.start) * _REGISTER
+    fill = for_(number, 0, len(program.inputs), 1, _copy_register(target, source))
+    remember = wasm.copy(
+        _as_remembered(program, most, left), wasm.constant(0), program.with_bonus * _REGISTER
+    )
+    last_roll = remember * turn.layout.rules.saves_rolls + turn.run(program.roll)
+    earlier_roll = if_(left < most, remember + turn.run(*program.again))
+    lane = Array(positions)[game] - first
+    own = Array(rolls_left)[game], throws + game * throws_size, endings + game * 4
+    play = call(_play(turn.module, turn.layout, program), lane * 4, most, *own)
     block = (
-        for_(number, 0, len(program.inputs), 1, fill),
-        turn,
+        turn.backwards(left, most, fill, last_roll, earlier_roll),
         wasm.while_((game < games) & (lane < _LANES), play, game.set(game + 1)),
     )
     return len(arguments), for_(first, 0, count, _LANES, *block)
+
+
+def _as_remembered(program: Program, most: Int, left: Int) -> Int:
+    """Where the registers stand as they were with so many rolls left. The latest need no copy."""
+    return (most - left) * (program.registers * _REGISTER)
 
 
 def _copy_register(target: Int, source: Int) -> bytes:
@@ -284,13 +225,7 @@ def _copy_register(target: Int, source: Int) -> bytes:
     return b"".join(wasm.store_vector(target, at, wasm.load_vector(source, at)) for at in offsets)
 
 
-def _cut(program: Program) -> Iterator[tuple[Step, ...]]:
-    for walk in program.walks:
-        for start in range(0, len(walk), _STEPS_IN_PIECE):
-            yield walk[start : start + _STEPS_IN_PIECE]
-
-
-def _piece(module: wasm.Module, steps: tuple[Step, ...]) -> int:
+def _piece(module: wasm.Module, steps: Walk) -> int:
     """A function that takes these steps in every lane."""
     (lanes,), body = variables(1), []
     hand = _Hand(lanes, [read for kind, _, *reads in steps for read in _registers(kind, reads)])
@@ -354,7 +289,8 @@ class _Hand:
 def _play(module: wasm.Module, layout: StateLayout, program: Program) -> int:
     """A function that plays one game's turn by the registers in its lane."""
     rules, keeps = layout.rules, keeps_of(layout.rules.dice)
-    registers, throws, ending, roll, keep, faces, place, stop, best, most, worth = variables(11)
+    lane, most_left, left, throws, ending = variables(5)
+    registers, saved, roll, keep, faces, place, stop, best, most, worth = variables(15)[5:]
 
     def constants(numbers: Any, dtype: str) -> Array:
         array = np.asarray(numbers).astype(dtype)
@@ -370,8 +306,10 @@ def _play(module: wasm.Module, layout: StateLayout, program: Program) -> int:
     entries = constants(program.entries, "<u2")
     boxes = len(rules.boxes)
 
-    def throw(number: int) -> Iterator[bytes]:
-        yield faces.set(Array(throws, 2)[wasm.constant(number)]) + roll.set(keep)
+    def throw() -> Iterator[bytes]:
+        yield (
+            faces.set(Array(throws, 2)[wasm.constant(0)]) + throws.set(throws + 2) + roll.set(keep)
+        )
         for _ in range(rules.dice):
             yield roll.set(larger[roll * _SIDES + faces % _SIDES]) + faces.set(faces // _SIDES)
         yield roll.set(roll - keeps.first_roll)
@@ -381,19 +319,23 @@ def _play(module: wasm.Module, layout: StateLayout, program: Program) -> int:
         better = best.set(either(most < worth, place, best))
         return worth.set(value) + better + most.set(either(most < worth, worth, most))
 
-    body = list(throw(0))
-    # By locked dice and keep: 0 if the keep holds them, and otherwise -1.
-    barred = constants(keeps.holds.T - 1 if rules.locked_dice else [], "i1")
-    for number, first_keep in enumerate(program.remembered, start=1):
-        value = Array(registers + first_keep * _REGISTER, _REGISTER)[parts[place]]
-        if rules.locked_dice:
-            value |= barred[keep * len(keeps.all) + parts[place]]
-        body += stop.set(starts[roll + 1]), most.set(-1)
-        body += for_(place, starts[roll], stop, 1, consider(value)), keep.set(parts[best])
-        body += throw(number)
-    body.append(most.set(-1))
+    value = Array(registers, _REGISTER)[parts[place]]
+    if rules.locked_dice:
+        # By locked dice and keep: 0 if the keep holds them, and otherwise -1.
+        value |= constants(keeps.holds.T - 1, "i1")[keep * len(keeps.all) + parts[place]]
+    roll_on = left.set(left - 1) + b"".join(throw())
+    if rules.saves_rolls:
+        roll_on = if_(keep < keeps.first_roll, roll_on, saved.set(left) + left.set(0))
+    choice = (
+        registers.set(lane + _as_remembered(program, most_left, left)),
+        stop.set(starts[roll + 1]) + most.set(-1),
+        for_(place, starts[roll], stop, 1, consider(value)),
+        keep.set(parts[best]),
+    )
+    at_end = lane + _as_remembered(program, most_left, saved) if rules.saves_rolls else lane
+    body = [*throw(), wasm.while_(left, *choice, roll_on), registers.set(at_end), most.set(-1)]
     # The last box comes first, since it wins a tie.
     for box in reversed(range(boxes)):
         body += place.set(roll * boxes + box), consider(Array(registers, _REGISTER)[entries[place]])
-    body.append(wasm.store(ending, best))
-    return module.function(3, *body)
+    body.append(wasm.store(ending, saved * (len(keeps.rolls) * boxes) + best))
+    return module.function(5, *body)

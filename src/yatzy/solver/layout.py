@@ -1,11 +1,11 @@
 """Where each position stands in a value table, and what each entry on the pad earns and leads to.
 
-A row is a state of the lower section and a column a state of the upper. An entry changes only
-one of the two. Entries that lead to the same state make one *move*. A joker does not simply score
-what its box says, so the engine is asked about those rolls.
+An entry changes only the row or only the column. Entries that lead to the same state make one
+*move*. A joker does not simply score what its box says, so the engine is asked about those rolls.
 """
 
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -14,15 +14,9 @@ from numpy.typing import NDArray
 from yatzy.engine import YATZY, Box, Dice, Rules, awards, distinct_rolls
 from yatzy.engine.pad import is_joker
 from yatzy.solver.arguments import check_type
-from yatzy.solver.position import (
-    SETTLED,
-    Position,
-    Section,
-    lower_states,
-    lower_waits,
-    upper_states,
-    upper_waits,
-)
+from yatzy.solver.limits import is_exact
+from yatzy.solver.position import SETTLED, Position, Section
+from yatzy.solver.shape import Shape
 from yatzy.solver.turn import Indices
 
 Ints = NDArray[np.int32]
@@ -35,29 +29,32 @@ NO_ROW = -1
 class Links(NamedTuple):
     """The moves of the upper section are numbered before those of the lower."""
 
-    # A position's place among the values is its row's start plus its column.
-    row_start: Indices
     # By lower move and row.
     next_row: Indices
     # By upper move and column.
     next_column: Indices
     # By upper move and column: the bonus if it is earned, and minus infinity if not allowed.
     gain: Singles
-    # The columns that allow lower moves.
-    lower_columns: range
-    # The rows that allow upper moves. Only they have every column; the rest have `lower_columns`.
-    upper_rows: range
 
 
-class StateLayout:
-    """The rows, columns and moves of one ruleset's value table."""
+class Runs(NamedTuple):
+    """How the runs of some columns lie in a row."""
 
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
-        self.upper = Section(rules, rules.upper_boxes)
-        self.lower = Section(rules, rules.lower_boxes)
-        self.rows = lower_states(self.lower)
-        self.columns = upper_states(self.upper)
+    columns: Indices
+    lengths: Indices
+    # By any column: where its run begins, or that of the column that stands in for it.
+    start: Indices
+    size: int
+
+
+class StateLayout(Shape):
+    """The places and moves of one ruleset's value table.
+
+    The layers follow each other, so a solve fills the values from first to last.
+    """
+
+    def __init__(self, rules: Rules, *, is_exact: bool) -> None:
+        super().__init__(rules, is_exact=is_exact)
         self._row_of = self._number_rows()
         self._column_of = self._number_columns()
 
@@ -70,27 +67,27 @@ class StateLayout:
             [self._moves_for(box, points) for box, points in zip(rules.boxes, scores, strict=True)],
             np.intp,
         )
-        lower_columns, upper_rows = range(len(self.columns)), range(len(self.rows))
-        if lower_waits(rules):
-            lower_columns, upper_rows = lower_columns[:1], upper_rows[-1:]
-        elif upper_waits(rules):
-            lower_columns = lower_columns[-1:]
-            upper_rows = range(sum(not mask for mask, _ in self.rows))
-        is_whole = np.isin(range(len(self.rows)), upper_rows)
-        ends = np.where(is_whole, len(self.columns), len(lower_columns)).cumsum(dtype=np.intp)
-        self.links = Links(
-            ends - np.where(is_whole, len(self.columns), lower_columns.stop),
-            self._link_rows(lower_moves),
-            *self._link_columns(upper_moves),
-            lower_columns,
-            upper_rows,
-        )
-        self.size = int(ends[-1])
+        self.links = Links(self._link_rows(lower_moves), *self._link_columns(upper_moves))
 
-    def columns_of(self, row: int) -> range:
-        """The columns that a row has values for."""
-        links = self.links
-        return range(len(self.columns)) if row in links.upper_rows else links.lower_columns
+        layers = range(len(self.layers))
+        self.layer_of = np.repeat(layers, [len(rows) for rows in self.layers])
+        # By column: the one with the same open boxes, where the bonus is won or out of reach.
+        self.settled = self._column_of[[mask for mask, _ in self.columns], -1].astype(np.intp)
+        self.runs = [self._runs(layer, self.stored(layer)) for layer in layers]
+        self.whole_runs = self.runs
+        if not is_exact:
+            self.whole_runs = [self._runs(layer, self.possible(layer)) for layer in layers]
+        *starts, self.size = accumulate((n for at in layers for n in self.parts(at)), initial=0)
+        # By layer: where each of its parts begins.
+        self.rows_start, self.weights_start, self.patterns_start = np.reshape(starts, (-1, 3)).T
+        # A run begins at the sum of its row's start and, by layer, its column's.
+        self.row_start = np.concatenate(
+            [
+                start + runs.size * np.arange(len(rows))
+                for start, runs, rows in zip(self.rows_start, self.runs, self.layers, strict=True)
+            ]
+        )
+        self.column_start = np.array([runs.start for runs in self.runs])
 
     def locate(self, position: Position) -> tuple[int, int]:
         """The row and column of a position, or an error if it cannot occur."""
@@ -101,6 +98,14 @@ class StateLayout:
             self._row_of.item(self.lower.mask(position.open), earns_extra),
             self._column_of.item(self.upper.mask(position.open), int(position.upper)),
         )
+
+    def _runs(self, layer: int, columns: list[int]) -> Runs:
+        lengths = np.array(self.run_lengths(layer, columns))
+        own = np.full(len(self.columns), -1)
+        own[columns] = lengths.cumsum() - lengths
+        own = own[self.same_as]
+        start = np.where(own < 0, own[self.settled].clip(0), own)
+        return Runs(np.array(columns), lengths, start, int(lengths.sum()))
 
     def _points_matter(self, box: Box) -> bool:
         """Whether what is written in a box has any bearing on the rest of the game."""
@@ -158,7 +163,7 @@ class StateLayout:
 @lru_cache(maxsize=16)
 def layout_of(rules: Rules) -> StateLayout:
     """The layout for `rules`, shared by all who ask."""
-    return StateLayout(rules)
+    return StateLayout(rules, is_exact=is_exact(rules))
 
 
 class Jokers(NamedTuple):
@@ -206,10 +211,9 @@ def tabulate_jokers(layout: StateLayout) -> Jokers:
     points = np.empty((len(rows) + 1, upper_sets, len(rolls), len(rules.boxes)), np.float32)
     points[:] = layout.points[:, numbers].T
     upper_masks = np.array([mask for mask, _ in layout.columns], np.intp)
-    spans = {layout.columns_of(row) for row in rows}
-    masks_in = {span: set(upper_masks[span].tolist()) for span in spans}
+    masks_in = [set(upper_masks[runs.columns].tolist()) for runs in layout.whole_runs]
     for row in rows:
-        masks = masks_in[layout.columns_of(row)]
+        masks = masks_in[layout.layer_of[row]]
         for joker, roll in enumerate(rolls.values()):
             for alike in _alike_to_joker(layout, row, roll, masks):
                 points[row_place[row], alike, joker] = _earnings(layout, row, max(alike), roll)

@@ -1,4 +1,4 @@
-"""Which rulesets share a value table, and which are too big to have one."""
+"""Which rulesets share a value table, which have an exact one, and which are too big for any."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -6,29 +6,36 @@ from math import ceil, comb
 
 from yatzy.engine import FACES, Rules, YatzyError
 from yatzy.solver import host
-from yatzy.solver.position import Section, lower_states, upper_states
+from yatzy.solver.position import Position
+from yatzy.solver.shape import EXACT_BOXES, SAMPLES, Shape
 
 # Counted on one ordinary core, so that a ruleset is in or out on every computer alike.
 MAX_SECONDS = 180
 
 _LINKS_PER_SECOND = 19e9
-_BYTES_PER_STATE = 4
+_BYTES_PER_VALUE = 4
+
+# With more dice, a value for every position and every number of saved rolls takes gigabytes.
+_MOST_EXACT_DICE = 5
+# Measured by `benchmarks/saved_rolls.py`, as shares of the bonus, which is all that is estimated.
+# In a whole game the coach falls short of perfect play by less than this on average,
+_GAME_ERROR = 0.005
+# and it has not been seen to misjudge the gap between two moves by more than this.
+_MOVE_ERROR = 0.06
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """The size of a value table, and the time to solve it on one ordinary core."""
+    """How many numbers a value table has, and the time to solve it on one ordinary core."""
 
-    states: int
+    values: int
     seconds: float
 
 
 @lru_cache(maxsize=256)
 def rules_to_solve(rules: Rules) -> Rules:
-    """The rules that are solved: saved rolls and what cannot affect play left out."""
-    rules = replace(
-        rules.for_player(), floor=None, saving=False, no_saving=rules.preset.saves_rolls
-    )
+    """The rules that are solved: what cannot affect play is left out."""
+    rules = replace(rules.for_player(), floor=None)
     if not rules.bonus or rules.bonus_at > rules.upper_reach(rules.box_ids):
         return replace(rules, bonus=0, bonus_at=rules.preset.bonus_at)
     return rules
@@ -39,30 +46,58 @@ def table_key(rules: Rules | str) -> str:
     return str(rules_to_solve(Rules.parse(rules)))
 
 
+def is_exact(rules: Rules) -> bool:
+    """Whether the coach plays perfectly under these rules, and not only very nearly so."""
+    is_large = rules.dice > _MOST_EXACT_DICE and not (rules.order_rule or rules.upper_only)
+    return not (rules.saves_rolls and is_large and rules_to_solve(rules).bonus)
+
+
+def game_error(rules: Rules) -> float:
+    """The coach averages less than so many points below perfect play, if it is not exact."""
+    return 0.0 if is_exact(rules) else _GAME_ERROR * rules.bonus
+
+
+def move_error(rules: Rules, position: Position) -> float:
+    """How far the coach may misjudge what a move costs in this position. 0 where it is exact."""
+    missing = rules.bonus_at - position.upper
+    is_in_doubt = 0 < missing <= rules.upper_reach(position.open)
+    # Every move is judged by the position that it leads to.
+    is_estimated = not is_exact(rules) and is_in_doubt and len(position.open) - 1 > EXACT_BOXES
+    return _MOVE_ERROR * rules.bonus * is_estimated
+
+
 def check_solvable(rules: Rules | str) -> None:
     """Raises `YatzyError` for rules that would take too long or too much memory to solve here."""
     cost = estimate(rules_to_solve(Rules.parse(rules)))
     if cost.seconds > MAX_SECONDS:
         minutes = ceil(cost.seconds / 60)
         raise YatzyError("solve_too_long", minutes=minutes, limit=MAX_SECONDS // 60)
-    needed, limit = host.memory_needed(cost.states * _BYTES_PER_STATE), host.memory_limit()
+    needed, limit = host.memory_needed(cost.values * _BYTES_PER_VALUE), host.memory_limit()
     if needed > limit:
         raise YatzyError(host.TOO_BIG, megabytes=needed // 10**6, limit=limit // 10**6)
 
 
 @lru_cache(maxsize=256)
 def estimate(rules: Rules) -> Estimate:
-    """What it takes to solve `rules`, from the number of states and the work in a turn."""
-    columns = len(upper_states(Section(rules, rules.upper_boxes)))
-    rows = len(lower_states(Section(rules, rules.lower_boxes)))
-    states = columns + rows - 1 if rules.order_rule else columns * rows
-    seconds = states * _links_in_turn(rules) / _LINKS_PER_SECOND
-    return Estimate(states, seconds)
+    """What it takes to solve `rules`, from the number of positions and the work in their turns."""
+    shape, values, links = Shape(rules, is_exact=is_exact(rules)), 0, 0
+    for layer, rows in enumerate(shape.layers):
+        values += sum(shape.parts(layer))
+        samples = 0 if shape.is_exact else min(SAMPLES, len(rows))
+        for count, columns in (len(rows), shape.stored(layer)), (samples, shape.possible(layer)):
+            saved = sum(shape.run_lengths(layer, columns)) - len(columns)
+            links += count * links_in_turns(rules, len(columns), saved)
+    return Estimate(values, links / _LINKS_PER_SECOND)
 
 
-def _links_in_turn(rules: Rules) -> int:
-    """A link joins two sets of dice that differ by one die. Each roll walks them up and down."""
+def links_in_turns(rules: Rules, turns: int, saved: int) -> int:
+    """The work in so many turns, which between them begin with so many saved rolls.
+
+    A link joins two sets of dice that differ by one die. Each roll walks them up and down.
+    """
     free = len(FACES) * comb(rules.dice - 1 + len(FACES), rules.dice - 1)
     # With locked dice each die is either locked or not, as if there were twice the faces.
     locked = len(FACES) * comb(rules.dice - 1 + 2 * len(FACES), rules.dice - 1)
-    return 2 * (2 * free + (rules.rolls - 2) * (locked if rules.locked_dice else free))
+    again = locked if rules.locked_dice else free
+    # A roll that can be saved has a payoff of its own, which is about as much work as its walks.
+    return 2 * (turns * (2 * free + (rules.rolls - 2) * again) + saved * (again + free))

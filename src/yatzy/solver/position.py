@@ -8,15 +8,16 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import groupby
-from numbers import Real
+from numbers import Integral, Real
 from operator import itemgetter
 
 from yatzy.engine import YATZY, Box, InvalidInput, Pad, Rules
 from yatzy.engine.errors import check_items
-from yatzy.solver.arguments import check_type
+from yatzy.solver.arguments import check_type, most_saved
 
 # A plain `int` is much the quicker to recognise.
 _NUMBER = int | Real
+_WHOLE_NUMBER = int | Integral
 
 # Stands in for the upper sum once it no longer matters: the bonus is won or out of reach.
 SETTLED = -1
@@ -24,22 +25,31 @@ SETTLED = -1
 
 @dataclass(frozen=True)
 class Position:
-    """The open boxes, the upper section's sum, and whether the Yatzy box holds more than zero."""
+    """The open boxes, the upper section's sum, and whether the Yatzy box holds more than zero.
+
+    `saved` is the number of rolls that earlier turns have left for the next.
+    """
 
     open: frozenset[str]
     upper: int
     yatzy_scored: bool = False
+    saved: int = 0
 
     def __post_init__(self) -> None:
         if type(self.open) is not frozenset:
             object.__setattr__(self, "open", frozenset(check_items(self.open, str, "open")))
         check_type(self.upper, _NUMBER, "upper")
+        check_type(self.saved, _WHOLE_NUMBER, "saved")
 
     @classmethod
     def of(cls, pad: Pad) -> "Position":
-        """The position of a pad. Raises `InvalidInput` for anything else."""
+        """The position of a pad, which with real dice knows of no saved rolls.
+
+        Raises `InvalidInput` for anything else.
+        """
         check_type(pad, Pad, "pad")
-        return cls(frozenset(pad.open), pad.upper, pad.yatzy_scored)
+        turn = pad.entries[-1].turn if pad.entries and pad.rules.saves_rolls else None
+        return cls(frozenset(pad.open), pad.upper, pad.yatzy_scored, turn.rolls_left if turn else 0)
 
     @classmethod
     def start(cls, rules: Rules | str) -> "Position":
@@ -47,7 +57,7 @@ class Position:
         return cls(frozenset(Rules.parse(rules).box_ids), 0)
 
     def after(self, rules: Rules, box_id: str, points: int) -> "Position":
-        """This position once `points` are written in a box."""
+        """This position once `points` are written in a box, with no rolls saved."""
         return Position(
             self.open - {box_id},
             self.upper + (points if rules.box(box_id).is_upper else 0),
@@ -66,6 +76,8 @@ class Position:
             raise InvalidInput(code, upper=self.upper, boxes=filled)
         if self.yatzy_scored and YATZY in self.open:
             raise InvalidInput("yatzy_box_open", box=rules.box(YATZY))
+        if not 0 <= self.saved <= (most := most_saved(rules, len(self.open))):
+            raise InvalidInput("saved_range", most=most)
 
     def _check_order(self, rules: Rules) -> None:
         """Fill the filled boxes again, for as long as the order lets one of them be next."""

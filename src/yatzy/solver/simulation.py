@@ -25,17 +25,17 @@ from yatzy.solver.values import ValueTable
 _MAX_BATCH = 100_000
 _BATCHES_AT_A_TIME = 4
 
-# Each box's mean is then right to within about half a point, and most to within a tenth.
-_GAMES_FOR_BOX_MEANS = 10_000
 _OPEN = -1
 
-# A game is one number: its row, its column and its points so far, in fields this wide.
+# A game is one number: its saved rolls, row, column and points so far, in fields this wide.
 Games = NDArray[np.int64]
 _FIELD = 16
 _IN_FIELD = (1 << _FIELD) - 1
 
 # More would crowd the processor's cache.
 _POSITIONS_AT_A_TIME = 2048
+# Those that go together all take as long as the one with the most saved rolls.
+_POSITIONS_WITH_SAVING = 96
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +80,7 @@ def simulate(
     progress: Progress | None = None,
     threads: int | None = None,
 ) -> Simulation:
-    """Play for the highest mean. Where the rules save rolls, these games save none.
+    """Play for the highest mean.
 
     Raises `InvalidInput` for a wrong argument, and `YatzyError` for rules past the limits.
     """
@@ -116,12 +116,17 @@ def _batch_sizes(games: int) -> list[int]:
     return [len(range(batch, games, count)) for batch in range(count)]
 
 
+def games_to_compare_with(rules: Rules) -> int:
+    """How many simulated games a person's are measured against. Saved rolls make each one slow."""
+    return 2_000 if rules.saves_rolls else 10_000
+
+
 @lru_cache(maxsize=8)
 def box_means(rules: Rules) -> tuple[dict[str, float], float]:
-    """The mean in each box and the mean bonus, over seeded games that save no rolls."""
+    """The mean in each box and the mean bonus, over seeded games."""
     solved, random = value_table(rules), np.random.default_rng(0)
     rolls, jokers = distinct_rolls(rules.dice), joker_rolls(rules)
-    # By whether five alike stand in for any box, and by ending.
+    # By whether five alike stand in for any box, and by roll and box.
     points = np.array(
         [
             [
@@ -132,23 +137,19 @@ def box_means(rules: Rules) -> tuple[dict[str, float], float]:
             for stands_in in (False, True)
         ]
     )
-    games = games_at(solved, [Position.start(rules)], _GAMES_FOR_BOX_MEANS)
-    pads = np.full((_GAMES_FOR_BOX_MEANS, len(rules.boxes)), _OPEN)
+    count = games_to_compare_with(rules)
+    games = games_at(solved, [Position.start(rules)], count)
+    pads = np.full((count, len(rules.boxes)), _OPEN)
     for _ in rules.boxes:
         order = np.argsort(games, kind="stable")
         games, pads = games[order], pads[order]
         endings = _turn_endings(solved, games, random)
-        ended_on, boxes = np.divmod(endings, len(rules.boxes))
-        stands_in = (
-            pads[:, rules.box_ids.index(YATZY)] != _OPEN
-            if jokers
-            else np.zeros(_GAMES_FOR_BOX_MEANS)
-        )
+        entries = endings % points.shape[1]
+        ended_on, boxes = np.divmod(entries, len(rules.boxes))
+        stands_in = pads[:, rules.box_ids.index(YATZY)] != _OPEN if jokers else np.zeros(count)
         if rules.free_joker:
-            stands_in &= (
-                pads[np.arange(_GAMES_FOR_BOX_MEANS), np.array(rolls)[ended_on, 0] - 1] != _OPEN
-            )
-        pads[np.arange(_GAMES_FOR_BOX_MEANS), boxes] = points[stands_in.astype(int), endings]
+            stands_in &= pads[np.arange(count), np.array(rolls)[ended_on, 0] - 1] != _OPEN
+        pads[np.arange(count), boxes] = points[stands_in.astype(int), entries]
         games = _after_endings(solved, games, endings)
     upper = pads[:, [box.is_upper for box in rules.boxes]].sum(axis=1)
     means = dict(zip(rules.box_ids, pads.mean(axis=0).tolist(), strict=True))
@@ -158,7 +159,8 @@ def box_means(rules: Rules) -> tuple[dict[str, float], float]:
 def games_at(solved: ValueTable, positions: Sequence[Position], count: int) -> Games:
     """`count` games in each position, with no points yet."""
     rows, columns = np.array([solved.layout.locate(position) for position in positions]).T
-    return np.repeat(_games(rows, columns, 0), count)
+    saved = np.array([position.saved for position in positions])
+    return np.repeat(_games(saved, rows, columns, 0), count)
 
 
 def totals_of(games: Games) -> Indices:
@@ -172,28 +174,33 @@ def play_turn(solved: ValueTable, games: Games, random: np.random.Generator) -> 
 
 
 def _turn_endings(solved: ValueTable, games: Games, random: np.random.Generator) -> Indices:
-    """How each game's next turn ends: its roll's number times the count of boxes, plus its box."""
+    """How each game's next turn ends, as `Kernel.play` gives it."""
     rules, kernel = solved.rules, playing_kernel(solved.layout)
-    throws = random.integers(0, len(FACES) ** rules.dice, (len(games), rules.rolls), np.uint16)
+    rolls_left = (games >> 3 * _FIELD).astype(np.int32) + (rules.rolls - 1)
+    size = len(games), int(rolls_left.max()) + 1
+    throws = random.integers(0, len(FACES) ** rules.dice, size, np.uint16)
     rows, columns = _places(games)
     is_first = np.diff(games >> _FIELD, prepend=-1) != 0
     positions = is_first.cumsum(dtype=np.int32) - 1
     firsts = np.append(np.flatnonzero(is_first), len(games))
     endings = np.empty(len(games), np.intp)
-    for start in range(0, len(firsts) - 1, _POSITIONS_AT_A_TIME):
-        bounds = firsts[start : start + _POSITIONS_AT_A_TIME + 1]
-        inputs = _inputs(solved, rows[bounds[:-1]], columns[bounds[:-1]])
+    step = _POSITIONS_WITH_SAVING if rules.saves_rolls else _POSITIONS_AT_A_TIME
+    for start in range(0, len(firsts) - 1, step):
+        bounds = firsts[start : start + step + 1]
         some = slice(bounds[0], bounds[-1])
-        endings[some] = kernel.play(inputs, positions[some] - start, throws[some])
+        most_saved = int(rolls_left[some].max()) if rules.saves_rolls else 0
+        inputs = _inputs(solved, rows[bounds[:-1]], columns[bounds[:-1]], most_saved)
+        endings[some] = kernel.play(inputs, positions[some] - start, rolls_left[some], throws[some])
     return endings
 
 
-def _inputs(solved: ValueTable, rows: Indices, columns: Indices) -> Singles:
-    """By input to a turn's program, and by position."""
-    moves, jokers = solved.look_ahead(rows, columns), tabulate_jokers(solved.layout)
+def _inputs(solved: ValueTable, rows: Indices, columns: Indices, most_saved: int) -> Singles:
+    """By saved rolls, input to a turn's program, and position."""
+    moves, jokers = solved.look_ahead(rows, columns, most_saved), tabulate_jokers(solved.layout)
     if not jokers.moves.size:
         return moves
-    return np.concatenate([moves, *jokers.points_at(rows, columns)])
+    points = jokers.points_at(rows, columns).reshape(-1, len(rows))
+    return np.concatenate([moves, np.broadcast_to(points, (len(moves), *points.shape))], axis=1)
 
 
 def _after_endings(solved: ValueTable, games: Games, endings: Indices) -> Games:
@@ -202,12 +209,14 @@ def _after_endings(solved: ValueTable, games: Games, endings: Indices) -> Games:
 
 
 def _places(games: Games) -> tuple[Indices, Indices]:
-    return (games >> 2 * _FIELD).astype(np.intp), (games >> _FIELD & _IN_FIELD).astype(np.intp)
+    rows, columns = games >> 2 * _FIELD & _IN_FIELD, games >> _FIELD & _IN_FIELD
+    return rows.astype(np.intp), columns.astype(np.intp)
 
 
 def _after(layout: StateLayout, rows: Indices, columns: Indices, endings: Indices) -> Games:
     """Where each ending leads, and the points that it brings."""
     links, jokers = layout.links, tabulate_jokers(layout)
+    saved, endings = np.divmod(endings, layout.points.size)
     moves, points = layout.move_of.T.take(endings), layout.points.T.take(endings)
     for joker, roll in enumerate(jokers.rolls.tolist()):
         boxes = endings - roll * len(layout.rules.boxes)
@@ -220,11 +229,13 @@ def _after(layout: StateLayout, rows: Indices, columns: Indices, endings: Indice
     lower = (moves - len(links.gain)) * len(layout.rows) + rows
     next_rows = links.next_row.take(lower, mode="clip") if links.next_row.size else rows
     return _games(
+        saved,
         np.where(is_upper, rows, next_rows),
         np.where(is_upper, links.next_column.take(upper, mode="clip"), columns),
         (points + np.where(is_upper, links.gain.take(upper, mode="clip"), 0)).astype(np.intp),
     )
 
 
-def _games(rows: Indices, columns: Indices, points: Indices | int) -> Games:
-    return np.asarray((rows.astype(np.int64) << _FIELD | columns) << _FIELD | points)
+def _games(saved: Indices, rows: Indices, columns: Indices, points: Indices | int) -> Games:
+    place = (saved.astype(np.int64) << _FIELD | rows) << _FIELD | columns
+    return np.asarray(place << _FIELD | points)

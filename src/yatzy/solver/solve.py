@@ -1,139 +1,157 @@
 """Solving a ruleset backwards from the full pad."""
 
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Callable, Generator, Iterator
+from functools import partial
 from math import ceil
-from operator import ne
 from time import perf_counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from yatzy.engine import Rules
-from yatzy.runner import Progress
 from yatzy.solver import host
+from yatzy.solver.arguments import most_rolls_left
+from yatzy.solver.estimating import BonusWorth, spelled_out
 from yatzy.solver.kernel import Kernel
-from yatzy.solver.layout import NO_ROW, Ints, Singles, StateLayout, layout_of, tabulate_jokers
-from yatzy.solver.position import bonus_needs
+from yatzy.solver.layout import NO_ROW, Ints, Runs, Singles, tabulate_jokers
+from yatzy.solver.shape import layers_of
 from yatzy.solver.turn import Indices
 from yatzy.solver.values import ValueTable
 
 # Enough for Python's calls to cost little, and few enough to stay in the processor's cache.
-_STATES_IN_TASK = 24_000
+_POSITIONS_IN_TASK = 24_000
+_VALUES_IN_TASK = 64_000
 
 
-def solve(rules: Rules, progress: Progress | None, threads: int | None) -> ValueTable:
-    """Work out the value table of `rules`, which must save no rolls. Nothing is cached."""
-    began = perf_counter()
-    layout = layout_of(rules)
-    compiling_began = perf_counter()
-    kernel = Kernel(layout, plays=False)
-    compiling = perf_counter() - compiling_began
-    solver = _Solver(layout, kernel)
-    threads, done = threads or host.cores(), 0
-    with host.parallel_map(threads) as map_:
-        for layer in _layers([mask for mask, _ in layout.rows]):
-            states = len(layer) * len(layout.columns_of(layer.start))
-            tasks = min(threads * ceil(states / (threads * _STATES_IN_TASK)), len(layer))
-            for rows in map_(solver.fill, np.array_split(np.array(layer), tasks)):
-                done += rows
-                if progress:
-                    progress(done / len(layout.rows))
-    return ValueTable(layout, solver.values, perf_counter() - began - compiling)
+def solve(
+    table: ValueTable, known: int = 0, threads: int | None = None
+) -> Generator[int, None, None]:
+    """Fill in the values after the first `known`, and say now and then how many are known.
 
-
-class _Solver:
-    """Fills in a few rows at a time. The kernel gets each as a list of all that it can lead to.
-
-    That list has the row's own columns, the same again with the bonus, minus infinity for the
-    moves that are not allowed, the row that each lower move leads to, and the jokers' points.
+    `known` is 0 or a number that an earlier solve gave. The time is added to the table's.
     """
-
-    def __init__(self, layout: StateLayout, kernel: Kernel) -> None:
-        self.values = np.zeros(layout.size, np.float32)
-        self._layout, self._kernel, self._jokers = layout, kernel, tabulate_jokers(layout)
-        kinds = {row in layout.links.upper_rows: row for row in (0, len(layout.rows) - 1)}
-        self._plans = {is_whole: _plan(layout, row) for is_whole, row in kinds.items()}
-
-    def fill(self, rows: Indices) -> int:
-        """Solve neighbouring rows that have equally many boxes open, and give their number."""
-        layout, first = self._layout, rows.item(0)
-        plan = self._plans[first in layout.links.upper_rows]
-        # With no box open in either section, the pad is full and worth nothing more.
-        is_full = not layout.rows[first][0] and not layout.columns_of(first).start
-        lists = self._lists(rows, plan)
-        solved = self._kernel.solve(lists, plan.look_ups, plan.layers[int(is_full) :])
-        values = solved.T.take(plan.solved_as, axis=1)
-        start = layout.links.row_start[first] + layout.columns_of(first).start
-        self.values[start : start + values.size] = values.ravel()
-        return len(rows)
-
-    def _lists(self, rows: Indices, plan: "_Plan") -> Singles:
-        """By row: its list. Of its own columns only the first is filled in, as the full pad."""
-        links, columns = self._layout.links, len(plan.look_ups)
-        lists = np.empty((len(rows), plan.length), np.float32)
-        lists[:, [0, columns, 2 * columns]] = 0, self._layout.rules.bonus, -np.inf
-        width, next_rows = len(links.lower_columns), links.next_row[:, rows].T
-        later = lists[:, 2 * columns + 1 : plan.jokers].reshape(*next_rows.shape, width)
-        allowed = next_rows != NO_ROW
-        starts = links.row_start[next_rows[allowed]] + links.lower_columns.start
-        later[allowed] = self.values.reshape(-1, width)[starts // width]
-        later[~allowed] = -np.inf
-        if plan.jokers < plan.length:
-            lists[:, plan.jokers :] = self._jokers.points_in(rows).reshape(len(rows), -1)
-        return lists
+    solver, threads = _Solver(table), threads or host.cores()
+    began = perf_counter() - table.seconds
+    with host.parallel_map(threads) as map_:
+        for layer in range(len(table.layout.layers)):
+            for now_known in solver.fill_layer(layer, known, map_, threads):
+                table.seconds = perf_counter() - began
+                yield now_known
 
 
 class _Plan(NamedTuple):
-    """How the kernel goes through a row. Of columns that are worth the same, it solves one."""
+    """How the kernel goes through a row. It gets the row as a list of all that it can lead to.
 
-    # By solved column and input: where that input stands in the row's list.
+    That list has the row's own runs, the same again with the bonus, minus infinity for the moves
+    that are not allowed, the row that each lower move leads to, and the jokers' points.
+    """
+
+    # As for `Kernel.solve`.
     look_ups: Ints
-    # The solved columns at which the layers begin, and last their end.
     layers: Ints
-    # By column of the row: the solved column that has its value.
-    solved_as: Indices
-    # Where in a row's list the jokers' points begin, and where it ends.
+    own_size: int
+    # Where in the list the rows that follow begin, where the jokers' points do, and where it ends.
+    later: int
     jokers: int
     length: int
 
 
-def _plan(layout: StateLayout, row: int) -> _Plan:
-    """It serves every row that, like `row`, does or does not allow upper moves."""
-    links, jokers, span = layout.links, tabulate_jokers(layout), layout.columns_of(row)
-    needs = list(bonus_needs(layout.upper, layout.columns[span.start : span.stop]))
-    is_new = np.array([True, *map(ne, needs[1:], needs)])
-    solved_as, columns = is_new.cumsum() - 1, np.flatnonzero(is_new) + span.start
-    barred = 2 * len(columns)
+class _Solver:
+    """Fills in a few rows at a time."""
 
-    gain = links.gain[:, columns]
-    upper = np.full(gain.shape, barred)
-    if row in links.upper_rows:
-        own = solved_as[links.next_column[:, columns]] + len(columns) * (gain > 0)
-        upper = np.where(gain < 0, barred, own)
+    def __init__(self, table: ValueTable) -> None:
+        self._table, self._layout = table, table.layout
+        self._kernel = Kernel(table.layout, plays=False)
+        self._jokers = tabulate_jokers(table.layout)
 
-    width, place = len(links.lower_columns), columns - links.lower_columns.start
-    starts = barred + 1 + width * np.arange(len(links.next_row))
-    lower = np.where((place >= 0) & (place < width), starts[:, None] + place, barred)
+    def fill_layer(
+        self, layer: int, known: int, map_: Callable[..., Iterator[Any]], threads: int
+    ) -> Iterator[int]:
+        """As `solve`, for one layer."""
+        layout, runs = self._layout, self._layout.runs[layer]
+        rows = np.array(layout.layers[layer])
+        if len(rows := rows[layout.row_start[rows] >= known]):
+            work = max(len(runs.columns) / _POSITIONS_IN_TASK, runs.size / _VALUES_IN_TASK)
+            tasks = min(threads * ceil(len(rows) * work / threads), len(rows))
+            plan = self._plan(layer, layout.runs)
+            yield from map_(partial(self._fill, layer, plan), np.array_split(rows, tasks))
+        end = layout.rows_start.item(layer) + sum(layout.parts(layer))
+        if (worth := self._table.bonus_worth) and known < end:
+            self._estimate(layer, worth, map_)
+            yield end
 
-    first_joker, places = barred + 1 + width * len(lower), int(jokers.column_place.max()) + 1
-    starts = first_joker + places * np.arange(jokers.moves.size)
-    joker = starts[:, None] + jokers.column_place[columns]
+    def _fill(self, layer: int, plan: _Plan, rows: Indices) -> int:
+        def stored(next_rows: Indices) -> Singles:
+            return self._rows_of(layer - 1)[next_rows - self._layout.layers[layer - 1].start]
 
-    layers = _layers([layout.columns[column][0] for column in columns.tolist()])
-    return _Plan(
-        np.concatenate([upper, lower, joker]).T.astype(np.int32, order="C"),
-        np.array([0, *[layer.stop for layer in layers]], np.int32),
-        solved_as,
-        first_joker,
-        first_joker + places * len(joker),
-    )
+        values = self._solved(rows, plan, stored).ravel()
+        start = int(self._layout.row_start[rows[0]])
+        self._table.values[start : start + len(values)] = values
+        return start + len(values)
 
+    def _estimate(self, layer: int, worth: BonusWorth, map_: Callable[..., Iterator[Any]]) -> None:
+        """Solve a sample of the layer's rows in every column, and fit the bonus's worth to them."""
+        runs = self._layout.whole_runs
+        plan, places = self._plan(layer, runs), spelled_out(*runs[layer - 1][:2])
 
-def _layers(masks: list[int]) -> Iterator[range]:
-    """The spans of states with equally many open boxes. None leads to another in its span."""
-    start = 0
-    for _, layer in groupby(masks, int.bit_count):
-        stop = start + len(list(layer))
-        yield range(start, stop)
-        start = stop
+        def whole_row(row: Indices) -> Singles:
+            return self._solved(
+                row, plan, lambda rows: self._table.values_at(rows[:, None], *places)
+            )
+
+        samples = worth.weigh(layer, self._rows_of(layer))
+        worth.fit(layer, samples, np.concatenate(list(map_(whole_row, samples[:, None]))))
+
+    def _rows_of(self, layer: int) -> Singles:
+        shape = len(self._layout.layers[layer]), self._layout.runs[layer].size
+        start = self._layout.rows_start[layer]
+        return self._table.values[start : start + shape[0] * shape[1]].reshape(shape)
+
+    def _solved(self, rows: Indices, plan: _Plan, read: Callable[[Indices], Singles]) -> Singles:
+        """By row: its values. `read` gives the rows that they lead to."""
+        lists = np.empty((len(rows), plan.length), np.float32)
+        # No move leads to a run before it is solved, except to the full pad's, which comes first.
+        longest = plan.later - 2 * plan.own_size
+        for start, value in (0, 0), (plan.own_size, self._layout.rules.bonus):
+            lists[:, start : start + min(longest, plan.own_size)] = value
+        lists[:, 2 * plan.own_size : plan.later] = -np.inf
+        if plan.later < plan.jokers:
+            next_rows = self._layout.links.next_row[:, rows].T
+            later = lists[:, plan.later : plan.jokers].reshape(*next_rows.shape, -1)
+            allowed = next_rows != NO_ROW
+            later[allowed], later[~allowed] = read(next_rows[allowed]), -np.inf
+        if plan.jokers < plan.length:
+            lists[:, plan.jokers :] = self._jokers.points_in(rows).reshape(len(rows), -1)
+        return self._kernel.solve(lists, plan.look_ups, plan.layers, plan.own_size)
+
+    def _plan(self, layer: int, by_layer: list[Runs]) -> _Plan:
+        layout, links, jokers = self._layout, self._layout.links, self._jokers
+        runs, columns, rules = by_layer[layer], by_layer[layer].columns, layout.rules
+        barred = 2 * runs.size
+
+        gain = links.gain[:, columns]
+        own = runs.start[links.next_column[:, columns]] + runs.size * (gain > 0)
+        upper = np.where((gain >= 0) & (layer in layout.upper_layers), own, barred)
+
+        first_later = barred + most_rolls_left(rules) + 1
+        width = by_layer[layer - 1].size if layer else 0
+        starts = first_later + width * np.arange(len(links.next_row))
+        allowed = np.isin(columns, layout.lower_columns) & (layer > 0)
+        lower = np.where(allowed, starts[:, None] + by_layer[layer - 1].start[columns], barred)
+
+        first_joker, places = first_later + width * len(lower), int(jokers.column_place.max()) + 1
+        starts = first_joker + places * np.arange(jokers.moves.size)
+        joker = starts[:, None] + jokers.column_place[columns]
+
+        spans = layers_of(layout.columns[column][0] for column in columns.tolist())
+        counts = {span: layout.open_count(layer, columns.item(span.start)) for span in spans}
+        # With no box open in either section, the pad is full and worth nothing more.
+        layers = [(at.start, at.stop, most_rolls_left(rules, n)) for at, n in counts.items() if n]
+        look_ups = np.concatenate([upper, lower, joker, [runs.start[columns]]])
+        return _Plan(
+            look_ups.T.astype(np.int32, order="C"),
+            np.array(layers, np.int32),
+            runs.size,
+            first_later,
+            first_joker,
+            first_joker + places * len(joker),
+        )

@@ -5,7 +5,7 @@ matrix product, which is slower than the walk, and whose threads crawl on a busy
 """
 
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -114,21 +114,28 @@ def _padded(lists: list[list[int]]) -> Indices:
 
 
 class TurnValues:
-    """`payoff[i]` is what ending the turn on `distinct_rolls(rules.dice)[i]` is worth.
+    """`payoffs[n][i]` is what ending on `distinct_rolls(rules.dice)[i]` is worth, n rolls unused.
 
-    It may be points, a chance or anything else to be made as large as possible. With a column for
-    each of several payoffs, `start` and `keep_values` answer for them all.
+    The last payoff holds for any more, so one is enough where no rolls are saved. It may be points,
+    a chance or anything else to be made as large as possible. With a column for each of several
+    such games, `start` and `keep_values` answer for them all.
     """
 
-    def __init__(self, rules: Rules, payoff: Floats) -> None:
+    def __init__(self, rules: Rules, *payoffs: Floats) -> None:
         self.keeps = keeps_of(rules.dice)
-        self.payoff = np.ascontiguousarray(payoff, np.float64)
+        self.payoffs = [np.ascontiguousarray(payoff, np.float64) for payoff in payoffs]
         self._locked_dice = rules.locked_dice
         self._by_rolls_left: list[_BySize] = []
+        self._as_landed = {0: self.payoffs[0]}
+
+    def saved(self, rolls_left: int) -> int:
+        """The number of the payoff for ending the turn with so many rolls left."""
+        return min(rolls_left, len(self.payoffs) - 1)
 
     def start(self, rolls: int) -> Floats:
         """The worth of a turn of so many rolls, before the first."""
-        return _mean_roll(self.keeps.dice, self._landed(rolls - 1), is_batch=self.payoff.ndim > 1)
+        landed = self._landed(rolls - 1)
+        return _mean_roll(self.keeps.dice, landed, is_batch=landed.ndim > 1)
 
     def keep_values(self, rolls_left: int) -> Floats:
         """The worth of each of `keeps.all`, with that many rolls to come (one or more).
@@ -155,19 +162,31 @@ class TurnValues:
                 rolled_on = _before_locked_roll(self._by_size(rolls_after))
             else:
                 rolled_on = _before_roll(self.keeps.dice, self._landed(rolls_after))
-            self._by_rolls_left.append([*rolled_on, self.payoff])
+            self._by_rolls_left.append([*rolled_on, self.payoffs[self.saved(rolls_after + 1)]])
         return self._by_rolls_left[rolls_left - 1]
 
     def _landed(self, rolls_left: int) -> Floats:
         """The worth of each roll as it lies, with no dice locked."""
-        return _best_keep(self._by_size(rolls_left)) if rolls_left else self.payoff
+        if rolls_left not in self._as_landed:
+            self._as_landed[rolls_left] = _best_keep(self._by_size(rolls_left))
+        return self._as_landed[rolls_left]
 
 
-def turn_worths(rules: Rules, payoffs: Floats) -> Floats:
-    """For each of any number of columns of payoffs, the worth of a whole turn."""
+def turn_worths(rules: Rules, outcomes: Floats, options: Indices, most_saved: int) -> Floats:
+    """By saved rolls and game: the worth of a whole turn, in any number of games at once.
+
+    `outcomes` are by rolls left, outcome and game, the last holding for any more rolls left.
+    `options` has a column for each roll, with the outcomes that it may choose between.
+    """
     size = _BATCH_WITH_LOCKS if rules.locked_dice else _BATCH
-    batches = (payoffs[:, first : first + size] for first in range(0, payoffs.shape[1], size))
-    return np.concatenate([TurnValues(rules, batch).start(rules.rolls) for batch in batches])
+    worths = []
+    for first in range(0, outcomes.shape[-1], size):
+        batch = outcomes[..., first : first + size]
+        turn = TurnValues(
+            rules, *(reduce(np.maximum, map(each.__getitem__, options)) for each in batch)
+        )
+        worths.append([turn.start(rules.rolls + saved) for saved in range(most_saved + 1)])
+    return np.concatenate(worths, axis=1)
 
 
 def _before_roll(dice: int, landed: Floats) -> _BySize:

@@ -22,7 +22,7 @@ LARGER_VECTOR = b"\xfd\xb8\x01"
 _INT, _VECTOR = b"\x7f", b"\x7b"
 _END = b"\x0b"
 # Every function has this many whole numbers to work with, its parameters first.
-_VARIABLES = 16
+_VARIABLES = 20
 
 
 @dataclass(frozen=True)
@@ -111,6 +111,11 @@ def store_vector(address: Int, offset: int, vector: bytes) -> bytes:
     return address.code + vector + b"\xfd\x0b" + _offset(offset)
 
 
+def copy(target: Int, source: Int, size: int) -> bytes:
+    """Copy so many bytes from one address to another."""
+    return target.code + source.code + _code(size) + b"\xfc\x0a\x00\x00"
+
+
 def constant_vector(number: float) -> bytes:
     """An expression for four of `number`."""
     return b"\xfd\x0c" + struct.pack("<f", number) * 4
@@ -131,6 +136,11 @@ def recall_vector(variable: int) -> bytes:
 def either(condition: Int, then: Int, otherwise: Int) -> Int:
     """One of two numbers, chosen without a jump."""
     return Int(then.code + otherwise.code + condition.code + b"\x1b")
+
+
+def if_(condition: Int, then: bytes, otherwise: bytes = b"") -> bytes:
+    """One of two statements."""
+    return condition.code + b"\x04\x40" + then + b"\x05" + otherwise + _END
 
 
 def while_(condition: Int, *body: bytes) -> bytes:

@@ -235,7 +235,7 @@ class HintOption(BaseModel):
             points=option.points,
             cost=option.cost,
             chance=option.chance,
-            text=wording.move_text(move, hint.rules, words, option.points, hint.dice),
+            text=wording.option_text(option, hint, words),
             cost_text=wording.cost_text(option, hint, words),
         )
 

@@ -15,6 +15,7 @@ from yatzy.i18n import Words
 from yatzy.records.model import LEVELS, Level
 from yatzy.runner import Progress
 from yatzy.solver.arguments import check_games
+from yatzy.solver.limits import is_exact
 
 if TYPE_CHECKING:
     from yatzy.coach import Advice, Option
@@ -52,14 +53,15 @@ def solve(
         solved = cached or value_table(rules, fresh=fresh, progress=progress, threads=threads)
     facts = {"expected": solved.expected, "seconds": solved.seconds, "states": len(solved.values)}
     if as_json:
-        flags = {"cached": bool(cached), "approximate": rules.saves_rolls}
+        flags = {"cached": bool(cached), "approximate": not is_exact(rules)}
         print_json({"rules": str(rules), **facts, **flags})
         return
     print(words.ruleset(rules))
-    print(words("cli.solve.expected", **facts))
+    print(
+        words("cli.solve.expected" if is_exact(rules) else "cli.solve.expected_of_coach", **facts)
+    )
     print(words("cli.solve.cached" if cached else "cli.solve.solved", **facts))
-    if rules.saves_rolls:
-        print(words("cli.solve.no_saving"))
+    _print_closeness(rules, words)
 
 
 @app.command(help=HELP("cli.advise.about"))
@@ -103,9 +105,15 @@ def advise(
         return
     shown = advice.options if show_all else advice.options[:_OPTIONS_SHOWN]
     points = {box: award.points for box, award in awards(rules, open_ids, roll).items()}
+    saved = rolls_left if rules.saves_rolls and len(set(open_ids)) > 1 else 0
     moves = {
         each: move_text(
-            Move(each.keep or (), each.box), rules, words, points.get(each.box or ""), roll
+            Move(each.keep or (), each.box),
+            rules,
+            words,
+            points.get(each.box or ""),
+            roll,
+            saved=saved,
         )
         for each in shown
     }
@@ -113,7 +121,7 @@ def advise(
     if hidden := len(advice.options) - len(shown):
         print(words("cli.advise.more", count=hidden))
     if advice.approximate:
-        print(words("cli.advise.approximate"))
+        _print_closeness(rules, words)
 
 
 @app.command(help=HELP("cli.simulate.about"))
@@ -153,7 +161,7 @@ def simulate(
     }
     totals = {total: count for total, count in enumerate(played.counts.tolist()) if count}
     if as_json:
-        more = {"approximate": rules.saves_rolls, "histogram": totals}
+        more = {"approximate": not is_exact(rules), "histogram": totals}
         print_json({"rules": str(rules), **facts, **more})
         return
     key = "cli.simulate.result" if player == "perfect" else "cli.simulate.result_of"
@@ -161,8 +169,14 @@ def simulate(
     print(words.ruleset(rules), result, "", sep="\n")
     console().print(_histogram(totals, played.percentile(0.001), played.percentile(0.999), words))
     print("", words("cli.simulate.speed", **facts), sep="\n")
-    if rules.saves_rolls:
-        print(words("cli.solve.no_saving" if player == "perfect" else "cli.simulate.no_saving"))
+    _print_closeness(rules, words)
+
+
+def _print_closeness(rules: Rules, words: Words) -> None:
+    from yatzy.coach.wording import closeness
+
+    if text := closeness(rules, words):
+        console().print(text)
 
 
 def _played_by(

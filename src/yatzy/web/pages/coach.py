@@ -156,7 +156,8 @@ async def practice(visit: AVisit, asked: Annotated[_Practice, Query()]) -> Respo
         exercise=exercise,
         locked=places_of(exercise.choice.locked, exercise.choice.dice) if exercise else (),
         answer=answer,
-        is_right=answer is not None and answer.cost < UNSEEN,
+        is_best=answer and answer.cost < UNSEEN,
+        is_right=exercise and answer and answer.cost < UNSEEN + exercise.choice.doubt,
         error=error,
         position_query=position_query,
     )

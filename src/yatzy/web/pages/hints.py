@@ -32,7 +32,7 @@ async def _hint(table: Table, visit: Visit, roll: RealRoll | None) -> tuple[Hint
 async def hint(table: ATable, visit: AVisit, asked: Annotated[RollForm, Query()]) -> Response:
     """The advice for the player in turn."""
     player = game_at(table).players[check_hint(table, visit.device)]
-    roll = None if player.virtual else asked.read(player.pad.rules)
+    roll = None if player.virtual else asked.read(player.pad.rules, len(player.pad.open))
     hint, status = await _hint(table, visit, roll)
     return page(
         visit,
@@ -57,7 +57,7 @@ async def tap_in_dice(
 ) -> Response:
     """Real dice and what they give. With hints, also the advice, and the roll is remembered."""
     _, player = game_at(table).in_turn()
-    roll, hint, status = asked.read(player.pad.rules), None, None
+    roll, hint, status = asked.read(player.pad.rules, len(player.pad.open)), None, None
     is_coached = may_hint(table, visit.device) and not player.virtual
     if is_coached and not asked.joker:
         if "dice" in request.query_params:
@@ -72,6 +72,7 @@ async def tap_in_dice(
         visit,
         "table/dice.html",
         rules=player.pad.rules,
+        filled=len(player.pad.entries),
         table=table,
         dice=roll.dice,
         offers=sorted((cell for cell in boxes if cell.is_free), key=lambda cell: -cell.points),

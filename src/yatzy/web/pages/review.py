@@ -11,6 +11,7 @@ from yatzy.engine import IllegalMove, Pad
 from yatzy.i18n import Words
 from yatzy.model import COMPUTER_LOOK, Rival, Table, game_at
 from yatzy.records.model import GameRecord
+from yatzy.solver.limits import is_exact
 from yatzy.store import people, statistics
 from yatzy.store.errors import NotFound
 from yatzy.store.loading import whole
@@ -85,7 +86,7 @@ async def verdict_alone(table: ATable, visit: AVisit) -> Response:
         coach=status,
         cost=cost,
         perfect=perfect,
-        is_approximate=table.rules.saves_rolls,
+        is_approximate=not is_exact(table.rules),
     )
 
 

@@ -20,14 +20,14 @@ class RollForm(BaseModel):
     rolls_left: int | None = Field(None, ge=0, le=99)
     locked: list[int] = Field(default=[], max_length=10)
 
-    def read(self, rules: Rules) -> RealRoll:
+    def read(self, rules: Rules, open_count: int = 1) -> RealRoll:
         """As much of it as these rules allow. Raises `InvalidInput` for what is not dice."""
         dice = parse_dice(self.dice)[: rules.dice]
         locked = (face for place, face in enumerate(dice) if place in self.locked)
         rolls_left = rules.rolls - 1 if self.rolls_left is None else self.rolls_left
         return RealRoll(
             dice,
-            min(rolls_left, most_rolls_left(rules)),
+            min(rolls_left, most_rolls_left(rules, open_count)),
             tuple(locked) if rules.locked_dice else (),
         )
 

@@ -1,0 +1,95 @@
+"""What the bonus is worth in the positions that a value table has no room for.
+
+Such a position is worth what it would be with the bonus settled, which is known exactly, and then
+something for the bonus. That depends on the open lower boxes too, since they compete for the same
+rolls. Rows that are alike where the bonus is settled turn out to be alike where it is not. So each
+row is described by a few weights, a sample of the rows is solved in every column, and patterns
+are fitted that turn a row's weights into the bonus's worth.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from yatzy.solver.layout import Singles, StateLayout
+from yatzy.solver.shape import EXACT_BOXES, PATTERNS, SAMPLES
+from yatzy.solver.turn import Floats, Indices
+
+# Rows are compared in about this many of their values. More did not make the coach any better.
+_COMPARED = 120
+
+
+class BonusWorth:
+    """Reads and writes the weights and patterns in a value table that is not exact."""
+
+    def __init__(self, layout: StateLayout, values: Singles) -> None:
+        self._layout = layout
+        self._mixes = values.reshape(-1, PATTERNS)
+        first_rows = np.array([rows.start for rows in layout.layers])
+        by_layer = layout.weights_start // PATTERNS - first_rows
+        # Places in `_mixes`: by row, and by layer and column.
+        self._weights = by_layer[layout.layer_of] + np.arange(len(layout.rows))
+        starts = np.array([runs.start for runs in layout.whole_runs])
+        self._patterns = layout.patterns_start[:, None] // PATTERNS + starts
+        upper_open = np.array([mask.bit_count() for mask, _ in layout.columns])
+        is_early = np.arange(len(layout.layers))[:, None] + upper_open > EXACT_BOXES
+        # By layer and column: whether the value table leaves the bonus out.
+        self.is_needed = is_early & (layout.settled != np.arange(len(layout.columns)))
+
+    def at(self, rows: Indices, columns: Indices, saved: Indices) -> Singles:
+        """The worth in each of these positions. The three are broadcast together."""
+        places = self._patterns[self._layout.layer_of[rows], columns] + saved
+        patterns = self._mixes.take(places, axis=0, mode="clip")
+        worth: Singles = np.einsum("...k,...k->...", self._mixes[self._weights[rows]], patterns)
+        return worth.clip(0, self._layout.rules.bonus, out=worth)
+
+    def weigh(self, layer: int, rows: Singles) -> Indices:
+        """Give the solved `rows` of a layer their weights, and choose the rows to sample."""
+        weights = _weights(_traits(self._layout, layer, rows))
+        first = self._layout.layers[layer].start
+        self._mixes[self._weights[first] :][: len(rows)] = weights
+        return first + _far_apart(weights)
+
+    def fit(self, layer: int, samples: Indices, whole_rows: Singles) -> None:
+        """Make a layer's patterns from its sample, solved in every column."""
+        layout, runs = self._layout, self._layout.whole_runs[layer]
+        columns, saved = spelled_out(runs.columns, runs.lengths)
+        worths = whole_rows - whole_rows[:, runs.start[layout.settled[columns]] + saved]
+        weights = self._mixes[self._weights[samples]].astype(np.float64)
+        patterns = np.einsum("ks,sv->vk", np.linalg.pinv(weights), worths)
+        self._mixes[layout.patterns_start[layer] // PATTERNS :][: runs.size] = patterns
+
+
+def spelled_out(columns: Indices, lengths: Indices) -> tuple[Indices, Indices]:
+    """For each value in these columns' runs: its column, and its number of saved rolls."""
+    starts = lengths.cumsum() - lengths
+    return columns.repeat(lengths), np.arange(lengths.sum()) - starts.repeat(lengths)
+
+
+def _traits(layout: StateLayout, layer: int, rows: Singles) -> Floats:
+    """By row: what various open upper boxes add to it, with various numbers of saved rolls."""
+    runs = layout.runs[layer]
+    columns, saved = spelled_out(runs.columns, runs.lengths)
+    places = np.flatnonzero((layout.settled[columns] == columns) & (columns > 0))
+    places = places[np.linspace(0, len(places) - 1, _COMPARED).astype(np.intp)]
+    # The first run is for a full upper section.
+    return (rows[:, places] - rows[:, saved[places]]).astype(np.float64)
+
+
+def _weights(traits: Floats) -> Floats:
+    """By row: 1, and then its principal components, each scaled to vary equally much."""
+    weights = np.zeros((len(traits), PATTERNS))
+    count = min(PATTERNS, len(traits))
+    components = np.linalg.svd(traits - traits.mean(axis=0), full_matrices=False)[0]
+    weights[:, 0], weights[:, 1:count] = 1, components[:, : count - 1] * len(traits) ** 0.5
+    return weights
+
+
+def _far_apart(points: NDArray[Any]) -> Indices:
+    """Each pick is the point farthest from those before, so that no kind of row is left out."""
+    picks, distances = [0], np.full(len(points), np.inf)
+    while len(picks) < min(SAMPLES, len(points)):
+        distances = np.minimum(distances, ((points - points[picks[-1]]) ** 2).sum(axis=1))
+        picks.append(int(distances.argmax()))
+    return np.array(picks)
