@@ -63,7 +63,8 @@ def largest_gap(solved: ValueTable, peer) -> float:
         np.broadcast_to(upper, filled.shape)[live].astype(np.uint16),
         np.zeros(live.sum(), np.bool_),
     )
-    return float(np.abs(solved.values.reshape(filled.shape)[live] - theirs).max())
+    rows, columns = np.nonzero(live)
+    return float(np.abs(solved.values_at(rows, columns, np.zeros_like(rows)) - theirs).max())
 
 
 def simulating(peer):

@@ -28,15 +28,15 @@ def slow_chances(rules, position, dice, rolls_left, locked, prize):
     """The best mean `prize(points gained)` after each legal move."""
 
     @cache
-    def written(state, roll):
+    def written(state, roll, saved):
         position, gained = state
-        values = {}
+        values, rolls = {}, rules.rolls + saved
         earned = awards(rules, position.open, roll, yatzy_scored=position.yatzy_scored)
         for box, award in earned.items():
             after = position.after(rules, box, award.points)
             bonus = rules.bonus if position.upper < rules.bonus_at <= after.upper else 0
             now = gained + award.points + award.extra + bonus
-            values[box] = rolled((after, now), (), rules.rolls) if after.open else float(prize(now))
+            values[box] = rolled((after, now), (), rolls) if after.open else float(prize(now))
         return values
 
     @cache
@@ -51,7 +51,7 @@ def slow_chances(rules, position, dice, rolls_left, locked, prize):
 
     def moves(state, roll, rolls, lock):
         rolling = {keep: rolled(state, keep, rolls) for keep in keeps(roll, lock)} if rolls else {}
-        return written(state, roll) | rolling
+        return written(state, roll, rolls * rules.saves_rolls) | rolling
 
     return moves((position, 0), tuple(sorted(dice)), rolls_left, tuple(locked))
 

@@ -3,6 +3,7 @@
 import random
 import re
 from collections import Counter, defaultdict
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -10,12 +11,13 @@ import pytest
 from tests.coach.matches import game_with
 from tests.coach.slow import pad_with
 from tests.games import loaded, seeded
+from tests.solver.oracle import SlowSolver, SlowTurn
 from yatzy import Coach, Game, Rules, Words
 from yatzy.coach.computer import outcomes
 from yatzy.coach.hints import hint
 from yatzy.coach.wording import headline, reason
 from yatzy.engine import distinct_rolls
-from yatzy.solver import Position
+from yatzy.solver import Position, value_table
 from yatzy.solver.odds import box_odds
 
 EN = Words("en")
@@ -23,7 +25,7 @@ COUNTS = {"a single": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 FACE = "(one|two|three|four|five|six)(?:e?s)?"
 FACES = {name: face for face, name in enumerate(["one", "two", "three", "four", "five", "six"], 1)}
 ODDS = (
-    r"(?P<chance>(?:under |over )?\d+%) (?P<rolls>on the last roll|in the \d rolls you have left)"
+    r"(?P<chance>(?:under |over )?\d+%) (?P<rolls>on the last roll|in the \d+ rolls you have left)"
 )
 BONUS = r"(?:, which would (?P<bonus>win|help towards) the bonus)?"
 GIVES_UP = r"(?:; in return you give up (?P<lost_points>\d+) in (?P<lost>.+))?"
@@ -93,6 +95,15 @@ class Facts:
             and (not self.rules.box(box).face or self.after(box, points).pace >= self.pad.pace)
             and box_odds(self.rules, box, self.move.keep, 1) < 1
         }
+
+    def gain_from_rolling_on(self):
+        """Over the best box, if this turn's unused rolls were lost."""
+        slow, position = (
+            SlowSolver(self.rules, value_table(self.rules).value),
+            Position.of(self.pad),
+        )
+        turn = SlowTurn(self.rules, lambda dice, _: max(slow.boxes(position, dice, 0).values()))
+        return turn.roll(self.dice, self.rolls_left, self.locked) - turn.payoff(self.dice, 0)
 
     def endings(self):
         """The chance of each box, struck or not, when the turn follows the coach."""
@@ -241,6 +252,19 @@ def stops(facts, points, cost):
     assert float(cost) == pytest.approx(facts.options[0].value - rolling, abs=0.0501)
 
 
+@claim(
+    r"The (?:(?P<count>\d+) rolls are|roll is) worth (?P<worth>.+) points on average in "
+    r"(?:later turns|a later turn), which is more than (?:they|it) can give you now"
+)
+def for_later(facts, count, worth):
+    box, value = facts.move.box, value_table(facts.rules).value
+    after = Position.of(facts.after(box, facts.points[box]))
+    assert int(count or 1) == facts.rolls_left
+    saving = value(replace(after, saved=facts.rolls_left)) - value(after)
+    assert float(worth) == pytest.approx(saving, abs=0.0501)
+    assert 0 < facts.gain_from_rolling_on() <= saving
+
+
 @claim(r"(?P<box>.+) is the only box you can use, and it gives (?P<points>\d+) points?")
 def only_box(facts, box, points):
     assert facts.points == {facts.box(box): int(points)}
@@ -273,7 +297,11 @@ def check_hint(game):
     )
     if box := advice.move.box:
         points, name = facts.points[box], EN.box(game.rules.box(box))
-        assert headline(advice, EN) == (f"Score {points} in {name}" if points else f"Strike {name}")
+        move, _, saving = headline(advice, EN).partition(", and save ")
+        assert move == (f"Score {points} in {name}" if points else f"Strike {name}")
+        could_save = game.rules.saves_rolls and facts.rolls_left
+        is_for_rolls = could_save and facts.gain_from_rolling_on() > 1e-6
+        assert saving.split()[:1] == ([str(facts.rolls_left)] if is_for_rolls else [])
     for pattern, check in CLAIMS.items():
         if said := re.fullmatch(pattern + GIVES_UP + r"\.", sentence):
             parts_said = said.groupdict()
@@ -305,7 +333,7 @@ def test_the_claims_hold_where_the_dice_fit_a_box_or_nearly_do(ruleset, boxes, d
 
 def test_every_claim_in_every_hint_is_true():
     checked = set()
-    games = ["classic"] * 8 + ["yahtzee", "locked-dice", "forced"]
+    games = ["classic"] * 8 + ["yahtzee", "locked-dice", "forced", "saving"]
     for seed, ruleset in enumerate(games):
         game, roller, rng = Game.new(ruleset, 1), seeded(seed), random.Random(seed)
         while not game.is_over:

@@ -196,12 +196,11 @@ def test_every_hint_in_a_game_is_legal_and_one_sentence(ruleset):
             game = game.roll(roller)
         advice = hint(game)
         assert pickle.loads(pickle.dumps(advice)) == advice
-        assert advice.approximate == game.rules.saves_rolls
+        assert not advice.approximate
         other = rng.choice([advice.best, *advice.alternatives])
-        for words, estimate in ((DA, "skøn"), (EN, "approximate")):
+        for words in (DA, EN):
             sentence = reason(advice, words)
             assert re.fullmatch(r"[A-Z]([^.{}]|\.\d)+\.", sentence)
-            assert (estimate in sentence) == advice.approximate
             assert "{" not in cost_text(other, advice, words)
         game = (other if rng.random() < 0.2 else advice.best).move.play(game, roller)
 
@@ -270,10 +269,10 @@ def test_both_straights_are_named_where_either_would_do(straights, aim):
     assert aim.lower() in reason(advice, Words("en")).lower()
 
 
-def test_the_worth_of_rules_claims_nothing_of_saved_rolls_or_a_short_game():
+def test_the_worth_of_rules_counts_saved_rolls_and_calls_no_short_game_harder():
     def said(rules):
         return worth_text(rule_worth(rules), Words("en"))
 
-    assert said("saving").startswith("A perfect player averages 248.4 points (approximate")
+    assert said("saving").endswith(": 32.0 points easier")
     assert said("upper-only").startswith("A perfect player averages")
     assert rule_worth("upper-only+extra-roll").expected > rule_worth("upper-only").expected

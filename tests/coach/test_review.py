@@ -9,9 +9,10 @@ from tests.coach.matches import match, play_on
 from tests.games import loaded, played
 from yatzy import Game, IllegalMove, Rules, Words
 from yatzy.cli.review_text import print_review, review_json, review_text
+from yatzy.coach.endgame import choice_values
 from yatzy.coach.results import Move
 from yatzy.coach.review import perfect_games, review
-from yatzy.coach.wording import mistake_text, past_reason, percentile_text, praise
+from yatzy.coach.wording import assumptions, mistake_text, past_reason, percentile_text, praise
 from yatzy.i18n.catalogue import catalogue
 from yatzy.solver import Position, value_table
 
@@ -31,11 +32,11 @@ def luck_roll_by_roll(pad):
     solved, luck = value_table(pad.rules), 0
     for entry in pad.entries:
         outlook = solved.outlook(Position.of(pad.before(entry.box)))
+        rolls_then = len(entry.turn.rolls) + entry.turn.rolls_left
         for number, roll in enumerate(entry.turn.rolls):
-            keep, rolls = tuple(sorted(roll.dice[at] for at in roll.kept)), pad.rules.rolls - number
+            keep, rolls = tuple(sorted(roll.dice[at] for at in roll.kept)), rolls_then - number
             locked = keep if pad.rules.locked_dice else ()
-            options = outlook.box_values(roll.dice) | outlook.options(roll.dice, rolls - 1, locked)
-            luck += max(options.values())
+            luck += max(choice_values(outlook, roll.dice, rolls - 1, locked).values())
             luck -= outlook.keep_values(rolls)[outlook.keeps.number[keep]]
     return luck
 
@@ -195,11 +196,18 @@ def test_a_game_that_ends_by_someone_leaving_ends_on_the_winner():
     assert result.standings[-1].chances == (1, None)
 
 
-def test_saved_rolls_are_reviewed_and_called_approximate():
-    result = review(match("maxi+forced", "good", "perfect"))
-    assert result.approximate
-    assert all(player.split.cost >= 0 for player in result.players)
-    assert "approximate" in review_text(result, NAMES[:2], EN)
+def test_saved_rolls_are_part_of_the_outlook_so_the_coach_loses_nothing():
+    game = match("classic+saving", "good", "perfect")
+    result = review(game)
+    good, perfect = result.players
+    assert (result.approximate, round(result.expected, 3)) == (False, 280.411)
+    assert good.split.luck == pytest.approx(luck_roll_by_roll(game.players[0].pad), abs=1e-3)
+    assert perfect.split.cost == pytest.approx(perfect.cost_to_win, abs=1e-3)
+    assert "saved" not in assumptions(result, EN)
+
+
+def test_the_chances_say_that_real_dice_hide_the_saved_rolls():
+    assert "not known" in assumptions(review(played("classic+saving", mode="real")), EN)
 
 
 def test_a_game_in_progress_is_refused():
@@ -223,7 +231,7 @@ def test_the_json_holds_the_whole_review():
     assert easy["expected"] + easy["luck"] - easy["cost"] == pytest.approx(easy["total"])
     assert len(easy["mistakes"][0]["dice"]) == 5
     assert answer["win_chances"][1]["seat"] == 0
-    assert "perfectly" in answer["assumes"]
+    assert "as the coach would" in answer["assumes"]
 
 
 def test_a_player_who_leaves_with_a_full_pad_keeps_the_win_in_the_chart():

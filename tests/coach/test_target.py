@@ -30,6 +30,11 @@ def at(boxes, upper=0, yatzy_scored=False):
         ("yahtzee", at("twos full_house"), (5, 5, 5, 5, 5), 0, (), 29),
         ("six-dice+rolls=2", at("full_straight fives", 70), (1, 2, 3, 5, 5, 5), 1, (), 90),
         ("maxi", at("tower"), (1, 1, 4, 4, 4, 6), 5, (), 24),
+        ("maxi+rolls=2", at("sixes full_straight", 60), (1, 2, 3, 6, 6, 6), 2, (), 145),
+        ("classic+saving", at("ones yatzy"), (1, 2, 3, 4, 6), 3, (), 51),
+        ("classic+saving+rolls=2", at("ones yatzy small_straight", 60), (1, 1, 2, 3, 4), 0, (), 66),
+        ("classic+saving+locked-dice+rolls=2", at("yatzy twos"), (1, 2, 2, 4, 4), 2, (2,), 54),
+        ("yahtzee+saving", at("yatzy large_straight"), (3, 3, 3, 3, 2), 2, (), 150),
     ],
 )
 def test_every_chance_matches_the_slow_endgame(ruleset, position, dice, rolls_left, locked, target):

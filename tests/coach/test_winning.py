@@ -4,13 +4,14 @@ import pytest
 from tests.coach.matches import game_with
 from tests.coach.slow import pad_with, slow_chances
 from tests.games import loaded
-from yatzy import Rules, Words
+from yatzy import Rules, Words, odds
 from yatzy.coach.computer import computer_move
 from yatzy.coach.distributions import estimated_spreads, exact_spread, play_out
 from yatzy.coach.endgame import for_winning
 from yatzy.coach.hints import hint, hint_from
 from yatzy.coach.results import Move
 from yatzy.coach.wording import cost_text, reason
+from yatzy.engine import Entry, Turn
 from yatzy.solver import Position, value_table
 
 CLASSIC = Rules()
@@ -23,10 +24,17 @@ def test_the_last_box_turns_out_as_the_known_odds_say():
     assert spread[[0, 50]] == pytest.approx([1 - ONE_YATZY, ONE_YATZY])
 
 
-@pytest.mark.parametrize("ruleset", ["classic", "classic+locked-dice", "yahtzee"])
-def test_exact_spreads_agree_with_the_value_table_and_with_play(ruleset):
+@pytest.mark.parametrize(
+    ("ruleset", "saved"),
+    [
+        *[(ruleset, 0) for ruleset in ("classic", "classic+locked-dice", "yahtzee")],
+        *[("classic+saving", saved) for saved in (1, 7, 0)],
+        ("yahtzee+saving+locked-dice+rolls=2", 3),
+    ],
+)
+def test_exact_spreads_agree_with_the_value_table_and_with_play(ruleset, saved):
     solved = value_table(Rules.parse(ruleset))
-    position = Position(frozenset(["fives", "sixes", "large_straight"]), 30, yatzy_scored=True)
+    position = Position(frozenset(["fives", "sixes", "large_straight"]), 30, True, saved)
     spread = exact_spread(solved, position)
     assert spread.sum() == pytest.approx(1)
     assert spread @ np.arange(len(spread)) == pytest.approx(solved.value(position), abs=1e-3)
@@ -64,7 +72,7 @@ def test_the_coach_gives_up_points_for_the_only_chance_and_says_so():
 
 def test_a_leader_keeps_points_that_would_buy_next_to_nothing():
     mine = pad_with(CLASSIC, ["chance", "large_straight"], yatzy=50, full_house=20)
-    race = for_winning(mine, [pad_with(CLASSIC, ["yatzy", "small_straight", "four_of_a_kind"])])
+    race = for_winning(mine, [pad_with(CLASSIC, ["yatzy", "small_straight", "four_of_a_kind"])], 1)
     advice = hint_from(CLASSIC, Position.of(mine), ((2, 3, 4, 5, 5), 1, ()), endgame=race)
     safest = max(advice.alternatives, key=lambda option: option.chance)
     assert safest.chance > advice.best.chance > 0.999
@@ -89,6 +97,16 @@ def test_chances_against_two_opponents_match_the_slow_endgame():
     chances = {each.move.choice: each.chance for each in (advice.best, *advice.alternatives)}
     assert chances == pytest.approx(slow_chances(CLASSIC, Position.of(mine), dice, 2, (), prize))
     assert advice.best.chance == max(chances.values())
+
+
+def test_the_rolls_that_an_opponent_has_saved_count_against_the_player():
+    rules = Rules("classic+saving")
+    mine, theirs = pad_with(rules, ["chance"]), pad_with(rules, ["ones", "yatzy"])
+    theirs = theirs.with_entry(Entry("ones", 0, turn=Turn(rolls_left=9)))
+    advice = hint(game_with(mine, theirs), dice=(1, 1, 1, 1, 1), rolls_left=0)
+    race = for_winning(mine, [theirs], 0)
+    assert advice.move == Move(box="chance")
+    assert race.box_values((1,) * 5, 0)["chance"] == pytest.approx(1 - odds(rules, (), 12)["yatzy"])
 
 
 @pytest.mark.parametrize("lead", [{}, {"yatzy": 50}])

@@ -1,6 +1,7 @@
 """A slow, obvious solver. It knows the engine's awards and nothing of the fast one's tricks."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 from itertools import combinations, product
 
@@ -29,7 +30,7 @@ def keeps(dice, locked=()):
 
 
 class SlowTurn:
-    """A turn that ends on `payoff(dice)`."""
+    """A turn that ends on `payoff(dice, saved)`, where `saved` is the rolls that it keeps."""
 
     def __init__(self, rules, payoff):
         self.rules, self.payoff = rules, cache(payoff)
@@ -43,7 +44,8 @@ class SlowTurn:
         )
 
     def roll(self, dice, rolls_left, locked):
-        return max([self.payoff(dice), *self.options(dice, rolls_left, locked).values()])
+        stopping = self.payoff(dice, rolls_left * self.rules.saves_rolls)
+        return max([stopping, *self.options(dice, rolls_left, locked).values()])
 
     def options(self, dice, rolls_left, locked=()):
         return {kept: self.keep(kept, rolls_left) for kept in keeps(dice, locked) if rolls_left}
@@ -58,20 +60,22 @@ class SlowSolver:
         self.later = cache(later) if later else self.value
 
     def value(self, position):
-        return self.turn(position).keep((), self.rules.rolls) if position.open else 0
+        turn = self.turn(replace(position, saved=0))
+        return turn.keep((), self.rules.rolls + position.saved) if position.open else 0
 
     def turn(self, position):
-        return SlowTurn(self.rules, lambda dice: max(self.boxes(position, dice).values()))
+        return SlowTurn(self.rules, lambda *end: max(self.boxes(position, *end).values()))
 
-    def boxes(self, position, dice):
+    def boxes(self, position, dice, rolls_left):
+        saved = rolls_left * self.rules.saves_rolls
         allowed = awards(self.rules, position.open, dice, yatzy_scored=position.yatzy_scored)
-        return {box: self.entry(position, box, award) for box, award in allowed.items()}
+        return {box: self.entry(position, box, award, saved) for box, award in allowed.items()}
 
-    def entry(self, position, box, award):
+    def entry(self, position, box, award, saved):
         upper = position.upper + award.points * self.rules.box(box).is_upper
         bonus = self.rules.bonus * (position.upper < self.rules.bonus_at <= upper)
         scored = position.yatzy_scored or (box == YATZY and award.points > 0)
-        after = Position(position.open - {box}, upper, scored)
+        after = Position(position.open - {box}, upper, scored, saved)
         return award.points + award.extra + bonus + self.later(after)
 
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from yatzy import Coach, InvalidInput, Rules, Words, YatzyError
-from yatzy.solver import cached_table
+from yatzy.solver import Position, cached_table
 
 
 def coach(ruleset="classic"):
@@ -66,12 +66,25 @@ def test_a_joker_must_go_in_its_own_upper_box():
     assert choices(coach("yahtzee").advise([4] * 5, 0, ["fours", "chance"])) == ["fours"]
 
 
-def test_saved_rolls_are_used_and_the_advice_says_that_it_is_approximate():
-    dice = [6, 6, 6, 6, 6, 1]
-    advice = coach("maxi+forced").advise(dice, 9, ["yatzy"])
-    assert advice.approximate
+def test_saved_rolls_are_all_spent_on_the_last_box():
+    advice = coach("maxi+forced").advise([6, 6, 6, 6, 6, 1], 9, ["yatzy"])
     assert advice.value == pytest.approx(100 * (1 - (5 / 6) ** 9))
-    assert not coach("maxi+forced+no-saving").advise(dice, 2, ["yatzy"]).approximate
+
+
+def test_a_cheap_box_is_filled_at_once_to_save_the_rolls_for_a_yatzy():
+    advice = coach("classic+saving").advise([1, 2, 3, 4, 6], 2, ["ones", "yatzy"])
+    assert (advice.options[0].box, round(advice.value, 2)) == ("ones", 9.53)
+    assert not advice.approximate
+
+
+def test_more_rolls_than_the_filled_boxes_can_have_saved_are_refused():
+    rules = Rules("classic+saving")
+    assert coach("classic+saving").advise([1, 2, 3, 4, 6], 6, rules.box_ids[2:]).options
+    with pytest.raises(InvalidInput, match="With 2 boxes used, at most 6 rolls can be left"):
+        coach("classic+saving").advise([1, 2, 3, 4, 6], 7, rules.box_ids[2:])
+    for ruleset, saved in (rules, 5), (rules, -1), ("classic", 1):
+        with pytest.raises(InvalidInput, match="number of saved rolls can be from 0 to"):
+            coach(str(ruleset)).value_table.value(Position(rules.box_ids[2:], 0, saved=saved))
 
 
 def test_a_target_ranks_by_chance_and_then_by_value():
@@ -91,7 +104,7 @@ def test_a_target_ranks_by_chance_and_then_by_value():
         ("classic", {"rolls_left": 3}, "rolls_left_range"),
         ("classic", {"rolls_left": -1}, "rolls_left_range"),
         ("classic", {"rolls_left": 1.0}, "rolls_left_range"),
-        ("maxi", {"dice": [1] * 6, "rolls_left": 41}, "rolls_left_range"),
+        ("maxi", {"dice": [1] * 6, "rolls_left": 3}, "rolls_left_on_pad"),
         ("classic", {"open": []}, "no_open_box"),
         ("classic", {"open": ["tower"]}, "unknown_box"),
         ("classic", {"upper": 5}, "upper_without_boxes"),

@@ -4,6 +4,8 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
+from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -11,7 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from yatzy import Rules, YatzyError
-from yatzy.solver import cache, cached_table, host, solve, value_table
+from yatzy.solver import cache, cached_table, host, solve, table_file, value_table
+from yatzy.solver.layout import StateLayout
 
 FORCED = Rules.parse("forced")
 MEAN = pytest.approx(122.5585, abs=1e-3)
@@ -31,7 +34,7 @@ def solved(monkeypatch):
     """The rules that have really been solved."""
     seen, real = [], solve.solve
     monkeypatch.setattr(
-        solve, "solve", lambda rules, *rest: seen.append(rules) or real(rules, *rest)
+        solve, "solve", lambda table, *rest: seen.append(table.rules) or real(table, *rest)
     )
     return seen
 
@@ -70,18 +73,54 @@ def test_progress_rises_from_nothing_to_all(folder):
     assert (shares[0], shares[-1], len(shares) > 5) == (0, 1, True)
 
 
-def test_an_interrupted_solve_leaves_nothing_and_blocks_nobody(folder):
+def stop_solving(rules, after):
+    """The share that was done."""
+
     def interrupt(share):
-        if share > 0.4:
-            raise KeyboardInterrupt
+        if share > after:
+            raise KeyboardInterrupt(share)
 
-    with pytest.raises(KeyboardInterrupt):
-        value_table(FORCED, progress=interrupt)
+    with pytest.raises(KeyboardInterrupt) as stop:
+        value_table(rules, progress=interrupt)
+    return stop.value.args[0]
+
+
+@pytest.mark.parametrize("is_exact", [True, False])
+def test_a_solve_goes_on_wherever_it_was_stopped(folder, monkeypatch, is_exact):
+    rules = Rules.parse("yahtzee+saving+rolls=2+bonus-at=4")
+    layout = StateLayout(rules, is_exact=is_exact)
+    monkeypatch.setattr(cache, "layout_of", lambda _: layout)
+    shares = [stop_solving(rules, after=0)]
+    while shares[-1] < 1:
+        assert cached_table(rules) is None
+        shares.append(stop_solving(rules, after=0))
+    assert shares == sorted(set(shares))
+    assert len(shares) >= len(layout.layers)
+    in_parts = value_table(rules)
+    assert files_in(folder) == {f"{rules}.table"}
+    assert (in_parts.values == value_table(rules, fresh=True).values).all()
+
+
+@pytest.mark.parametrize("is_damaged", [True, False])
+def test_a_stopped_solve_begins_again_if_its_file_is_damaged_or_on_request(folder, is_damaged):
+    done, shares = stop_solving(FORCED, after=0.03), []
+    if is_damaged:
+        (path,) = folder.glob("*.partial")
+        path.write_bytes(path.read_bytes()[:-2] + b"\x7f\x7f")
+    assert value_table(FORCED, fresh=not is_damaged, progress=shares.append).expected == MEAN
+    assert shares[1] < done
+
+
+def test_a_disk_that_fills_up_during_a_solve_keeps_no_part_of_it(folder, monkeypatch):
+    def fill_disk(share):
+        if share > 0.03:
+            monkeypatch.setattr(Path, "open", Mock(side_effect=OSError))
+
+    assert value_table(FORCED, progress=fill_disk).expected == MEAN
     assert files_in(folder) == set()
-    assert value_table(FORCED).expected == MEAN
 
 
-@given(at=st.integers(0, 700), remove=st.integers(0, 700), insert=st.binary(max_size=8))
+@given(at=st.integers(0, 500), remove=st.integers(0, 500), insert=st.binary(max_size=8))
 def test_a_damaged_value_table_is_solved_again(folder, at, remove, insert):
     value_table(FORCED)
     (path,) = folder.glob("*.table")
@@ -89,7 +128,8 @@ def test_a_damaged_value_table_is_solved_again(folder, at, remove, insert):
     damaged = whole[:at] + insert + whole[at + (remove if remove % 2 else len(insert)) :]
     path.write_bytes(damaged)
     restart()
-    assert (cached_table(FORCED) is None) == (damaged != whole)
+    # Bytes after the last value do no harm.
+    assert (cached_table(FORCED) is None) == (not damaged.startswith(whole))
     assert value_table(FORCED).expected == MEAN
 
 
@@ -100,7 +140,7 @@ def test_a_value_table_from_another_version_or_for_other_rules_is_not_used(folde
     path.with_name(f"{other}.table").write_bytes(path.read_bytes())
     assert cached_table(other) is None
     restart()
-    monkeypatch.setattr(cache, "FILE_VERSION", cache.FILE_VERSION + 1)
+    monkeypatch.setattr(table_file, "FILE_VERSION", table_file.FILE_VERSION + 1)
     assert cached_table(FORCED) is None
 
 
@@ -110,13 +150,13 @@ def test_a_file_is_the_same_where_indices_have_32_bits(folder):
     narrow.move_of = narrow.move_of.astype(np.int32)
     narrow.links = narrow.links._replace(next_row=narrow.links.next_row.astype(np.int32))
     (path,) = folder.glob("*.table")
-    assert cache._read_file(path, narrow).expected == solved.expected
+    assert table_file.TableFile(path, narrow).table.expected == solved.expected
 
 
 def test_the_value_tables_unused_the_longest_make_room(folder, monkeypatch):
     first, second, third = (Rules.parse(f"forced+bonus={bonus}") for bonus in (1, 2, 3))
     value_table(first), value_table(second)
-    (folder / "classic.table.123.partial").write_bytes(b"left by a killed solver" * 20)
+    (folder / "classic.table.partial").write_bytes(b"left by a killed solver" * 20)
     for age, name in enumerate(sorted(files_in(folder)), start=1):
         os.utime(folder / name, (age, age))
     monkeypatch.setattr(host, "CACHE_BYTES_ON_DISK", 2 * (folder / f"{first}.table").stat().st_size)
@@ -125,7 +165,7 @@ def test_the_value_tables_unused_the_longest_make_room(folder, monkeypatch):
     assert files_in(folder) == {f"{first}.table", f"{third}.table"}
 
 
-@pytest.mark.parametrize(("room", "kept"), [(10**9, 16), (1500, 2), (1, 1)])
+@pytest.mark.parametrize(("room", "kept"), [(10**9, 16), (1100, 2), (1, 1)])
 def test_only_the_latest_value_tables_stay_in_memory(folder, monkeypatch, room, kept):
     monkeypatch.setattr(host, "CACHE_BYTES_IN_MEMORY", room)
     # The bonus is no part of a kernel, so one serves them all.

@@ -69,10 +69,12 @@ def test_locked_dice_and_the_yahtzee_box_reach_the_coach():
     assert json.loads(joker)["value"] == 110
 
 
-def test_saved_rolls_come_with_a_caveat():
-    assert "approximate" in run("advise 666661 --rolls-left 7 --rules maxi+forced")
-    assert "without saved rolls" in run("solve --rules maxi+forced")
-    assert "without saved rolls" in run("simulate --games 10 --rules maxi+forced")
+def test_saved_rolls_count_and_need_no_caveat_with_five_dice():
+    advice = run("advise 12346 --rolls-left 2 --open ones,yatzy --rules classic+saving")
+    assert advice.splitlines()[1].split("  ")[0] == "Score 1 in Ones, and save 2 rolls"
+    assert "estimate" not in advice
+    assert "Perfect play averages 280.411" in run("solve --rules classic+saving")
+    assert json.loads(run("simulate --games 10 --rules saving --json"))["approximate"] is False
 
 
 def test_simulate_repeats_itself_and_draws_a_histogram():

@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,9 +9,9 @@ from tests.solver.oracle import SlowSolver, random_position
 from yatzy import Coach, Game, Rules
 from yatzy.engine import HOUSE_RULES, awards, distinct_rolls
 from yatzy.solver import Position, value_table
+from yatzy.solver.arguments import most_saved
 from yatzy.solver.layout import tabulate_jokers
 from yatzy.solver.position import SETTLED
-from yatzy.solver.solve import solve
 
 # From yatzy-solver 1.0.0 and an independent float64 solver.
 REFERENCE_MEANS = {
@@ -19,6 +20,8 @@ REFERENCE_MEANS = {
     "classic+four-as-two-pairs": 248.644059,
     "classic+locked-dice": 246.842262,
     "classic+forced": 122.558527,
+    # From an independent float32 solver.
+    "classic+saving": 280.4110,
     "yahtzee": 254.587729,
     # Verhoeff, 1999.
     "yahtzee+free-joker": 254.5896,
@@ -41,6 +44,9 @@ RULESETS = [
     "maxi+no-saving+upper-first",
     "classic+upwards+yatzy=0+saving+extra-roll",
     "classic+lower-first+yatzy=100",
+    "classic+saving",
+    "yahtzee+saving+lower-first+locked-dice+rolls=2",
+    "maxi+upper-first+rolls=2",
     "yahtzee+free-joker",
     "yahtzee+lower-first",
     "yahtzee+upwards+free-joker+bonus=0",
@@ -65,18 +71,18 @@ def test_values_and_advice_follow_from_the_next_turn(ruleset):
     coach = Coach(rules)
     slow = SlowSolver(rules, later=coach.value_table.value)
     boxes = len(rules.boxes)
-    slow_rules = rules.locked_dice or rules.dice > 5
+    slow_rules = rules.locked_dice or rules.dice > 5 or rules.saves_rolls
     for open_count in (boxes - 2, 2) if slow_rules else (boxes, boxes - 3, 8, 5, 3, 1):
-        position = random_position(rules, rng, open_count)
+        saved = rng.randint(0, min(most_saved(rules, open_count), 4)) if rules.saves_rolls else 0
+        position = replace(random_position(rules, rng, open_count), saved=saved)
         assert coach.value_table.value(position) == pytest.approx(slow.value(position), abs=2e-4)
         rolls = [*rng.sample(distinct_rolls(rules.dice), 6), (rng.randint(1, 6),) * rules.dice]
         for dice in rolls:
-            rolls_left = rng.randrange(rules.rolls)
+            rolls_left = rng.randrange(rules.rolls + saved)
             locked = tuple(sorted(rng.sample(dice, rng.randrange(3) * rules.locked_dice)))
             advice = coach.advise_at(position, dice, rolls_left, locked=locked)
-            right = slow.boxes(position, dice) | slow.turn(position).options(
-                dice, rolls_left, locked
-            )
+            right = slow.turn(replace(position, saved=0)).options(dice, rolls_left, locked)
+            right |= slow.boxes(position, dice, rolls_left)
             assert {o.box or o.keep: o.value for o in advice.options} == pytest.approx(
                 right, abs=1e-6
             )
@@ -93,6 +99,9 @@ def test_values_and_advice_follow_from_the_next_turn(ruleset):
         ("yahtzee", "twos fives", 50, True),
         ("six-dice+bonus-at=2", "twos three_pairs", 1, False),
         ("maxi+no-saving+upper-first", "tower full_straight", 84, True),
+        ("classic+saving", "ones yatzy", 0, False),
+        ("classic+saving", "fours full_house", 51, False),
+        ("yahtzee+saving+lower-first+locked-dice+rolls=2", "twos fives", 50, True),
     ],
 )
 def test_endgames_match_a_solver_that_has_no_value_table(ruleset, open_ids, upper, yatzy_scored):
@@ -100,6 +109,14 @@ def test_endgames_match_a_solver_that_has_no_value_table(ruleset, open_ids, uppe
     position = Position(frozenset(open_ids.split()), upper, yatzy_scored)
     assert value_table(rules).value(position) == pytest.approx(
         SlowSolver(rules).value(position), abs=1e-4
+    )
+
+
+def test_every_roll_that_can_be_saved_counts():
+    """All thirteen turns so far ended on their first roll."""
+    position = Position(frozenset(["yatzy", "large_straight"]), 0, saved=26)
+    assert value_table("classic+saving").value(position) == pytest.approx(
+        SlowSolver(Rules("classic+saving")).value(position), abs=1e-4
     )
 
 
@@ -137,7 +154,8 @@ def test_the_tabulated_jokers_say_what_the_engine_says_for_every_set_of_open_box
 
 def test_the_value_table_does_not_depend_on_the_threads():
     rules = Rules.parse("yahtzee+bonus-at=10")
-    assert (solve(rules, None, threads=1).values == solve(rules, None, threads=5).values).all()
+    one, five = (value_table(rules, fresh=True, threads=threads) for threads in (1, 5))
+    assert (one.values == five.values).all()
 
 
 def play_on_advice(coach, roller):
@@ -162,7 +180,12 @@ def best_option(coach, player):
 
 @pytest.mark.parametrize(
     ("ruleset", "games", "sd"),
-    [("classic", 250, 39), ("classic+locked-dice", 80, 39), ("yahtzee", 80, 60)],
+    [
+        ("classic", 250, 39),
+        ("classic+locked-dice", 80, 39),
+        ("yahtzee", 80, 60),
+        ("saving", 80, 37),
+    ],
 )
 def test_games_played_through_the_engine_average_what_the_value_table_predicts(ruleset, games, sd):
     coach, roller = Coach(Rules.parse(ruleset)), seeded(ruleset)

@@ -44,7 +44,7 @@ def test_the_fractions_agree_with_the_solvers_floats(ruleset):
             dice, left = rolls[number], rng.randrange(rules.rolls)
             locked = dice[: rng.randrange(3)] if rules.locked_dice else ()
             exact = box_odds(rules, box.id, dice, left, locked=locked, at_least=points)
-            best = max([turn.payoff[number], *turn.options(dice, left, locked).values()])
+            best = max([turn.payoffs[0][number], *turn.options(dice, left, locked).values()])
             assert float(exact) == pytest.approx(best)
 
 

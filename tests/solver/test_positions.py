@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
@@ -22,7 +23,8 @@ def test_every_position_of_a_real_game_has_a_value(ruleset):
     for entry in played(ruleset, players=1, seed=3).players[0].pad.entries:
         assert solved.value(position) > 0
         pad, position = pad.with_entry(entry), position.after(rules, entry.box, entry.points)
-        assert position == Position.of(pad)
+        assert position == replace(Position.of(pad), saved=0)
+        assert Position.of(pad).saved == entry.turn.rolls_left * rules.saves_rolls
     assert solved.value(position) == 0
 
 
@@ -53,7 +55,7 @@ def test_the_value_table_refuses_a_position_that_cannot_occur():
     ("first", "second"),
     [
         ("classic", "classic+floor=redo"),
-        ("maxi", "maxi+no-saving"),
+        ("maxi", "maxi+extra-roll"),
         ("bonus=0", "bonus=0+bonus-at=42"),
         ("bonus=0", "bonus-at=106"),
         ("forced", "forced+upper-first"),
@@ -66,16 +68,17 @@ def test_rules_that_play_alike_share_a_value_table(first, second):
 def test_rules_that_play_differently_do_not():
     rulesets = (
         "classic yahtzee six-dice maxi locked-dice five-as-house four-as-two-pairs forced "
-        "upper-first yatzy-pips rolls=4 bonus=49 bonus=0 bonus-at=105 six-dice+bonus-at=126"
+        "upper-first yatzy-pips rolls=4 bonus=49 bonus=0 bonus-at=105 six-dice+bonus-at=126 "
+        "saving maxi+no-saving"
     )
     keys = [table_key(Rules.parse(ruleset)) for ruleset in rulesets.split()]
     assert len(set(keys)) == len(keys)
 
 
-@pytest.mark.parametrize("ruleset", ["classic", "yahtzee", "forced", "maxi+upper-first"])
-def test_the_estimate_counts_the_states_of_the_value_table(ruleset):
+@pytest.mark.parametrize("ruleset", ["classic", "yahtzee", "saving", "maxi+upper-first"])
+def test_the_estimate_counts_the_values_of_the_value_table(ruleset):
     solved = value_table(Rules.parse(ruleset))
-    assert limits.estimate(solved.rules).states == len(solved.values)
+    assert limits.estimate(solved.rules).values == len(solved.values)
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,8 @@ from yatzy.solver import Simulation, simulate, value_table
         "yahtzee+upper-first+locked-dice+rolls=2",
         "six-dice+bonus-at=2",
         "maxi+upper-first",
+        "classic+saving",
+        "yahtzee+saving+lower-first+locked-dice+rolls=2",
     ],
 )
 def test_games_average_what_the_value_table_predicts(ruleset):

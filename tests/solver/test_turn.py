@@ -14,11 +14,13 @@ def test_the_chance_of_a_yatzy_in_three_rolls_is_the_known_one():
     assert TurnValues(Rules(), five_alike).start(3) == pytest.approx(347_897 / 7_558_272, abs=1e-14)
 
 
-@pytest.mark.parametrize("ruleset", ["classic", "locked-dice"])
+@pytest.mark.parametrize("ruleset", ["classic", "locked-dice", "saving", "saving+locked-dice"])
 def test_any_payoff_with_any_number_of_rolls(ruleset):
-    rules, payoff = Rules.parse(ruleset), np.random.default_rng(1).normal(size=len(ROLLS))
-    turn = TurnValues(rules, payoff)
-    slow = SlowTurn(rules, dict(zip(ROLLS, payoff.tolist(), strict=True)).get)
+    rules, random = Rules.parse(ruleset), np.random.default_rng(1)
+    # A saved roll never makes an ending worse.
+    payoffs = random.random((4 if rules.saves_rolls else 1, len(ROLLS))).cumsum(axis=0) - 0.5
+    turn = TurnValues(rules, *payoffs)
+    slow = SlowTurn(rules, lambda dice, saved: payoffs[saved, ROLLS.index(dice)])
     locked = (2, 5) if rules.locked_dice else ()
     for rolls_left in range(4):
         assert turn.start(rolls_left + 1) == pytest.approx(slow.keep((), rolls_left + 1))
@@ -31,6 +33,9 @@ def test_any_payoff_with_any_number_of_rolls(ruleset):
 )
 def test_many_payoffs_at_once_are_worth_what_they_are_alone(ruleset):
     rules = Rules.parse(ruleset)
-    payoffs = np.random.default_rng(1).random((len(distinct_rolls(rules.dice)), 140)) ** 8
-    alone = [TurnValues(rules, payoffs[:, column]).start(rules.rolls) for column in (0, 77, 139)]
-    assert turn_worths(rules, payoffs)[[0, 77, 139]] == pytest.approx(np.array(alone), abs=1e-12)
+    rolls = len(distinct_rolls(rules.dice))
+    payoffs = (np.random.default_rng(1).random((3, rolls, 140)) ** 8).cumsum(axis=0)
+    turns = [TurnValues(rules, *payoffs[..., column]) for column in (0, 77, 139)]
+    alone = [[turn.start(rules.rolls + saved) for turn in turns] for saved in (0, 1)]
+    together = turn_worths(rules, payoffs, np.arange(rolls)[None], most_saved=1)
+    assert together[:, [0, 77, 139]] == pytest.approx(np.array(alone), abs=1e-12)

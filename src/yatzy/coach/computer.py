@@ -30,7 +30,6 @@ _BONUS_PULL = 2.0
 # worth less, and only about a third as much once there are so many for each box still to fill.
 _SAVED_ROLL = 1.0
 _ENOUGH_SAVED = 3
-_TRIES = 1
 
 
 @dataclass(frozen=True)
@@ -118,13 +117,6 @@ def _keeps_appeal(pad: Pad, turn: Turn, boxes: list[Box], habits: Habits) -> dic
     spent = _worth_of_roll(pad, turn.rolls_left) * habits.patience
     # Taking off 1e-9 keeps a player from rolling on for a gain that is only rounding.
     appeal: dict[Choice, float] = {keep: _mean(best, keep, count) - spent - 1e-9 for keep in keeps}
-    if pad.rules.saves_rolls and not habits.collects:
-        for keep in keeps:
-            rolls, chances = outcomes(keep, count)
-            got = list(map(best.__getitem__, rolls))
-            for _ in range(min(turn.rolls_left, _TRIES) - 1):
-                again = appeal[keep]
-                appeal[keep] = sum(c * (g if g > again else again) for g, c in zip(got, chances)) - spent - 1e-9
     if not habits.collects:
         return appeal
     # A collector rolls on whenever more of a kind would beat what lies there.

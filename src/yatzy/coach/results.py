@@ -160,7 +160,7 @@ class Mistake:
     pad: Pad
     to_win: bool = False
     why: Hint | None = None
-    # How far off the cost may be, where it is an estimate.
+    # Where the cost is an estimate: a smaller one than this may be the coach's own error.
     doubt: float = 0.0
 
     @property

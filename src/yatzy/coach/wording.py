@@ -208,7 +208,7 @@ def _box_reason(hint: Hint, words: Words, tense: _Tense, instead_of: Move | None
         return words(f"coach.{tense}.{kind}", other=other, count=richest.points, **figures)
     if hint.saved_worth is not None:
         if hint.to_win or hint.target is not None:
-            return words("coach.why.needed_later")
+            return words("coach.frame.needed_later")
         return words(f"coach.{tense}.for_later", count=hint.rolls_left, worth=hint.saved_worth)
     rolling = [option.cost - hint.best.cost for option in hint.alternatives if not option.move.box]
     if points and rolling and min(rolling) >= UNSEEN:

@@ -20,8 +20,8 @@ _MOST_EXACT_DICE = 5
 # Measured by `benchmarks/saved_rolls.py`, as shares of the bonus, which is all that is estimated.
 # In a whole game the coach falls short of perfect play by less than this on average,
 _GAME_ERROR = 0.005
-# and it has not been seen to misjudge the gap between two moves by more than this.
-_MOVE_ERROR = 0.06
+# and it has never been seen to say that the truly best move costs more than this.
+_MOVE_ERROR = 0.05
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def game_error(rules: Rules) -> float:
 
 
 def move_error(rules: Rules, position: Position) -> float:
-    """How far the coach may misjudge what a move costs in this position. 0 where it is exact."""
+    """A move that seems to cost less than this may truly be the best. 0 where values are exact."""
     missing = rules.bonus_at - position.upper
     is_in_doubt = 0 < missing <= rules.upper_reach(position.open)
     # Every move is judged by the position that it leads to.

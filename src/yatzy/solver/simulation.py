@@ -177,7 +177,7 @@ def _turn_endings(solved: ValueTable, games: Games, random: np.random.Generator)
     """How each game's next turn ends, as `Kernel.play` gives it."""
     rules, kernel = solved.rules, playing_kernel(solved.layout)
     rolls_left = (games >> 3 * _FIELD).astype(np.int32) + (rules.rolls - 1)
-    size = len(games), int(rolls_left.max()) + 1
+    size = len(games), int(rolls_left.max(initial=0)) + 1
     throws = random.integers(0, len(FACES) ** rules.dice, size, np.uint16)
     rows, columns = _places(games)
     is_first = np.diff(games >> _FIELD, prepend=-1) != 0
