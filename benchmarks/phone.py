@@ -244,14 +244,25 @@ def play_with_hints(browser, host):
 
 
 def coach(apps):
-    worker = play_with_hints(*apps[NOW]).job_worker
-    solve = "import yatzy.solver as s, yatzy; s.value_table(yatzy.Rules(), fresh=True) and 0"
-    there, here = [], []
+    browser, host = apps[NOW]
+    phone = play_with_hints(browser, host)
+
+    def solve(ruleset):
+        return seconds(phone.ask_coach, rules=ruleset)
+
+    there, here, saving = [], [], []
     for _ in range(5):
-        there.append(seconds(worker.evaluate, "(code) => python.runPython(code)", solve))
+        there.append(solve("classic"))
         here.append(seconds(value_table, Rules(), fresh=True, threads=1))
+        saving.append(solve("classic+saving"))
     ratio = median(there) / median(here)
     print(f"classic: solved in {median(there):.2f} s, {ratio:.1f}x this computer's one thread (4)")
+    ratio = median(saving) / median(there)
+    print(f"classic+saving: solved in {median(saving):.1f} s, {ratio:.1f}x classic (10)")
+    for ruleset in ("maxi", "maxi+no-saving", "maxi+extra-roll"):
+        browser.close()
+        phone = browser.start(host.url).open()
+        print(f"{ruleset}: solved in {solve(ruleset):.0f} s, in {tab_megabytes(browser):.0f} MB")
 
 
 def kills(apps):

@@ -56,12 +56,12 @@ async def request(method, path, query, headers, body):
     return json.dumps(answer)
 """
 
-_ASK_COACH = f"""
+_ASK_COACH = """
 from functools import partial
 from yatzy import Rules
 from yatzy.coach import jobs
 
-rules, job = Rules.parse("{SHORT}"), bridge.app.site.runner.job
+rules, job = Rules.parse(ruleset), bridge.app.site.runner.job
 if solves:
     await job("solves-5", partial(jobs.solve, rules, True), lambda done: None)
 await job("hints-5", partial(jobs.load, rules))
@@ -128,9 +128,9 @@ class Phone:
         """What the shell has under this name in IndexedDB."""
         return self.page.evaluate(_RECALL, name)
 
-    def ask_coach(self, solves=True):
-        """The mean of the short game, from the coach's storage. `solves` first writes it there."""
-        return self.python(f"solves = {solves}{_ASK_COACH}")
+    def ask_coach(self, solves=True, rules=SHORT):
+        """The mean of a game, from the coach's storage. `solves` first writes it there."""
+        return self.python(f"solves, ruleset = {solves}, '{rules}'{_ASK_COACH}")
 
     def python(self, code):
         """The value of Python code, run beside the app."""

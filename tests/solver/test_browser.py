@@ -38,10 +38,18 @@ def test_an_ordinary_phone_solves_maxi(phone, navigator):
     assert check_solvable("maxi") is None
 
 
+def test_an_extra_roll_needs_room_for_two_value_tables(phone):
+    phone(deviceMemory=4)
+    check_solvable("maxi+rolls=4")
+    with pytest.raises(YatzyError, match="this device can spare 500 MB"):
+        check_solvable("maxi+extra-roll")
+
+
 @pytest.mark.parametrize("gigabytes", [0.5, 2])
 def test_a_small_phone_solves_six_dice_and_says_why_not_maxi(phone, gigabytes):
     phone(deviceMemory=gigabytes)
     check_solvable("six-dice")
+    check_solvable("classic+saving")
     with pytest.raises(YatzyError, match="this device can spare 300 MB") as refusal:
         check_solvable("maxi")
     assert "enheden kan kun undvære 300 MB" in Words("da").error(refusal.value)

@@ -142,6 +142,8 @@ def test_a_value_table_from_another_version_or_for_other_rules_is_not_used(folde
     restart()
     monkeypatch.setattr(table_file, "FILE_VERSION", table_file.FILE_VERSION + 1)
     assert cached_table(FORCED) is None
+    value_table(other)
+    assert files_in(folder) == {f"{other}.table"}
 
 
 def test_a_file_is_the_same_where_indices_have_32_bits(folder):
@@ -165,7 +167,7 @@ def test_the_value_tables_unused_the_longest_make_room(folder, monkeypatch):
     assert files_in(folder) == {f"{first}.table", f"{third}.table"}
 
 
-@pytest.mark.parametrize(("room", "kept"), [(10**9, 16), (1100, 2), (1, 1)])
+@pytest.mark.parametrize(("room", "kept"), [(10**9, 16), (1400, 3), (1, 2)])
 def test_only_the_latest_value_tables_stay_in_memory(folder, monkeypatch, room, kept):
     monkeypatch.setattr(host, "CACHE_BYTES_IN_MEMORY", room)
     # The bonus is no part of a kernel, so one serves them all.

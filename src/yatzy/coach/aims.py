@@ -153,12 +153,18 @@ class Prospects:
         reached = self._points[box_id] >= (points or 1)
         if twin:
             reached |= self._points[twin] > 0
-        by_keep = TurnValues(self._rules, reached.astype(np.float64)).keep_values(self._rolls_left)
-        chance, from_nothing = (float(by_keep[self._keeps.number[k]]) for k in (self._keep, ()))
+        turn, kept = (
+            TurnValues(self._rules, reached.astype(np.float64)),
+            self._keeps.number[self._keep],
+        )
+        by_keep = turn.keep_values(self._rolls_left)
+        chance = float(by_keep[kept])
         is_sideline = chance < _FAIR_SHARE * float(by_keep[self._allowed].max()) - _ROUNDING
         is_further = box_id not in self._position.open
         aim = Aim(box_id, min(chance, 1.0), points, twin, is_sideline, is_further)
-        return aim, not self._keep or chance > _HELP * from_nothing
+        # With many saved rolls nearly anything is likely from any dice, so the help shows in a few.
+        soon = turn.keep_values(min(self._rolls_left, self._rules.rolls - 1))
+        return aim, not self._keep or bool(soon[kept] > _HELP * soon[0])
 
     def _either_does(self, box: Box, other_id: str) -> bool:
         """Whether these are the two straights, and the kept dice are on the way to both."""

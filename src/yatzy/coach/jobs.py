@@ -77,7 +77,7 @@ def run_if_solved(rules: Rules, job: Callable[[], Value]) -> Value:
 
 def _is_solved(rules: Rules) -> bool:
     """Raises `YatzyError` for rules that cannot be solved here."""
-    missing = [own for own in rules.of_pads if solver.cached_table(own) is None]
-    for own in missing:
-        solver.check_solvable(own)
-    return not missing
+    if all(map(solver.cached_table, rules.of_pads)):
+        return True
+    solver.check_solvable(rules)
+    return False

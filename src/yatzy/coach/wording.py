@@ -200,16 +200,17 @@ def _box_reason(hint: Hint, words: Words, tense: _Tense, instead_of: Move | None
                 return why
             other = rules.box(richest.move.box or "")
             return words(f"coach.{tense}.and_saves", why=why, other=other, count=richest.points)
+    # Another box would have saved the same rolls.
+    if hint.saved_worth is not None and not (instead_of and instead_of.box):
+        if hint.to_win or hint.target is not None:
+            return words("coach.frame.needed_later")
+        return words(f"coach.{tense}.for_later", count=hint.rolls_left, worth=hint.saved_worth)
     if (richest.points or 0) > points:
         other = rules.box(richest.move.box or "")
         kind = "saves" if points else "strike_to_save"
         if hint.bonus_open and (richest.points or 0) < rules.bonus_share([other.id]):
             kind = "saves_for_bonus"
         return words(f"coach.{tense}.{kind}", other=other, count=richest.points, **figures)
-    if hint.saved_worth is not None:
-        if hint.to_win or hint.target is not None:
-            return words("coach.frame.needed_later")
-        return words(f"coach.{tense}.for_later", count=hint.rolls_left, worth=hint.saved_worth)
     rolling = [option.cost - hint.best.cost for option in hint.alternatives if not option.move.box]
     if points and rolling and min(rolling) >= UNSEEN:
         return words(f"coach.{tense}.stop", cost=min(rolling), **figures)
@@ -274,7 +275,7 @@ def played_text(choice: Mistake, rules: Rules, words: Words) -> str:
 
 def better_text(choice: Mistake, rules: Rules, words: Words) -> str:
     """The move with the highest mean, as part of a sentence."""
-    if choice.why:
+    if choice.why and not choice.played.box:
         return option_text(choice.why.best, choice.why, words, "to_move")
     return move_text(choice.better, rules, words, choice.better_points, choice.dice, "to_move")
 

@@ -29,8 +29,8 @@ __all__ = [
 ]  # fmt: skip
 
 CACHE_BYTES_IN_MEMORY = 20_000_000
-# Pyodide holds its files in memory too.
-CACHE_BYTES_ON_DISK = 40_000_000
+# Room for Maxi with and without an extra roll, and a few games with five dice.
+CACHE_BYTES_ON_DISK = 320_000_000
 TOO_BIG = "solve_too_big_for_phone"
 OUT_OF_MEMORY = "phone_out_of_memory"
 
@@ -41,8 +41,8 @@ _USUAL_GIGABYTES = 4
 
 
 def memory_needed(value_bytes: int) -> int:
-    """The bytes that the whole app takes with a value table, its file included."""
-    return 2 * value_bytes + 220_000_000
+    """The bytes that the whole app takes with value tables of this size."""
+    return value_bytes + 220_000_000
 
 
 def memory_limit() -> int:

@@ -13,16 +13,16 @@ from yatzy.solver import host
 from yatzy.solver.arguments import check_work
 from yatzy.solver.layout import layout_of
 from yatzy.solver.limits import check_solvable, rules_to_solve, table_key
-from yatzy.solver.table_file import TableFile
+from yatzy.solver.table_file import TableFile, is_outdated
 from yatzy.solver.values import ValueTable
 
 _PLACES_IN_MEMORY = 16
 
 
 def _share_of_memory(solved: ValueTable) -> int:
-    """Even the smallest value table takes one place, and even the largest fits alone."""
+    """Even the smallest value table takes one place, and any two fit, as an extra roll needs."""
     places = solved.values.nbytes * _PLACES_IN_MEMORY // host.CACHE_BYTES_IN_MEMORY
-    return min(places + 1, _PLACES_IN_MEMORY)
+    return min(places + 1, _PLACES_IN_MEMORY // 2)
 
 
 _in_memory = LRUCache[Path, ValueTable](_PLACES_IN_MEMORY, _share_of_memory)
@@ -45,7 +45,7 @@ def value_table(
     check_work(progress, threads)
     if not fresh and (solved := cached_table(rules)):
         return solved
-    check_solvable(rules)
+    check_solvable(rules.for_player())
     path = _path(rules)
     if progress:
         progress(0.0)
@@ -103,12 +103,14 @@ def _solve(rules: Rules, fresh: bool, progress: Progress | None, threads: int | 
 
 
 def _make_room(path: Path, size: int) -> None:
-    """Remove the stalest value tables, whole or not, until one of `size` bytes fits at `path`."""
+    """Remove outdated value tables, and then the stalest, until `size` bytes fit at `path`."""
     others = []
     for other in path.parent.glob("*.table*"):
         # Another process may be clearing up too.
         with suppress(OSError):
-            if other not in (path, _unfinished(path)):
+            if other.suffix == path.suffix and is_outdated(other):
+                other.unlink()
+            elif other not in (path, _unfinished(path)):
                 others.append((other.stat(), other))
     for status, other in sorted(others, key=lambda found: -found[0].st_mtime_ns):
         size += status.st_size

@@ -7,17 +7,17 @@ row is described by a few weights, a sample of the rows is solved in every colum
 are fitted that turn a row's weights into the bonus's worth.
 """
 
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from yatzy.solver.layout import Singles, StateLayout
 from yatzy.solver.shape import EXACT_BOXES, PATTERNS, SAMPLES
 from yatzy.solver.turn import Floats, Indices
 
-# Rows are compared in about this many of their values. More did not make the coach any better.
+# Rows are compared in this many of their values, and this many rows show the ways that they differ.
 _COMPARED = 120
+_ROUNDING = 1e-3
 
 
 class BonusWorth:
@@ -32,8 +32,7 @@ class BonusWorth:
         self._weights = by_layer[layout.layer_of] + np.arange(len(layout.rows))
         starts = np.array([runs.start for runs in layout.whole_runs])
         self._patterns = layout.patterns_start[:, None] // PATTERNS + starts
-        upper_open = np.array([mask.bit_count() for mask, _ in layout.columns])
-        is_early = np.arange(len(layout.layers))[:, None] + upper_open > EXACT_BOXES
+        is_early = np.arange(len(layout.layers))[:, None] + layout.upper_open > EXACT_BOXES
         # By layer and column: whether the value table leaves the bonus out.
         self.is_needed = is_early & (layout.settled != np.arange(len(layout.columns)))
 
@@ -51,14 +50,17 @@ class BonusWorth:
         self._mixes[self._weights[first] :][: len(rows)] = weights
         return first + _far_apart(weights)
 
-    def fit(self, layer: int, samples: Indices, whole_rows: Singles) -> None:
-        """Make a layer's patterns from its sample, solved in every column."""
+    def fit(self, layer: int, samples: Indices, whole_rows: Iterable[Singles]) -> None:
+        """Make a layer's patterns by least squares from its sample, solved in every column."""
         layout, runs = self._layout, self._layout.whole_runs[layer]
         columns, saved = spelled_out(runs.columns, runs.lengths)
-        worths = whole_rows - whole_rows[:, runs.start[layout.settled[columns]] + saved]
-        weights = self._mixes[self._weights[samples]].astype(np.float64)
-        patterns = np.einsum("ks,sv->vk", np.linalg.pinv(weights), worths)
-        self._mixes[layout.patterns_start[layer] // PATTERNS :][: runs.size] = patterns
+        settled = runs.start[layout.settled[columns]] + saved
+        shares = np.linalg.pinv(self._mixes[self._weights[samples]].astype(np.float64))
+        patterns = self._mixes[layout.patterns_start[layer] // PATTERNS :][: runs.size]
+        patterns[:] = 0
+        # A row at a time, since all of them together would raise the peak of memory.
+        for share, row in zip(shares.T.astype(np.float32), whole_rows, strict=True):
+            patterns += np.outer(row - row[settled], share)
 
 
 def spelled_out(columns: Indices, lengths: Indices) -> tuple[Indices, Indices]:
@@ -67,26 +69,30 @@ def spelled_out(columns: Indices, lengths: Indices) -> tuple[Indices, Indices]:
     return columns.repeat(lengths), np.arange(lengths.sum()) - starts.repeat(lengths)
 
 
-def _traits(layout: StateLayout, layer: int, rows: Singles) -> Floats:
+def _traits(layout: StateLayout, layer: int, rows: Singles) -> Singles:
     """By row: what various open upper boxes add to it, with various numbers of saved rolls."""
     runs = layout.runs[layer]
     columns, saved = spelled_out(runs.columns, runs.lengths)
     places = np.flatnonzero((layout.settled[columns] == columns) & (columns > 0))
     places = places[np.linspace(0, len(places) - 1, _COMPARED).astype(np.intp)]
     # The first run is for a full upper section.
-    return (rows[:, places] - rows[:, saved[places]]).astype(np.float64)
+    traits: Singles = rows[:, places] - rows[:, saved[places]]
+    return traits
 
 
-def _weights(traits: Floats) -> Floats:
+def _weights(traits: Singles) -> Floats:
     """By row: 1, and then its principal components, each scaled to vary equally much."""
-    weights = np.zeros((len(traits), PATTERNS))
-    count = min(PATTERNS, len(traits))
-    components = np.linalg.svd(traits - traits.mean(axis=0), full_matrices=False)[0]
-    weights[:, 0], weights[:, 1:count] = 1, components[:, : count - 1] * len(traits) ** 0.5
-    return weights
+    some = traits[np.linspace(0, len(traits) - 1, _COMPARED).astype(np.intp)].astype(np.float64)
+    axes = np.linalg.svd(some - some.mean(axis=0))[2][: PATTERNS - 1]
+    components = np.einsum("rt,at->ra", traits, axes)
+    components -= components.mean(axis=0)
+    # A layer with few rows has fewer components, and the rest are only rounding.
+    spread = components.std(axis=0)
+    components /= np.where(spread > _ROUNDING, spread, np.inf)
+    return np.column_stack([np.ones(len(traits)), components])
 
 
-def _far_apart(points: NDArray[Any]) -> Indices:
+def _far_apart(points: Floats) -> Indices:
     """Each pick is the point farthest from those before, so that no kind of row is left out."""
     picks, distances = [0], np.full(len(points), np.inf)
     while len(picks) < min(SAMPLES, len(points)):

@@ -68,6 +68,10 @@ class Kernel:
         self._run(counts, inputs, positions, rolls_left, throws, endings)
         return endings
 
+    def free_memory(self) -> None:
+        """An instance's memory never shrinks, so this drops them. New ones are made as needed."""
+        self._idle.clear()
+
     def _run(self, counts: Sequence[int], *arrays: NDArray[Any]) -> None:
         """The kernel is given the counts and the arrays' addresses, and changes the last array."""
         # The kernel works in whole blocks, so it reads and writes a little past the end.

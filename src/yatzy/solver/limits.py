@@ -68,11 +68,12 @@ def move_error(rules: Rules, position: Position) -> float:
 
 def check_solvable(rules: Rules | str) -> None:
     """Raises `YatzyError` for rules that would take too long or too much memory to solve here."""
-    cost = estimate(rules_to_solve(Rules.parse(rules)))
-    if cost.seconds > MAX_SECONDS:
-        minutes = ceil(cost.seconds / 60)
-        raise YatzyError("solve_too_long", minutes=minutes, limit=MAX_SECONDS // 60)
-    needed, limit = host.memory_needed(cost.values * _BYTES_PER_VALUE), host.memory_limit()
+    # Where some have an extra roll, two value tables are in use together.
+    costs = [estimate(rules_to_solve(own)) for own in Rules.parse(rules).of_pads]
+    if (seconds := max(cost.seconds for cost in costs)) > MAX_SECONDS:
+        raise YatzyError("solve_too_long", minutes=ceil(seconds / 60), limit=MAX_SECONDS // 60)
+    needed = host.memory_needed(sum(cost.values for cost in costs) * _BYTES_PER_VALUE)
+    limit = host.memory_limit()
     if needed > limit:
         raise YatzyError(host.TOO_BIG, megabytes=needed // 10**6, limit=limit // 10**6)
 

@@ -56,7 +56,7 @@ def parallel_map(threads: int) -> Iterator[Callable[..., Iterator[Any]]]:
     """A `map` on so many threads. Leaving early drops waiting tasks, so Ctrl-C acts at once."""
     # Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise each task
     # gets its arrays from the system anew, which takes a tenth of a short solve.
-    bytes(16_000_000)
+    bytes(5_000_000)
     pool = ThreadPoolExecutor(threads, thread_name_prefix="solver")
     try:
         yield pool.map

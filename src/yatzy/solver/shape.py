@@ -36,6 +36,7 @@ class Shape:
         self.lower = Section(rules, rules.lower_boxes)
         self.rows = lower_states(self.lower)
         self.columns = upper_states(self.upper)
+        self.upper_open = [mask.bit_count() for mask, _ in self.columns]
         self.layers = list(layers_of(mask for mask, _ in self.rows))
         first: dict[tuple[int, int], int] = {}
         needs = enumerate(bonus_needs(self.upper, self.columns))
@@ -67,12 +68,12 @@ class Shape:
 
     def open_count(self, layer: int, column: int) -> int:
         """How many boxes are open in both sections."""
-        return layer + self.columns[column][0].bit_count()
+        return layer + self.upper_open[column]
 
     def run_lengths(self, layer: int, columns: Iterable[int]) -> list[int]:
         """How many values each of these columns has in a row."""
         lengths = [most_saved(self.rules, layer + n) + 1 for n in range(len(self.upper.boxes) + 1)]
-        return [lengths[self.columns[column][0].bit_count()] for column in columns]
+        return [lengths[self.upper_open[column]] for column in columns]
 
     def parts(self, layer: int) -> tuple[int, int, int]:
         """How many numbers a layer has: in its rows, in their weights and in its patterns."""

@@ -19,7 +19,7 @@ from yatzy.solver.values import ValueTable
 
 # Enough for Python's calls to cost little, and few enough to stay in the processor's cache.
 _POSITIONS_IN_TASK = 24_000
-_VALUES_IN_TASK = 64_000
+_NUMBERS_IN_TASK = 700_000
 
 
 def solve(
@@ -67,16 +67,17 @@ class _Solver:
         self, layer: int, known: int, map_: Callable[..., Iterator[Any]], threads: int
     ) -> Iterator[int]:
         """As `solve`, for one layer."""
-        layout, runs = self._layout, self._layout.runs[layer]
+        layout = self._layout
         rows = np.array(layout.layers[layer])
         if len(rows := rows[layout.row_start[rows] >= known]):
-            work = max(len(runs.columns) / _POSITIONS_IN_TASK, runs.size / _VALUES_IN_TASK)
-            tasks = min(threads * ceil(len(rows) * work / threads), len(rows))
             plan = self._plan(layer, layout.runs)
+            work = max(len(plan.look_ups) / _POSITIONS_IN_TASK, plan.length / _NUMBERS_IN_TASK)
+            tasks = min(threads * ceil(len(rows) * work / threads), len(rows))
             yield from map_(partial(self._fill, layer, plan), np.array_split(rows, tasks))
         end = layout.rows_start.item(layer) + sum(layout.parts(layer))
         if (worth := self._table.bonus_worth) and known < end:
             self._estimate(layer, worth, map_)
+            self._kernel.free_memory()
             yield end
 
     def _fill(self, layer: int, plan: _Plan, rows: Indices) -> int:
@@ -93,13 +94,12 @@ class _Solver:
         runs = self._layout.whole_runs
         plan, places = self._plan(layer, runs), spelled_out(*runs[layer - 1][:2])
 
-        def whole_row(row: Indices) -> Singles:
-            return self._solved(
-                row, plan, lambda rows: self._table.values_at(rows[:, None], *places)
-            )
+        def estimated(next_rows: Indices) -> Singles:
+            return np.array([self._table.values_at(row, *places) for row in next_rows[:, None]])
 
         samples = worth.weigh(layer, self._rows_of(layer))
-        worth.fit(layer, samples, np.concatenate(list(map_(whole_row, samples[:, None]))))
+        solved = map_(lambda row: self._solved(row, plan, estimated)[0], samples[:, None])
+        worth.fit(layer, samples, solved)
 
     def _rows_of(self, layer: int) -> Singles:
         shape = len(self._layout.layers[layer]), self._layout.runs[layer].size

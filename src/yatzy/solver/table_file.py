@@ -14,9 +14,9 @@ from yatzy.solver.values import ValueTable
 # Raise this when the same layout would be given other values.
 FILE_VERSION = 3
 
-# A file is this header and then the values. The header has the fingerprint, how many values are
-# known, the seconds that they took, and a checksum of those values and the seconds.
-_HEADER = struct.Struct("<32sQdI")
+# A file is this header and then the values. The header has the version, the fingerprint, how many
+# values are known, the seconds that they took, and a checksum of those values and the seconds.
+_HEADER = struct.Struct("<I32sQdI")
 _VALUE = np.dtype("<f4")
 
 
@@ -50,7 +50,8 @@ class TableFile:
         added = self.table.values[start:known].data
         self._checksum = zlib.crc32(added, self._checksum)
         seconds = self.table.seconds
-        header = _HEADER.pack(self._fingerprint, known, seconds, _signed(self._checksum, seconds))
+        signed = _signed(self._checksum, seconds)
+        header = _HEADER.pack(FILE_VERSION, self._fingerprint, known, seconds, signed)
         try:
             if self._can_write:
                 with self._path.open("r+b" if start else "wb") as file:
@@ -71,18 +72,26 @@ class TableFile:
 
     def _read(self) -> None:
         with self._path.open("rb") as file:
-            fingerprint, known, seconds, signed = _HEADER.unpack(file.read(_HEADER.size))
-            values = self.table.values[: known if fingerprint == self._fingerprint else 0]
+            *made_for, known, seconds, signed = _HEADER.unpack(file.read(_HEADER.size))
+            if made_for != [FILE_VERSION, self._fingerprint]:
+                return
+            values = self.table.values[:known]
             file.readinto(values.data)
         checksum = zlib.crc32(values.data)
         if len(values) == known and signed == _signed(checksum, seconds):
             self.known, self._checksum, self.table.seconds = known, checksum, seconds
 
 
+def is_outdated(path: Path) -> bool:
+    """Whether a value table's file is of another version, and so only takes up room."""
+    with path.open("rb") as file:
+        return int.from_bytes(file.read(4), "little") != FILE_VERSION
+
+
 def _fingerprint(layout: StateLayout) -> bytes:
     """Changes with whatever the values were worked out from, such as a box's scores."""
     rules = layout.rules
-    digest = hashlib.sha256(repr((FILE_VERSION, rules, rules.rolls, rules.extra_yatzy)).encode())
+    digest = hashlib.sha256(repr((rules, rules.rolls, rules.extra_yatzy)).encode())
     for array in (layout.points, layout.move_of, layout.row_start, layout.size, *layout.links):
         # One type for all, since the size of NumPy's indices differs between computers.
         digest.update(np.asarray(array, "<f8").tobytes())

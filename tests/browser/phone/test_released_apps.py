@@ -79,4 +79,5 @@ def test_it_updates_and_opens_its_games_offline(chromium, host, built, released)
     write(page, "threes", 9)
     assert pad_row(page, "Total") == ["15"]
     phone.database.check()
-    assert phone.ask_coach(solves=False) == mean
+    # A value table is only a cache. One in an earlier format is solved again, in the same storage.
+    assert phone.ask_coach() == mean
