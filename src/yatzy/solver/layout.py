@@ -16,7 +16,7 @@ from yatzy.engine.pad import is_joker
 from yatzy.solver.arguments import check_type
 from yatzy.solver.limits import is_exact
 from yatzy.solver.position import SETTLED, Position, Section
-from yatzy.solver.shape import Shape
+from yatzy.solver.shape import TableShape
 from yatzy.solver.turn import Indices
 
 Ints = NDArray[np.int32]
@@ -47,7 +47,7 @@ class Runs(NamedTuple):
     size: int
 
 
-class StateLayout(Shape):
+class StateLayout(TableShape):
     """The places and moves of one ruleset's value table.
 
     The layers follow each other, so a solve fills the values from first to last.

@@ -7,7 +7,7 @@ from math import ceil, comb
 from yatzy.engine import FACES, Rules, YatzyError
 from yatzy.solver import host
 from yatzy.solver.position import Position
-from yatzy.solver.shape import EXACT_BOXES, SAMPLES, Shape
+from yatzy.solver.shape import EXACT_BOXES, SAMPLES, TableShape
 
 # Counted on one ordinary core, so that a ruleset is in or out on every computer alike.
 MAX_SECONDS = 180
@@ -81,7 +81,7 @@ def check_solvable(rules: Rules | str) -> None:
 @lru_cache(maxsize=256)
 def estimate(rules: Rules) -> Estimate:
     """What it takes to solve `rules`, from the number of positions and the work in their turns."""
-    shape, values, links = Shape(rules, is_exact=is_exact(rules)), 0, 0
+    shape, values, links = TableShape(rules, is_exact=is_exact(rules)), 0, 0
     for layer, rows in enumerate(shape.layers):
         values += sum(shape.parts(layer))
         samples = 0 if shape.is_exact else min(SAMPLES, len(rows))

@@ -76,7 +76,8 @@ class Position:
             raise InvalidInput(code, upper=self.upper, boxes=filled)
         if self.yatzy_scored and YATZY in self.open:
             raise InvalidInput("yatzy_box_open", box=rules.box(YATZY))
-        if not 0 <= self.saved <= (most := most_saved(rules, len(self.open))):
+        most = most_saved(rules, len(self.open))
+        if not 0 <= self.saved <= most:
             raise InvalidInput("saved_range", most=most)
 
     def _check_order(self, rules: Rules) -> None:

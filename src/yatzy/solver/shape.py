@@ -27,7 +27,7 @@ PATTERNS = 8
 SAMPLES = 24
 
 
-class Shape:
+class TableShape:
     """One that `is_exact` holds every position. Any other leaves some to `estimating.py`."""
 
     def __init__(self, rules: Rules, *, is_exact: bool) -> None:
