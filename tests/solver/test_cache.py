@@ -1,5 +1,6 @@
 import functools
 import os
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from yatzy import Rules, YatzyError
+from yatzy.coach import jobs
 from yatzy.solver import cache, cached_table, host, solve, table_file, value_table
 from yatzy.solver.layout import StateLayout
 
@@ -118,6 +120,30 @@ def test_a_disk_that_fills_up_during_a_solve_keeps_no_part_of_it(folder, monkeyp
 
     assert value_table(FORCED, progress=fill_disk).expected == MEAN
     assert files_in(folder) == set()
+
+
+def test_a_folder_that_is_deleted_during_a_solve_still_gets_the_value_table(folder):
+    value_table(FORCED, progress=lambda share: share < 1 and shutil.rmtree(folder, True))
+    restart()
+    assert cached_table(FORCED).expected == MEAN
+
+
+def test_the_two_value_tables_of_an_extra_roll_never_push_each_other_out(folder, monkeypatch):
+    rules = Rules.parse("forced+extra-roll")
+    monkeypatch.setattr(host, "CACHE_BYTES_ON_DISK", 1)
+    jobs.solve(rules, False, lambda _: None)
+    restart()
+    assert jobs.load(rules) == MEAN
+
+
+def test_a_solve_makes_room_in_memory_first_and_on_the_disk_last(folder, monkeypatch):
+    monkeypatch.setattr(host, "CACHE_BYTES_IN_MEMORY", 1)
+    _, latest = (value_table(f"forced+bonus={bonus}") for bonus in (1, 2))
+    full = sum(path.stat().st_size for path in folder.glob("*.table"))
+    monkeypatch.setattr(host, "CACHE_BYTES_ON_DISK", full)
+    stop_solving(FORCED, after=0)
+    assert list(cache._in_memory.values()) == [latest]
+    assert len(list(folder.glob("*.table"))) == 2
 
 
 @given(at=st.integers(0, 500), remove=st.integers(0, 500), insert=st.binary(max_size=8))

@@ -37,5 +37,5 @@ def test_many_payoffs_at_once_are_worth_what_they_are_alone(ruleset):
     payoffs = (np.random.default_rng(1).random((3, rolls, 140)) ** 8).cumsum(axis=0)
     turns = [TurnValues(rules, *payoffs[..., column]) for column in (0, 77, 139)]
     alone = [[turn.start(rules.rolls + saved) for turn in turns] for saved in (0, 1)]
-    together = turn_worths(rules, payoffs, np.arange(rolls)[None], most_saved=1)
+    together = turn_worths(rules, payoffs, np.arange(rolls)[None], up_to=1)
     assert together[:, [0, 77, 139]] == pytest.approx(np.array(alone), abs=1e-12)

@@ -20,7 +20,7 @@ from yatzy.coach.results import ENDGAME_BOXES, Choice
 from yatzy.coach.turn_endings import BARRED, Ending, endings_of, most_to_come
 from yatzy.engine import YATZY, Dice, InvalidInput, Pad, Rules
 from yatzy.solver import Position, value_table
-from yatzy.solver.arguments import most_rolls_left, most_saved
+from yatzy.solver.arguments import most_rolls_left, most_worth_saving
 from yatzy.solver.turn import Floats, Indices, TurnValues, turn_worths
 from yatzy.solver.values import Outlook
 
@@ -59,7 +59,7 @@ class Endgame(TurnValues):
     def box_values(self, dice: Iterable[int], rolls_left: int) -> dict[str, float]:
         """The best mean prize after each box that `dice` may go in."""
         numbers = self._endings.numbers[:, self.keeps.roll_number(dice)].tolist()
-        after = self._after[self.saved(rolls_left)]
+        after = self._after[self.payoff_index(rolls_left)]
         return {self._endings.all[n].box: float(after[n]) for n in numbers if n != BARRED}
 
 
@@ -107,8 +107,7 @@ class _Search:
         return values
 
     def _most_saved(self, open_count: int) -> int:
-        """Rolls that are saved on a full pad are of no use, and so not counted."""
-        return max(most_saved(self._rules, open_count) - self._spent, 0) if open_count else 0
+        return max(most_worth_saving(self._rules, open_count) - self._spent, 0)
 
     def settled(self, stage: Stage, gained: Indices, missing: Indices) -> Indices:
         """The states, with all that can no longer matter forgotten so that they merge."""

@@ -1,7 +1,6 @@
 """The best move in a turn, its alternatives, and the figures behind it, such as a keep's aim."""
 
 from collections.abc import Iterable, Mapping
-from operator import sub
 
 from yatzy.coach.advice import check_turn, ranked
 from yatzy.coach.aims import Prospects
@@ -127,8 +126,8 @@ def hint_from(
         aim, usual = next(filter(None, found), (None, None))
         given_up = prospects.given_up()
     elif _stops_to_save(rules, endgame or outlook, in_play):
-        stopping = (outlook.box_values(dice, left)[best.move.box] for left in (rolls_left, 0))
-        saved_worth = sub(*stopping)
+        with_rolls, without = outlook.box_values(dice, rolls_left), outlook.box_values(dice, 0)
+        saved_worth = with_rolls[best.move.box] - without[best.move.box]
     box, points = (aim.box, aim.points) if aim else (best.move.box, best.points)
     return Hint(
         rules,

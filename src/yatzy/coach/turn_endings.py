@@ -70,7 +70,7 @@ def final_rolls(rules: Rules, turn: TurnValues, keep: Dice, rolls_left: Sequence
     It is by each of the `rolls_left`, by the number of the payoff that it ends on, and by roll.
     """
     keeps, starts = turn.keeps, np.array(rolls_left)
-    ends = np.zeros((len(starts), turn.saved(starts.max() - 1) + 1, len(keeps.rolls)))
+    ends = np.zeros((len(starts), turn.payoff_index(starts.max() - 1) + 1, len(keeps.rolls)))
     # By start and keep: the chance of holding it before the next roll.
     shares = np.zeros((len(starts), len(keeps.all)))
     for later in reversed(range(starts.max())):
@@ -91,7 +91,7 @@ def final_rolls(rules: Rules, turn: TurnValues, keep: Dice, rolls_left: Sequence
         kept = parts[np.arange(len(parts)), first_best(values)]
         shares = np.array([np.bincount(kept, each, len(keeps.all)) for each in landed])
         # To keep all the dice is to stop.
-        ends[:, turn.saved(later)] += shares[:, keeps.first_roll :]
+        ends[:, turn.payoff_index(later)] += shares[:, keeps.first_roll :]
         shares[:, keeps.first_roll :] = 0
     return ends
 

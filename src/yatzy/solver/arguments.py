@@ -29,6 +29,11 @@ def most_saved(rules: Rules, open_count: int) -> int:
     return (rules.rolls - 1) * (len(rules.boxes) - open_count) * rules.saves_rolls
 
 
+def most_worth_saving(rules: Rules, open_count: int) -> int:
+    """The same, but none on a full pad, where they are of no use."""
+    return most_saved(rules, open_count) if open_count else 0
+
+
 def most_rolls_left(rules: Rules, open_count: int = 1) -> int:
     """The most rolls that can be left after a turn's first, saved ones included."""
     return most_saved(rules, open_count) + rules.rolls - 1

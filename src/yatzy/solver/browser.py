@@ -29,8 +29,8 @@ __all__ = [
 ]  # fmt: skip
 
 CACHE_BYTES_IN_MEMORY = 20_000_000
-# Room for Maxi with and without an extra roll, and a few games with five dice.
-CACHE_BYTES_ON_DISK = 320_000_000
+# Room for Maxi and a few other games, so that a family that plays them in turn solves each once.
+CACHE_BYTES_ON_DISK = 250_000_000
 TOO_BIG = "solve_too_big_for_phone"
 OUT_OF_MEMORY = "phone_out_of_memory"
 

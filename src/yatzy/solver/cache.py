@@ -11,21 +11,23 @@ from yatzy.home import data_home
 from yatzy.runner import Progress
 from yatzy.solver import host
 from yatzy.solver.arguments import check_work
-from yatzy.solver.layout import layout_of
-from yatzy.solver.limits import check_solvable, rules_to_solve, table_key
+from yatzy.solver.layout import StateLayout, layout_of
+from yatzy.solver.limits import BYTES_PER_VALUE, check_solvable, rules_to_solve, table_key
 from yatzy.solver.table_file import TableFile, is_outdated
 from yatzy.solver.values import ValueTable
 
 _PLACES_IN_MEMORY = 16
 
 
-def _share_of_memory(solved: ValueTable) -> int:
+def _share_of_memory(layout: StateLayout) -> int:
     """Even the smallest value table takes one place, and any two fit, as an extra roll needs."""
-    places = solved.values.nbytes * _PLACES_IN_MEMORY // host.CACHE_BYTES_IN_MEMORY
+    places = layout.size * BYTES_PER_VALUE * _PLACES_IN_MEMORY // host.CACHE_BYTES_IN_MEMORY
     return min(places + 1, _PLACES_IN_MEMORY // 2)
 
 
-_in_memory = LRUCache[Path, ValueTable](_PLACES_IN_MEMORY, _share_of_memory)
+_in_memory = LRUCache[Path, ValueTable](
+    _PLACES_IN_MEMORY, lambda each: _share_of_memory(each.layout)
+)
 _in_memory_lock = host.Lock()
 
 
@@ -67,7 +69,7 @@ def cached_table(rules: Rules | str) -> ValueTable | None:
     with _in_memory_lock:
         solved = _in_memory.get(path)
     if solved is None and os.path.isfile(path):  # noqa: PTH113 - Path.is_file can raise
-        file = TableFile(path, layout_of(rules_to_solve(rules)))
+        file = _open(path, rules)
         solved = file.table if file.is_whole else None
     if solved is None:
         return None
@@ -84,20 +86,28 @@ def _unfinished(path: Path) -> Path:
     return path.with_name(f"{path.name}.partial")
 
 
+def _open(path: Path, rules: Rules, *, fresh: bool = False) -> TableFile:
+    """What the new value table would push out of memory goes first, to keep the peak down."""
+    layout = layout_of(rules_to_solve(rules))
+    with _in_memory_lock:
+        while _in_memory.currsize + _share_of_memory(layout) > _PLACES_IN_MEMORY:
+            _in_memory.popitem()
+    return TableFile(path, layout, fresh=fresh)
+
+
 def _solve(rules: Rules, fresh: bool, progress: Progress | None, threads: int | None) -> ValueTable:
     from yatzy.solver.solve import solve
 
-    path, layout = _path(rules), layout_of(rules_to_solve(rules))
-    file = TableFile(_unfinished(path), layout, fresh=fresh)
-    # A full or read-only disk only means that the next process solves again.
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        _make_room(path, file.table.values.nbytes)
+    path = _path(rules)
+    file = _open(_unfinished(path), rules, fresh=fresh)
+    # Nothing has to give way to a solve that may be stopped, but what others left must not pile up.
+    _make_room(path, 0)
     with closing(solve(file.table, file.known, threads)) as solving:
         for known in solving:
             file.extend(known)
             if progress:
-                progress(known / layout.size)
+                progress(known / len(file.table.values))
+    _make_room(path, file.table.values.nbytes)
     file.keep_as(path)
     return file.table
 
@@ -112,9 +122,10 @@ def _make_room(path: Path, size: int) -> None:
                 other.unlink()
             elif other not in (path, _unfinished(path)):
                 others.append((other.stat(), other))
-    for status, other in sorted(others, key=lambda found: -found[0].st_mtime_ns):
+    for age, (status, other) in enumerate(sorted(others, key=lambda found: -found[0].st_mtime_ns)):
         size += status.st_size
-        if size > host.CACHE_BYTES_ON_DISK:
+        # The latest stays, since a table with an extra roll needs two.
+        if age and size > host.CACHE_BYTES_ON_DISK:
             with suppress(OSError):
                 other.unlink()
 

@@ -13,7 +13,7 @@ from yatzy.solver.shape import EXACT_BOXES, SAMPLES, TableShape
 MAX_SECONDS = 180
 
 _LINKS_PER_SECOND = 19e9
-_BYTES_PER_VALUE = 4
+BYTES_PER_VALUE = 4
 
 # With more dice, a value for every position and every number of saved rolls takes gigabytes.
 _MOST_EXACT_DICE = 5
@@ -72,7 +72,7 @@ def check_solvable(rules: Rules | str) -> None:
     costs = [estimate(rules_to_solve(own)) for own in Rules.parse(rules).of_pads]
     if (seconds := max(cost.seconds for cost in costs)) > MAX_SECONDS:
         raise YatzyError("solve_too_long", minutes=ceil(seconds / 60), limit=MAX_SECONDS // 60)
-    needed = host.memory_needed(sum(cost.values for cost in costs) * _BYTES_PER_VALUE)
+    needed = host.memory_needed(sum(cost.values for cost in costs) * BYTES_PER_VALUE)
     limit = host.memory_limit()
     if needed > limit:
         raise YatzyError(host.TOO_BIG, megabytes=needed // 10**6, limit=limit // 10**6)

@@ -26,7 +26,7 @@ __all__ = [
     "parallel_map",
 ]  # fmt: skip
 
-# Past these the value tables that have gone unused the longest are dropped, but never the latest.
+# Past these the value tables unused the longest are dropped, but never the latest two.
 CACHE_BYTES_IN_MEMORY = 300_000_000
 CACHE_BYTES_ON_DISK = 600_000_000
 # The codes of the refusals before and during a solve, whose words name the kind of device.

@@ -42,25 +42,19 @@ class TableFile:
         return self.known == len(self.table.values)
 
     def extend(self, known: int) -> None:
-        """Store the values that have become known. After one failure, nothing more is stored.
+        """Store the values that have become known.
 
-        Nothing waits for the disk: what a power cut leaves behind fails the checksum.
+        A full or read-only disk ends the storing, so that the next process solves again. Nothing
+        waits for the disk: what a power cut leaves behind fails the checksum.
         """
         start, self.known = self.known, known
-        added = self.table.values[start:known].data
-        self._checksum = zlib.crc32(added, self._checksum)
-        seconds = self.table.seconds
-        signed = _signed(self._checksum, seconds)
-        header = _HEADER.pack(FILE_VERSION, self._fingerprint, known, seconds, signed)
-        try:
-            if self._can_write:
-                with self._path.open("r+b" if start else "wb") as file:
-                    file.seek(_HEADER.size + start * _VALUE.itemsize)
-                    file.write(added)
-                    file.seek(0)
-                    file.write(header)
-        except OSError:
-            self._can_write = False
+        self._checksum = zlib.crc32(self.table.values[start:known].data, self._checksum)
+        if self._can_write:
+            try:
+                # The cache may be deleted at any time.
+                self._write_from(start if self._path.exists() else 0)
+            except OSError:
+                self._can_write = False
 
     def keep_as(self, path: Path) -> None:
         """Give a whole file its name. Of one that did not fit, nothing is left to take up room."""
@@ -70,15 +64,25 @@ class TableFile:
             else:
                 self._path.unlink()
 
+    def _write_from(self, start: int) -> None:
+        seconds = self.table.seconds
+        checksum = _with_seconds(self._checksum, seconds)
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        with self._path.open("r+b" if start else "wb") as file:
+            file.seek(_HEADER.size + start * _VALUE.itemsize)
+            file.write(self.table.values[start : self.known].data)
+            file.seek(0)
+            file.write(_HEADER.pack(FILE_VERSION, self._fingerprint, self.known, seconds, checksum))
+
     def _read(self) -> None:
         with self._path.open("rb") as file:
-            *made_for, known, seconds, signed = _HEADER.unpack(file.read(_HEADER.size))
+            *made_for, known, seconds, stated = _HEADER.unpack(file.read(_HEADER.size))
             if made_for != [FILE_VERSION, self._fingerprint]:
                 return
             values = self.table.values[:known]
             file.readinto(values.data)
         checksum = zlib.crc32(values.data)
-        if len(values) == known and signed == _signed(checksum, seconds):
+        if len(values) == known and stated == _with_seconds(checksum, seconds):
             self.known, self._checksum, self.table.seconds = known, checksum, seconds
 
 
@@ -98,5 +102,5 @@ def _fingerprint(layout: StateLayout) -> bytes:
     return digest.digest()
 
 
-def _signed(checksum: int, seconds: float) -> int:
+def _with_seconds(checksum: int, seconds: float) -> int:
     return zlib.crc32(struct.pack("<d", seconds), checksum)

@@ -128,7 +128,7 @@ class TurnValues:
         self._by_rolls_left: list[_BySize] = []
         self._as_landed = {0: self.payoffs[0]}
 
-    def saved(self, rolls_left: int) -> int:
+    def payoff_index(self, rolls_left: int) -> int:
         """The number of the payoff for ending the turn with so many rolls left."""
         return min(rolls_left, len(self.payoffs) - 1)
 
@@ -162,7 +162,9 @@ class TurnValues:
                 rolled_on = _before_locked_roll(self._by_size(rolls_after))
             else:
                 rolled_on = _before_roll(self.keeps.dice, self._landed(rolls_after))
-            self._by_rolls_left.append([*rolled_on, self.payoffs[self.saved(rolls_after + 1)]])
+            self._by_rolls_left.append(
+                [*rolled_on, self.payoffs[self.payoff_index(rolls_after + 1)]]
+            )
         return self._by_rolls_left[rolls_left - 1]
 
     def _landed(self, rolls_left: int) -> Floats:
@@ -172,8 +174,8 @@ class TurnValues:
         return self._as_landed[rolls_left]
 
 
-def turn_worths(rules: Rules, outcomes: Floats, options: Indices, most_saved: int) -> Floats:
-    """By saved rolls and game: the worth of a whole turn, in any number of games at once.
+def turn_worths(rules: Rules, outcomes: Floats, options: Indices, up_to: int) -> Floats:
+    """By saved rolls `up_to` so many, and by game: the worth of a whole turn.
 
     `outcomes` are by rolls left, outcome and game, the last holding for any more rolls left.
     `options` has a column for each roll, with the outcomes that it may choose between.
@@ -185,7 +187,7 @@ def turn_worths(rules: Rules, outcomes: Floats, options: Indices, most_saved: in
         turn = TurnValues(
             rules, *(reduce(np.maximum, map(each.__getitem__, options)) for each in batch)
         )
-        worths.append([turn.start(rules.rolls + saved) for saved in range(most_saved + 1)])
+        worths.append([turn.start(rules.rolls + saved) for saved in range(up_to + 1)])
     return np.concatenate(worths, axis=1)
 
 

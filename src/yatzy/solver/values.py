@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from yatzy.engine import Rules
-from yatzy.solver.arguments import most_saved
+from yatzy.solver.arguments import most_worth_saving
 from yatzy.solver.estimating import BonusWorth
 from yatzy.solver.layout import NO_ROW, Singles, StateLayout, tabulate_jokers
 from yatzy.solver.position import Position
@@ -54,15 +54,15 @@ class ValueTable:
         return Outlook(self, position)
 
     def look_ahead(
-        self, rows: Indices, columns: Indices, most_saved: int, dtype: type = np.float32
+        self, rows: Indices, columns: Indices, up_to: int, dtype: type = np.float32
     ) -> NDArray[Any]:
-        """By saved rolls, move and position: the worth of what the move leads to.
+        """By saved rolls `up_to` so many, move and position: the worth of what the move leads to.
 
         That includes any bonus, and is minus infinity if the move is not allowed. For more rolls
         than a position can have left, it means nothing.
         """
         layout, links = self.layout, self.layout.links
-        layers, saved = layout.layer_of[rows], np.arange(most_saved + 1)
+        layers, saved = layout.layer_of[rows], np.arange(up_to + 1)
         next_rows = links.next_row.take(rows, axis=1, mode="clip")
         next_columns = links.next_column.take(columns, axis=1, mode="clip")
         places = np.empty((len(layout.moves), len(rows)), np.intp)
@@ -75,7 +75,7 @@ class ValueTable:
         np.add(
             layout.row_start.take(next_rows), layout.column_start[layers - 1, columns], out=lower
         )
-        places = places + saved[:, None, None] if most_saved else places[None]
+        places = places + saved[:, None, None] if up_to else places[None]
         moves: NDArray[Any] = self.values.take(places, mode="clip").astype(dtype, copy=False)
         gains = links.gain.take(columns, axis=1, mode="clip")
         barred = (next_rows == NO_ROW) | (columns >= layout.lower_columns.stop)
@@ -102,7 +102,9 @@ class Outlook(TurnValues):
 
     def box_values(self, dice: Iterable[int], rolls_left: int) -> dict[str, float]:
         """The points to come, this entry included, for each box that `dice` may go in."""
-        values = self._entries[self.saved(rolls_left), :, self.keeps.roll_number(dice)].tolist()
+        values = self._entries[
+            self.payoff_index(rolls_left), :, self.keeps.roll_number(dice)
+        ].tolist()
         return {box: value for box, value in zip(self._box_ids, values, strict=True) if value >= 0}
 
 
@@ -110,8 +112,7 @@ def _entry_values(solved: ValueTable, position: Position) -> Floats:
     """By saved rolls, box and roll: the points and all that follows; minus infinity if barred."""
     layout, jokers = solved.layout, tabulate_jokers(solved.layout)
     rows, columns = np.array([layout.locate(position)]).T
-    # After the last box, a saved roll is of no use.
-    most = most_saved(solved.rules, len(position.open) - 1) if len(position.open) > 1 else 0
+    most = most_worth_saving(solved.rules, len(position.open) - 1)
     moves = solved.look_ahead(rows, columns, most, np.float64)[..., 0]
     entries: Floats = layout.points + moves.take(layout.move_of, axis=1)
     if jokers.moves.size:
