@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from harness.pages import begin, changing, give, move
 from harness.stored import history_of
-from tests.browser.steps import axe_faults, layout_faults, sit_at
+from tests.browser.steps import axe_faults, layout_faults, sit_at, write
 from tests.coach.matches import play_on
 from tests.games import loaded
 from tests.history.past import add
@@ -103,6 +103,28 @@ def test_with_real_dice_the_coach_follows_the_turn(page, site, client):
     tap(page, "61626")
     expect(page.locator("#offers")).to_be_visible()
     expect(page.locator("#advice")).to_have_count(0)
+
+
+def test_with_real_dice_the_rolls_that_a_hint_saved_are_there_in_the_next_turn(page, client):
+    players = [{"name": name, "hints": True} for name in ("Ida", "Far")]
+    sit_at(page, client, players, mode="real", rules="maxi+forced")
+
+    def hint_for(dice):
+        page.click("#to-dice")
+        tap(page, dice)
+        expect(page.locator("#advice")).to_be_visible(timeout=SOLVING_MS)
+        return page.locator(".headline")
+
+    expect(hint_for("111116")).to_have_text("Skriv 5 i Enere, og gem 2 slag")
+    assert layout_faults(page) + axe_faults(page) == []
+    move(page, "text=Ja, gør det")
+    # Far's roll is not the one that he writes, so nothing is known of what he saved.
+    hint_for("111116")
+    page.keyboard.press("Escape")
+    write(page, "ones", 2)
+    expect(hint_for("222226")).to_have_text("Skriv 10 i Toere, og gem 4 slag")
+    move(page, "text=Ja, gør det")
+    expect(hint_for("222226")).to_have_text("Skriv 10 i Toere, og gem 2 slag")
 
 
 @pytest.mark.both_hosts

@@ -3,7 +3,6 @@
 import random
 import re
 from collections import Counter, defaultdict
-from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -133,8 +132,9 @@ def check_aim(facts, aim, chance, rolls, bonus=None):
     aim, *others = aim.split(" or ")
     if found := re.fullmatch(rf"(?:at least )?({'|'.join(COUNTS)}) {FACE}", aim):
         box, points = facts.rules.box_ids[FACES[found[2]] - 1], COUNTS[found[1]] * FACES[found[2]]
-    elif found := re.fullmatch(r"at least (\d+) in (.+)", aim):
-        box, points = facts.box(found[2]), int(found[1])
+    elif found := re.fullmatch(r"(at least )?(\d+) in (.+)", aim):
+        box, points = facts.box(found[3]), int(found[2])
+        assert bool(found[1]) == (points < facts.rules.most_points(box))
     else:
         box, points = facts.box(aim.removeprefix("another ")), 1
     boxes = [box, *map(facts.box, others)]
@@ -253,16 +253,14 @@ def stops(facts, points, cost):
 
 
 @claim(
-    r"The (?:(?P<count>\d+) rolls are|roll is) worth (?P<worth>.+) points on average in "
-    r"(?:later turns|a later turn), which is more than (?:they|it) can give you now"
+    r"(?:(?P<box>.+) is the box you will miss least, and a|A) roll does more good in a later turn"
+    r"(?:, so rolling again now loses (?P<cost>.+) points on average)?"
 )
-def for_later(facts, count, worth):
-    box, value = facts.move.box, value_table(facts.rules).value
-    after = Position.of(facts.after(box, facts.points[box]))
-    assert int(count or 1) == facts.rolls_left
-    saving = value(replace(after, saved=facts.rolls_left)) - value(after)
-    assert float(worth) == pytest.approx(saving, abs=0.0501)
-    assert 0 < facts.gain_from_rolling_on() <= saving
+def for_later(facts, box, cost):
+    points = facts.points[facts.move.box]
+    assert (box and facts.box(box)) == (None if points else facts.move.box)
+    stops(facts, points, cost or 0)
+    assert facts.gain_from_rolling_on() > 0
 
 
 @claim(r"(?P<box>.+) is the only box you can use, and it gives (?P<points>\d+) points?")
@@ -299,9 +297,9 @@ def check_hint(game):
         points, name = facts.points[box], EN.box(game.rules.box(box))
         move, _, saving = headline(advice, EN).partition(", and save ")
         assert move == (f"Score {points} in {name}" if points else f"Strike {name}")
-        could_save = game.rules.saves_rolls and facts.rolls_left
-        is_for_rolls = could_save and facts.gain_from_rolling_on() > 1e-6
-        assert saving.split()[:1] == ([str(facts.rolls_left)] if is_for_rolls else [])
+        saves_any = game.rules.saves_rolls and facts.rolls_left and len(facts.pad.open) > 1
+        assert saving.split()[:1] == ([str(facts.rolls_left)] if saves_any else [])
+        assert advice.stops_to_save == bool(saves_any and facts.gain_from_rolling_on() > 1e-6)
     for pattern, check in CLAIMS.items():
         if said := re.fullmatch(pattern + GIVES_UP + r"\.", sentence):
             parts_said = said.groupdict()

@@ -98,7 +98,7 @@ def test_a_long_shot_is_not_the_main_reason():
 
 def test_a_high_die_is_kept_for_the_points_and_not_for_a_straight_that_will_not_come():
     advice = ask("one_pair large_straight yatzy", "61123", 1, upper=70)
-    assert reason(advice, EN).startswith("You are going for at least 12 in One pair")
+    assert reason(advice, EN).startswith("You are going for 12 in One pair")
 
 
 @pytest.mark.parametrize(
@@ -115,7 +115,7 @@ def test_a_high_die_is_kept_for_the_points_and_not_for_a_straight_that_will_not_
             ["three_of_a_kind"],
             "22226",
             "Behold sekseren",
-            "mindst 18 i Tre ens, og chancen er 36",
+            "18 i Tre ens, og chancen er 36",
             "; til gengæld opgiver du 6 i Tre ens",
         ),
         (
@@ -139,8 +139,21 @@ def test_the_aim_is_neither_in_hand_nor_better_served_by_another_keep(
 
 def test_a_keep_that_protects_points_says_so_before_its_hope():
     assert reason(ask("one_pair", "12556", 1), EN).startswith(
-        "You are sure of 10 in One pair, and this way the chance of at least 12 in One pair is 31%"
+        "You are sure of 10 in One pair, and this way the chance of 12 in One pair is 31%"
     )
+
+
+def test_a_hint_says_when_it_stops_for_the_sake_of_the_rolls():
+    advice = position_hint("saving", Position(frozenset(["ones", "yatzy"]), 0), [1, 2, 3, 4, 6], 2)
+    assert (headline(advice, DA), reason(advice, DA)) == (
+        "Skriv 1 i Enere, og gem 2 slag",
+        "Et slag gør mere gavn i en senere tur, så slår du igen nu, mister du i snit 2,7 point.",
+    )
+
+
+def test_a_yatzy_that_is_passed_over_for_the_bonus_is_mentioned():
+    advice = position_hint("classic", Position(frozenset(["sixes", "yatzy"]), 33), [6] * 5, 0)
+    assert reason(advice, DA).endswith("bonussen på 50 hjemme; Yatzy giver 50 nu, men kan vente.")
 
 
 def test_a_further_yahtzee_is_an_aim_only_when_it_earns_extra():

@@ -92,7 +92,8 @@ def test_a_review_calls_nothing_a_mistake_that_is_within_the_error_and_nothing_p
     assert all(each.cost > each.doubt for each in choices if each.is_costly or each.why)
     assert any(choice.is_in_doubt for choice in choices)
     text = " ".join(review_text(result, ["Ida", "Bo", "Ea"], EN).split())
-    assert "That costs it less than 0.3 points a game. While it estimates" in text
+    assert "less than 0.5 points from the best possible" in text
+    assert "a mistake only if its cost is over 3." in text
     assert "perfect" not in text.lower()
 
 
@@ -101,8 +102,8 @@ def test_feedback_neither_praises_nor_blames_a_choice_within_the_error():
     costs = 0, first.doubt, first.doubt + 0.1
     best, close, costly = (feedback(replace(first, cost=cost), SMALL, EN) for cost in costs)
     assert best.startswith("It was right")
-    assert close.endswith("the gap of 2.5 points is within its margin of error.")
-    assert costly.startswith("It would have been 2.6 points better")
+    assert close.endswith("the gap of 3.0 points is within its margin of error.")
+    assert costly.startswith("It would have been 3.1 points better")
 
 
 @pytest.mark.parametrize(
@@ -111,7 +112,7 @@ def test_feedback_neither_praises_nor_blames_a_choice_within_the_error():
 def test_the_commands_say_how_close_the_coach_is(yatzy, command):
     value_table(SMALL)
     said = " ".join(yatzy(*command.split(), "--rules", str(SMALL), "--lang", "en").stdout.split())
-    assert "less than 0.3 points a game" in said
+    assert "less than 0.5 points from the best possible" in said
     assert "perfect" not in said.lower()
 
 

@@ -11,7 +11,7 @@ from yatzy.coach.endgame import Endgame, InPlay
 from yatzy.coach.results import LONG_SHOT, Aim, GivenUp, Usual
 from yatzy.coach.turn_endings import endings_of, final_rolls
 from yatzy.engine import YATZY, Box, Dice, Rules
-from yatzy.engine.patterns import Groups, Run
+from yatzy.engine.patterns import Anything, Groups, Run
 from yatzy.solver import Position
 from yatzy.solver.turn import Indices, TurnValues, keeps_of
 from yatzy.solver.values import Outlook
@@ -33,7 +33,7 @@ class _Merits(NamedTuple):
     is_helped: bool
     is_likely: bool
     # A high score sounds odd in a box that another keep is far likelier to fit at all, and so does
-    # a slim hope in a box that the keep gives up.
+    # a slim hope in a box that the keep gives up. Chance is what people fall back on.
     sounds_right: bool
 
 
@@ -127,6 +127,7 @@ class Prospects:
                 aim, is_helped = self._weighed(box_id, points, twin)
                 is_outdone |= points is None and aim.is_sideline
                 is_odd = is_outdone or (box in self._lost and aim.chance < 2 * LONG_SHOT)
+                is_odd |= isinstance(box.pattern, Anything)
                 is_likely = min(aim.chance, ends_there) >= LONG_SHOT
                 merits = _Merits(not aim.is_sideline, is_helped, is_likely, not is_odd)
                 if all(merits):

@@ -18,7 +18,7 @@ from yatzy.coach.results import Alternative, Choice, Hint, Move
 from yatzy.engine import Dice, Game, IllegalMove, InvalidInput, Rules, awards, check_dice
 from yatzy.engine.errors import check_items
 from yatzy.solver import Position, value_table
-from yatzy.solver.arguments import check_type
+from yatzy.solver.arguments import check_type, most_worth_saving
 from yatzy.solver.limits import move_error
 from yatzy.solver.turn import TurnValues
 from yatzy.solver.values import Outlook
@@ -119,15 +119,13 @@ def hint_from(
         )
         for choice in order
     )
-    aim, usual, given_up, saved_worth = None, None, None, None
+    aim, usual, given_up = None, None, None
     if best.move.box is None:
         prospects = Prospects(rules, position, in_play, best.move.keep)
         found = (prospects.aim_and_usual(turn) for turn in (endgame, outlook) if turn)
         aim, usual = next(filter(None, found), (None, None))
         given_up = prospects.given_up()
-    elif _stops_to_save(rules, endgame or outlook, in_play):
-        with_rolls, without = outlook.box_values(dice, rolls_left), outlook.box_values(dice, 0)
-        saved_worth = with_rolls[best.move.box] - without[best.move.box]
+    saved = min(rolls_left, most_worth_saving(rules, len(position.open) - 1))
     box, points = (aim.box, aim.points) if aim else (best.move.box, best.points)
     return Hint(
         rules,
@@ -143,15 +141,15 @@ def hint_from(
         approximate=move_error(rules, position) > 0,
         usual=usual,
         given_up=given_up,
-        saved_worth=saved_worth,
+        saved=saved,
+        stops_to_save=bool(saved and best.move.box)
+        and _would_roll_on(rules, endgame or outlook, in_play),
         secures_bonus=_secures_bonus(rules, position, best.move.keep),
     )
 
 
-def _stops_to_save(rules: Rules, turn: Outlook | Endgame, in_play: InPlay) -> bool:
+def _would_roll_on(rules: Rules, turn: Outlook | Endgame, in_play: InPlay) -> bool:
     """Whether rolling on would beat every box, if the rolls could not be kept for later."""
-    if len(turn.payoffs) == 1:
-        return False
     rolling = TurnValues(rules, turn.payoffs[0]).options(*in_play).values()
     return max(rolling, default=0) > max(turn.box_values(in_play[0], 0).values()) + SAME_CHANCE
 

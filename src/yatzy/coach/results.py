@@ -120,8 +120,9 @@ class Hint:
     usual: Usual | None = None
     secures_bonus: str | None = None
     hides_upper: bool = False
-    # The points that the rolls left are worth in later turns, where they are the reason to stop.
-    saved_worth: float | None = None
+    # The rolls that an entry now would save for later turns, and whether they are why it is best.
+    saved: int = 0
+    stops_to_save: bool = False
     given_up: GivenUp | None = None
 
     @property

@@ -1,7 +1,6 @@
 """Hints, reviews and the worth of house rules, in words. Light to import."""
 
 from collections import Counter
-from math import ceil
 from typing import Literal
 
 from yatzy.coach.results import (
@@ -73,8 +72,8 @@ def cost_text(option: Alternative, hint: Hint, words: Words) -> str:
 
 
 def option_text(option: Alternative, hint: Hint, words: Words, form: Form = "move") -> str:
-    """One of a hint's moves. The best says so if it stops for the sake of the rolls."""
-    saved = hint.rolls_left if option == hint.best and hint.saved_worth is not None else 0
+    """One of a hint's moves. The best also says how many rolls it saves."""
+    saved = hint.saved if option == hint.best else 0
     return move_text(option.move, hint.rules, words, option.points, hint.dice, form, saved)
 
 
@@ -124,9 +123,8 @@ def closeness(rules: Rules, words: Words) -> str:
     """How near to perfect play the coach comes. Empty where it is exact."""
     if is_exact(rules):
         return ""
-    points = ceil(10 * game_error(rules)) / 10
     # A move is judged by the position that it leads to, which has one box fewer.
-    return words("coach.status.close", boxes=EXACT_BOXES + 1, points=points)
+    return words("coach.status.close", boxes=EXACT_BOXES + 1, points=game_error(rules))
 
 
 def review_closeness(review: Review, words: Words) -> str:
@@ -176,7 +174,8 @@ def _aim_text(aim: Aim, rules: Rules, words: Words) -> str:
     if aim.points is None:
         return words.box(box)
     if box.face is None:
-        return words("coach.aim.points", points=aim.points, box=box)
+        kind = "most" if aim.points == rules.most_points(box.id) else "points"
+        return words(f"coach.aim.{kind}", points=aim.points, box=box)
     return at_least_text(box.face, aim.points // box.face, rules, words)
 
 
@@ -184,39 +183,51 @@ def _box_reason(hint: Hint, words: Words, tense: _Tense, instead_of: Move | None
     rules, points = hint.rules, hint.best.points or 0
     box = rules.box(hint.move.box or "")
     other_boxes = [option for option in hint.alternatives if option.move.box]
+    # A Yatzy that lies there and is passed over needs a word as much as the box that was chosen.
     tempting = [
-        each for each in other_boxes if each.move == instead_of and (each.points or 0) > points
+        each
+        for each in other_boxes
+        if (each.move == instead_of or each.move.box == YATZY) and (each.points or 0) > points
     ]
     richest = max(tempting or other_boxes, key=lambda option: option.points or 0, default=hint.best)
+    other = rules.box(richest.move.box or "")
     figures = {"points": words("format.points", count=points), "box": box}
-    if box.face and points and hint.bonus_open:
-        missing = rules.bonus_at - hint.upper - points
-        if missing <= 0:
-            return words(f"coach.{tense}.wins_bonus", bonus=rules.bonus, **figures)
-        if points >= rules.bonus_share([box.id]):
-            kind = "helps_unseen_bonus" if hint.hides_upper else "helps_bonus"
-            why = words(f"coach.{tense}.{kind}", missing=missing, **figures)
-            if not tempting:
-                return why
-            other = rules.box(richest.move.box or "")
-            return words(f"coach.{tense}.and_saves", why=why, other=other, count=richest.points)
+    if why := _bonus_reason(hint, words, tense):
+        waits = words(f"coach.{tense}.and_saves", why=why, other=other, count=richest.points)
+        return waits if tempting else why
+    rolling = [option.cost - hint.best.cost for option in hint.alternatives if not option.move.box]
     # Another box would have saved the same rolls.
-    if hint.saved_worth is not None and not (instead_of and instead_of.box):
-        if hint.to_win or hint.target is not None:
-            return words("coach.frame.needed_later")
-        return words(f"coach.{tense}.for_later", count=hint.rolls_left, worth=hint.saved_worth)
+    if hint.stops_to_save and not (tempting or (instead_of and instead_of.box)):
+        is_for_points = min(rolling) >= UNSEEN and hint.target is None and not hint.to_win
+        why = words(f"coach.{tense}.for_later")
+        if is_for_points:
+            why = words(f"coach.{tense}.so_stop", why=why, cost=min(rolling))
+        return why if points else words(f"coach.{tense}.strike_and", box=box, why=why)
     if (richest.points or 0) > points:
-        other = rules.box(richest.move.box or "")
         kind = "saves" if points else "strike_to_save"
         if hint.bonus_open and (richest.points or 0) < rules.bonus_share([other.id]):
             kind = "saves_for_bonus"
         return words(f"coach.{tense}.{kind}", other=other, count=richest.points, **figures)
-    rolling = [option.cost - hint.best.cost for option in hint.alternatives if not option.move.box]
     if points and rolling and min(rolling) >= UNSEEN:
         return words(f"coach.{tense}.stop", cost=min(rolling), **figures)
     if not other_boxes:
         return words(f"coach.{tense}.only_box", **figures)
     return words(f"coach.{tense}.most" if points else f"coach.{tense}.strike", **figures)
+
+
+def _bonus_reason(hint: Hint, words: Words, tense: _Tense) -> str:
+    """Empty unless the best box wins the bonus, or keeps pace for it."""
+    rules, points = hint.rules, hint.best.points or 0
+    box, missing = rules.box(hint.move.box or ""), rules.bonus_at - hint.upper - points
+    if not (box.face and points and hint.bonus_open):
+        return ""
+    figures = {"points": words("format.points", count=points), "box": box}
+    if missing <= 0:
+        return words(f"coach.{tense}.wins_bonus", bonus=rules.bonus, **figures)
+    if points < rules.bonus_share([box.id]):
+        return ""
+    kind = "helps_unseen_bonus" if hint.hides_upper else "helps_bonus"
+    return words(f"coach.{tense}.{kind}", missing=missing, **figures)
 
 
 def split_text(player: PlayerReview, words: Words) -> str:

@@ -18,9 +18,10 @@ BYTES_PER_VALUE = 4
 # With more dice, a value for every position and every number of saved rolls takes gigabytes.
 _MOST_EXACT_DICE = 5
 # Measured by `benchmarks/saved_rolls.py`, as shares of the bonus, which is all that is estimated.
-# In a whole game the coach falls short of perfect play by less than this on average,
-_GAME_ERROR = 0.005
-# and it has never been seen to say that the truly best move costs more than this.
+# In a whole game the coach falls short of perfect play by less than this on average. A threshold
+# above the official one makes the bonus a gamble, which is harder to estimate.
+_GAME_ERROR, _GAME_ERROR_IF_HARDER = 0.005, 0.02
+# It has never been seen to say that the truly best move costs more than this.
 _MOVE_ERROR = 0.05
 
 
@@ -53,8 +54,9 @@ def is_exact(rules: Rules) -> bool:
 
 
 def game_error(rules: Rules) -> float:
-    """The coach averages less than so many points below perfect play, if it is not exact."""
-    return 0.0 if is_exact(rules) else _GAME_ERROR * rules.bonus
+    """The coach averages less than so many points below perfect play, where it is not exact."""
+    share = _GAME_ERROR_IF_HARDER if rules.bonus_at > rules.preset.bonus_at else _GAME_ERROR
+    return ceil(2 * share * rules.bonus) / 2
 
 
 def move_error(rules: Rules, position: Position) -> float:
@@ -63,7 +65,7 @@ def move_error(rules: Rules, position: Position) -> float:
     is_in_doubt = 0 < missing <= rules.upper_reach(position.open)
     # Every move is judged by the position that it leads to.
     is_estimated = not is_exact(rules) and is_in_doubt and len(position.open) - 1 > EXACT_BOXES
-    return _MOVE_ERROR * rules.bonus * is_estimated
+    return float(ceil(_MOVE_ERROR * rules.bonus) * is_estimated)
 
 
 def check_solvable(rules: Rules | str) -> None:

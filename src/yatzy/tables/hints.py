@@ -79,7 +79,7 @@ class Hints:
         self._tables = tables
         self._coach = coach
         self._runner = runner
-        self._real_turns: LRUCache[str, tuple[Hashable, RealRoll]] = LRUCache(1000)
+        self._real_turns: LRUCache[Hashable, RealRoll] = LRUCache(5000)
 
     async def give(self, table: Table, device: str, roll: RealRoll | None = None) -> Hint:
         """The hint for the seat in turn. Asking about the same dice twice counts once."""
@@ -94,14 +94,20 @@ class Hints:
 
     def remember_roll(self, table: Table, roll: RealRoll) -> None:
         """Note the real dice that were tapped in, so that they are there when the panel reopens."""
-        self._real_turns[table.id] = _turn_key(table), roll
+        self._real_turns[_turn_key(table)] = roll
 
     def last_roll(self, table: Table) -> RealRoll:
-        """The roll that was remembered in this turn, or else an empty first roll."""
-        turn, roll = self._real_turns.get(table.id, (None, None))
-        if roll and turn == _turn_key(table):
+        """The roll that was remembered in this turn, or else an empty first roll.
+
+        That has the rolls which the turn before saved, if its last roll was tapped in too.
+        """
+        if roll := self._real_turns.get(_turn_key(table)):
             return roll
-        return RealRoll((), game_at(table).in_turn()[1].pad.rules.rolls - 1)
+        pad, saved = game_at(table).in_turn()[1].pad, 0
+        if pad.rules.saves_rolls and (before := self._real_turns.get(_turn_key(table, ago=1))):
+            is_last_roll = sorted(before.dice) == sorted(pad.entries[-1].dice or ())
+            saved = before.rolls_left if before.dice and is_last_roll else 0
+        return RealRoll((), pad.rules.rolls - 1 + saved)
 
     async def feedback(self, table: Table) -> Mistake | None:
         """The latest choice and its cost, if there is one. It counts as a hint."""
@@ -121,6 +127,8 @@ class Hints:
         await self._runner.blocking(self._tables.execute, table.id, Sender(APP), command)
 
 
-def _turn_key(table: Table) -> Hashable:
+def _turn_key(table: Table, ago: int = 0) -> Hashable:
+    """Names a turn of the player's in turn, `ago` so many of their own."""
     seat, player = game_at(table).in_turn()
-    return table.game_id, seat, player.entered_at
+    turns = len(player.entered_at) - ago
+    return table.id, table.game_id, seat, turns, player.entered_at[:turns]

@@ -77,7 +77,7 @@ async def tap_in_dice(
         dice=roll.dice,
         offers=sorted((cell for cell in boxes if cell.is_free), key=lambda cell: -cell.points),
         refusal=next((cell.refusal for cell in boxes if cell.refusal), None),
-        is_later_roll=is_coached and roll.rolls_left < player.pad.rules.rolls - 1,
+        is_later_roll=is_coached and roll.rolls_left != player.pad.rules.rolls - 1,
         joker=asked.joker,
         roll=roll if is_coached else None,
         hint=hint,
