@@ -13,6 +13,7 @@ from cachetools import LRUCache
 from yatzy.coach.turn_endings import Ending, endings_of, final_rolls, first_best, most_to_come
 from yatzy.engine import Rules
 from yatzy.solver import Position, ValueTable
+from yatzy.solver.arguments import rolls_saved
 from yatzy.solver.limits import links_in_turns
 from yatzy.solver.simulation import games_at, play_turn, totals_of
 from yatzy.solver.turn import Floats, Indices, TurnValues
@@ -52,7 +53,7 @@ def _known(rules: Rules) -> LRUCache[tuple[int, int], Floats]:
 def _work_out(solved: ValueTable, position: Position, most_saved: int) -> Floats:
     rules = solved.rules
     rolls = range(rules.rolls, rules.rolls + most_saved + 1)
-    most_left = rolls[-1] - 1 if rules.saves_rolls and len(position.open) > 1 else 0
+    most_left = rolls_saved(rules, len(position.open), rolls[-1] - 1)
     endings = endings_of(rules, position.open, position.yatzy_scored)
     later = [position.after(rules, ending.box, ending.points) for ending in endings.all]
     gains = [_gain(rules, position, *step) for step in zip(endings.all, later, strict=True)]

@@ -18,7 +18,7 @@ from yatzy.coach.results import Alternative, Choice, Hint, Move
 from yatzy.engine import Dice, Game, IllegalMove, InvalidInput, Rules, awards, check_dice
 from yatzy.engine.errors import check_items
 from yatzy.solver import Position, value_table
-from yatzy.solver.arguments import check_type, most_worth_saving
+from yatzy.solver.arguments import check_type, rolls_saved
 from yatzy.solver.limits import move_error
 from yatzy.solver.turn import TurnValues
 from yatzy.solver.values import Outlook
@@ -125,7 +125,7 @@ def hint_from(
         found = (prospects.aim_and_usual(turn) for turn in (endgame, outlook) if turn)
         aim, usual = next(filter(None, found), (None, None))
         given_up = prospects.given_up()
-    saved = min(rolls_left, most_worth_saving(rules, len(position.open) - 1))
+    saved = rolls_saved(rules, len(position.open), rolls_left)
     box, points = (aim.box, aim.points) if aim else (best.move.box, best.points)
     return Hint(
         rules,

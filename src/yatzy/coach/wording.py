@@ -193,8 +193,9 @@ def _box_reason(hint: Hint, words: Words, tense: _Tense, instead_of: Move | None
     other = rules.box(richest.move.box or "")
     figures = {"points": words("format.points", count=points), "box": box}
     if why := _bonus_reason(hint, words, tense):
-        waits = words(f"coach.{tense}.and_saves", why=why, other=other, count=richest.points)
-        return waits if tempting else why
+        if not tempting:
+            return why
+        return words(f"coach.{tense}.and_saves", why=why, other=other, count=richest.points)
     rolling = [option.cost - hint.best.cost for option in hint.alternatives if not option.move.box]
     # Another box would have saved the same rolls.
     if hint.stops_to_save and not (tempting or (instead_of and instead_of.box)):

@@ -34,6 +34,11 @@ def most_worth_saving(rules: Rules, open_count: int) -> int:
     return most_saved(rules, open_count) if open_count else 0
 
 
+def rolls_saved(rules: Rules, open_count: int, rolls_left: int) -> int:
+    """How many of the rolls left are of use later, if one of so many open boxes is filled now."""
+    return min(rolls_left, most_worth_saving(rules, open_count - 1))
+
+
 def most_rolls_left(rules: Rules, open_count: int = 1) -> int:
     """The most rolls that can be left after a turn's first, saved ones included."""
     return most_saved(rules, open_count) + rules.rolls - 1

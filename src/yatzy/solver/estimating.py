@@ -12,7 +12,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from yatzy.solver.layout import Singles, StateLayout
-from yatzy.solver.shape import EXACT_BOXES, PATTERNS, SAMPLES
+from yatzy.solver.shape import PATTERNS, SAMPLES
 from yatzy.solver.turn import Floats, Indices
 
 # Rows are compared in this many of their values, and this many rows show the ways that they differ.
@@ -32,9 +32,8 @@ class BonusWorth:
         self._weights = by_layer[layout.layer_of] + np.arange(len(layout.rows))
         starts = np.array([runs.start for runs in layout.whole_runs])
         self._patterns = layout.patterns_start[:, None] // PATTERNS + starts
-        is_early = np.arange(len(layout.layers))[:, None] + layout.upper_open > EXACT_BOXES
         # By layer and column: whether the value table leaves the bonus out.
-        self.is_needed = is_early & (layout.settled != np.arange(len(layout.columns)))
+        self.is_needed = ~np.array([np.isin(layout.same_as, runs.columns) for runs in layout.runs])
 
     def at(self, rows: Indices, columns: Indices, saved: Indices) -> Singles:
         """The worth in each of these positions. The three are broadcast together."""

@@ -22,7 +22,7 @@ from yatzy.solver.position import (
 
 # Even in a value table that is not exact, a position with at most this many open boxes is.
 EXACT_BOXES = 4
-# What the bonus is worth there is a mix of this many patterns, fitted to this many rows a layer.
+# Elsewhere the bonus's worth is a mix of this many patterns, fitted to this many rows a layer.
 PATTERNS = 8
 SAMPLES = 24
 

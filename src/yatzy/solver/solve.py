@@ -74,8 +74,9 @@ class _Solver:
             work = max(len(plan.look_ups) / _POSITIONS_IN_TASK, plan.length / _NUMBERS_IN_TASK)
             tasks = min(threads * ceil(len(rows) * work / threads), len(rows))
             yield from map_(partial(self._fill, layer, plan), np.array_split(rows, tasks))
-        end = layout.rows_start.item(layer) + sum(layout.parts(layer))
-        if (worth := self._table.bonus_worth) and known < end:
+        if not (worth := self._table.bonus_worth):
+            return
+        if known < (end := layout.rows_start.item(layer) + sum(layout.parts(layer))):
             self._estimate(layer, worth, map_)
             self._kernel.free_memory()
             yield end
@@ -109,10 +110,9 @@ class _Solver:
     def _solved(self, rows: Indices, plan: _Plan, read: Callable[[Indices], Singles]) -> Singles:
         """By row: its values. `read` gives the rows that they lead to."""
         lists = np.empty((len(rows), plan.length), np.float32)
-        # No move leads to a run before it is solved, except to the full pad's, which comes first.
-        longest = plan.later - 2 * plan.own_size
-        for start, value in (0, 0), (plan.own_size, self._layout.rules.bonus):
-            lists[:, start : start + min(longest, plan.own_size)] = value
+        # Until it is solved, a run is worth what the full pad is.
+        lists[:, : plan.own_size] = 0
+        lists[:, plan.own_size : 2 * plan.own_size] = self._layout.rules.bonus
         lists[:, 2 * plan.own_size : plan.later] = -np.inf
         if plan.later < plan.jokers:
             next_rows = self._layout.links.next_row[:, rows].T

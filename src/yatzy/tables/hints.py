@@ -130,5 +130,4 @@ class Hints:
 def _turn_key(table: Table, ago: int = 0) -> Hashable:
     """Names a turn of the player's in turn, `ago` so many of their own."""
     seat, player = game_at(table).in_turn()
-    turns = len(player.entered_at) - ago
-    return table.id, table.game_id, seat, turns, player.entered_at[:turns]
+    return table.id, table.game_id, seat, player.entered_at[: len(player.entered_at) - ago]

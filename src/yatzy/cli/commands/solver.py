@@ -14,7 +14,7 @@ from yatzy.engine import Rules, awards, parse_dice
 from yatzy.i18n import Words
 from yatzy.records.model import LEVELS, Level
 from yatzy.runner import Progress
-from yatzy.solver.arguments import check_games
+from yatzy.solver.arguments import check_games, rolls_saved
 from yatzy.solver.limits import is_exact
 
 if TYPE_CHECKING:
@@ -105,7 +105,7 @@ def advise(
         return
     shown = advice.options if show_all else advice.options[:_OPTIONS_SHOWN]
     points = {box: award.points for box, award in awards(rules, open_ids, roll).items()}
-    saved = rolls_left if rules.saves_rolls and len(set(open_ids)) > 1 else 0
+    saved = rolls_saved(rules, len(set(open_ids)), rolls_left)
     moves = {
         each: move_text(
             Move(each.keep or (), each.box),
