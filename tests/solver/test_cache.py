@@ -154,8 +154,7 @@ def test_a_damaged_value_table_is_solved_again(folder, at, remove, insert):
     damaged = whole[:at] + insert + whole[at + (remove if remove % 2 else len(insert)) :]
     path.write_bytes(damaged)
     restart()
-    # Bytes after the last value do no harm.
-    assert (cached_table(FORCED) is None) == (not damaged.startswith(whole))
+    assert (cached_table(FORCED) is None) == (damaged != whole)
     assert value_table(FORCED).expected == MEAN
 
 

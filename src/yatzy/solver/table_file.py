@@ -81,6 +81,9 @@ class TableFile:
                 return
             values = self.table.values[:known]
             file.readinto(values.data)
+            # Only a solve that was stopped can have written more than its header says.
+            if known == len(self.table.values) and file.read(1):
+                return
         checksum = zlib.crc32(values.data)
         if len(values) == known and stated == _with_seconds(checksum, seconds):
             self.known, self._checksum, self.table.seconds = known, checksum, seconds
