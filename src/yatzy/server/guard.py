@@ -3,7 +3,6 @@
 import re
 import secrets
 import socket
-import time
 from asyncio import CancelledError
 from collections.abc import Mapping
 from contextlib import suppress
@@ -11,7 +10,6 @@ from functools import cache
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from urllib.parse import urlsplit
 
-from cachetools import LRUCache
 from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -21,8 +19,8 @@ from yatzy.i18n import Language, Words
 from yatzy.i18n.language import chosen_or_header
 from yatzy.server.site import ServedSite, Settings
 from yatzy.tables.access import Forbidden, device_of, new_token
-from yatzy.tables.service import LimitReached
 from yatzy.web.errors import refusal
+from yatzy.web.limits import Limits
 from yatzy.web.site import Visit
 
 _DEVICE_COOKIE = "yatzy_device"
@@ -45,18 +43,16 @@ _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip
 
 
 class Guard:
-    """`uploads` gives the paths that take a larger body than the rest, and how large."""
+    """`uploads` is as for `Limits`."""
 
     def __init__(self, app: ASGIApp, site: ServedSite, uploads: Mapping[str, int]) -> None:
         self._app = app
         self._site = site
-        self._uploads = uploads
-        self._rate = _RateLimit(site.settings.requests_per_second, site.settings.request_burst)
+        self._limits = Limits(site.settings, uploads)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Pass a request on to the app, or refuse it."""
-        limit = self._uploads.get(scope["path"], self._site.settings.body_bytes)
-        receive = _limited(receive, limit)
+        receive = self._limits.limited(scope, receive)
         request, site = Request(scope, receive), self._site
         token = _device_token(request)
         visit = request.state.visit = Visit(
@@ -76,30 +72,28 @@ class Guard:
         try:
             # Neither a phone that loses Wi-Fi in mid-form nor Ctrl-C is a fault to report.
             with suppress(ClientDisconnect, CancelledError):
-                await self._app_or_refusal(visit, limit)(scope, receive, send_with_headers)
+                await self._app_or_refusal(visit)(scope, receive, send_with_headers)
         finally:
             # Visit and request refer to each other, and would stay until a full collection.
             del request.state.visit
 
-    def _app_or_refusal(self, visit: Visit, body_limit: int) -> ASGIApp:
+    def _app_or_refusal(self, visit: Visit) -> ASGIApp:
         try:
-            self._check(visit, body_limit)
+            self._check(visit)
         except YatzyError as error:
             return refusal(visit, error)
         return self._app
 
-    def _check(self, visit: Visit, body_limit: int) -> None:
+    def _check(self, visit: Visit) -> None:
         request, settings = visit.request, self._site.settings
-        if not self._rate.admits(request.client.host if request.client else ""):
-            raise LimitReached("too_many_requests")
+        self._limits.count_request(request.client.host if request.client else "")
         if not _is_our_host(request, settings, on_network=self._site.phones.is_on):
             raise Forbidden("unknown_host")
         if not _is_our_origin(request, settings):
             raise Forbidden("foreign_origin")
         if not _is_open_to_guests(request):
             visit.require_household()
-        if int(request.headers.get("content-length", 0)) > body_limit:
-            raise _too_large(body_limit)
+        self._limits.check_stated_size(request)
 
     def _add_headers(self, headers: MutableHeaders, visit: Visit, token: str) -> None:
         headers.update(_HEADERS)
@@ -133,25 +127,6 @@ def _device_token(request: Request) -> str:
 def _language(request: Request) -> Language:
     chosen = (request.query_params.get("lang"), request.cookies.get(_LANGUAGE_COOKIE))
     return chosen_or_header(chosen, request.headers.get("accept-language", ""))
-
-
-def _too_large(limit: int) -> LimitReached:
-    return LimitReached("body_too_large", limit=limit // 1000)
-
-
-def _limited(receive: Receive, limit: int) -> Receive:
-    """A chunked body states no length, so it is counted as it comes."""
-    size = 0
-
-    async def counting() -> Message:
-        nonlocal size
-        message = await receive()
-        size += len(message.get("body", b""))
-        if size > limit:
-            raise _too_large(limit)
-        return message
-
-    return counting
 
 
 def _is_our_host(request: Request, settings: Settings, *, on_network: bool) -> bool:
@@ -228,20 +203,3 @@ def _is_loopback(name: str) -> bool:
 def _own_names() -> tuple[str, ...]:
     name = socket.gethostname().lower()
     return name, f"{name.partition('.')[0]}.local"
-
-
-class _RateLimit:
-    """Allows each address `per_second` requests, after a `burst`."""
-
-    def __init__(self, per_second: int, burst: int) -> None:
-        self._per_second = per_second
-        self._burst = burst
-        self._buckets: LRUCache[str, tuple[float, float]] = LRUCache(10_000)
-
-    def admits(self, address: str) -> bool:
-        """Count a request, and tell whether it is within the limit."""
-        now = time.monotonic()
-        tokens, then = self._buckets.get(address, (self._burst, now))
-        tokens = min(self._burst, tokens + (now - then) * self._per_second)
-        self._buckets[address] = (tokens - 1 if tokens >= 1 else tokens, now)
-        return tokens >= 1

@@ -20,7 +20,7 @@ DEFAULT_PORT = 8374
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(SiteSettings):
-    """Where a server keeps its games, who may reach it, and how much they may ask of it."""
+    """Where a server keeps its games, and who may reach it."""
 
     home: Path = field(default_factory=games_home)
     port: int = DEFAULT_PORT
@@ -29,10 +29,6 @@ class Settings(SiteSettings):
     public_url: str | None = None
     # The command that the server runs inside, to name when another finds the folder taken.
     command: str = "serve"
-    body_bytes: int = 64_000
-    # Per client address: a steady rate, and how many may come at once.
-    requests_per_second: int = 300
-    request_burst: int = 2000
     # How long a client may leave us waiting, to read or to write, before it is dropped.
     stall_seconds: float = 20
     # How long after the last move the computer is kept awake for phones.

@@ -42,6 +42,10 @@ class SiteSettings:
     streams: int = 4000
     streams_per_table: int = 100
     new_tables_a_day: int = MAX_NEW_TABLES_A_DAY
+    body_bytes: int = 64_000
+    # Per sender: a steady rate, and how many may come at once.
+    requests_per_second: int = 300
+    request_burst: int = 2000
 
 
 class Site:
