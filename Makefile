@@ -10,11 +10,13 @@ unexport PYTHONDONTWRITEBYTECODE
 play:
 	@$(PYTHON) launch.py $(ARGS)
 
+SERVERS = $(if $(RELAYS),--relays '$(RELAYS)') $(if $(ICE),--ice '$(ICE)')
+
 app: $(VENV)/.app
-	$(BIN)/python -m phone_build $(if $(ADDRESS),--address '$(ADDRESS)')
+	$(BIN)/python -m phone_build $(SERVERS) $(if $(ADDRESS),--address '$(ADDRESS)')
 
 try-app: $(VENV)/.app
-	$(BIN)/python -m phone_build --try
+	$(BIN)/python -m phone_build $(SERVERS) --try
 
 test:
 	@$(PYTHON) launch.py --test $(ARGS)

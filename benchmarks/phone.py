@@ -18,6 +18,7 @@ from benchmarks.earlier import checked_out, run_module
 from benchmarks.measuring import seconds
 from benchmarks.seeding import seed_history
 from harness.chromium import for_benchmarks
+from harness.network import LOOPBACK
 from harness.pages import move
 from harness.phone import AWAKE, NEXT_BUTTON, Browser, kill_in_play, new_game
 from phone_build.hosting import hosted
@@ -279,7 +280,7 @@ def main():
     options = parser.parse_args()
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        total, first = megabytes(build(scratch / NOW))
+        total, first = megabytes(build(scratch / NOW, LOOPBACK))
         print(f"size: {total:.1f} MB gzipped (16), {first:.2f} MB before the first game (8)")
         with checked_out(options.beside) as tree:
             print(run_module(tree, "phone_build", "--output", scratch / options.beside), end="")

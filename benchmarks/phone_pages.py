@@ -19,6 +19,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.measuring import print_table
 from benchmarks.phone import import_games
 from harness.chromium import for_benchmarks
+from harness.network import LOOPBACK
 from harness.phone import Browser
 from harness.phone_pages import OPEN, every_address, is_panel
 from phone_build.hosting import hosted
@@ -87,7 +88,7 @@ def main():
     parser.add_argument("only", nargs="*", default=[""], help="only routes with these words")
     only, times = parser.parse_args().only, []
     with tempfile.TemporaryDirectory() as scratch:
-        build(Path(scratch) / "site")
+        build(Path(scratch) / "site", LOOPBACK)
         with hosted(Path(scratch) / "site") as host, sync_playwright() as playwright:
             for has_games in (False, True):
                 profile = Path(scratch) / f"profile-{has_games}"

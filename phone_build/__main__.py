@@ -8,6 +8,7 @@ from pathlib import Path
 
 from phone_build.hosting import hosted
 from phone_build.release import megabytes
+from phone_build.servers import ICE, RELAYS, Servers, ice_in, relays_in
 from phone_build.site import build
 
 # A browser keeps each address's games apart, so the port stays the same.
@@ -29,9 +30,16 @@ def main() -> None:
     parser.add_argument(
         "--address", type=_address, help="where it will be published, for a link preview's picture"
     )
+    parser.add_argument(
+        "--relays", type=relays_in, default=RELAYS, help="Nostr relays, with commas between"
+    )
+    parser.add_argument(
+        "--ice", type=ice_in, default=ICE, help="STUN and TURN servers likewise, or none"
+    )
     parser.add_argument("--try", action="store_true", dest="tries")
     options = parser.parse_args()
-    total, first = megabytes(build(options.output, options.address or ""))
+    servers = Servers(options.relays, options.ice)
+    total, first = megabytes(build(options.output, servers, options.address or ""))
     print(f"Wrote {options.output}: {total:.1f} MB gzipped, {first:.1f} MB before the first game.")
     if options.tries:
         with hosted(options.output, _PORT) as host, suppress(KeyboardInterrupt):

@@ -15,24 +15,28 @@ styles["shell.css"] = minified(`${shell}/shell.css`);
 // What the shell imports as "built:words" and so on.
 const built = { ...JSON.parse(readFileSync(builtFile, "utf8")), styles };
 
-await esbuild.build({
-  entryPoints: ["shell", "app_worker", "job_worker", "service_worker"].map((name) => `${shell}/${name}.js`),
-  outdir: site,
-  bundle: true,
-  nodePaths: [modules],
-  minify: true,
-  charset: "utf8",
-  logLevel: "warning",
-  plugins: [
-    {
-      name: "built",
-      setup(build) {
-        build.onResolve({ filter: /^built:/ }, ({ path }) => ({ path, namespace: "built" }));
-        build.onLoad({ filter: /./, namespace: "built" }, ({ path }) => ({
-          contents: JSON.stringify(built[path.slice("built:".length)]),
-          loader: "json",
-        }));
+const bundle = (names, values) =>
+  esbuild.build({
+    entryPoints: names.map((name) => `${shell}/${name}.js`),
+    outdir: site,
+    bundle: true,
+    nodePaths: [modules],
+    minify: true,
+    charset: "utf8",
+    logLevel: "warning",
+    plugins: [
+      {
+        name: "built",
+        setup(build) {
+          build.onResolve({ filter: /^built:/ }, ({ path }) => ({ path, namespace: "built" }));
+          build.onLoad({ filter: /./, namespace: "built" }, ({ path }) => ({
+            contents: JSON.stringify(values[path.slice("built:".length)]),
+            loader: "json",
+          }));
+        },
       },
-    },
-  ],
-});
+    ],
+  });
+
+await bundle(["shell", "app_worker", "job_worker", "service_worker"], built);
+await bundle(["join"], { servers: built.servers, words: built.guest_words });

@@ -20,6 +20,8 @@ def write_licences(site: Path, libraries: Iterable[Distribution]) -> None:
     for file in sorted((PACKAGE / "web" / "static" / "fonts").glob("*.txt")):
         sections[f"The font {file.stem}.woff2"] = file.read_text("utf-8")
     sections["idb-keyval"] = (node_modules() / "idb-keyval" / "LICENCE").read_text("utf-8")
+    noble = node_modules() / "@noble" / "secp256k1"
+    sections["noble-secp256k1"] = (noble / "LICENSE").read_text("utf-8")
     for library in libraries:
         sections[f"{library.name} {library.version}"] = _licence(library)
     text = "\n".join(f"{_RULE}\n{name}\n{_RULE}\n\n{body}\n" for name, body in sections.items())

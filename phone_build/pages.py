@@ -1,8 +1,10 @@
-"""The pages that need no Python on the phone: the shell's, the rule book and the five disputes."""
+"""The pages that need no Python on the phone: the shells, the rule book and the five disputes."""
 
 import json
 import re
+from base64 import b64encode
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -17,18 +19,34 @@ from yatzy.web.rendering import render
 _FELT = "#15503f"
 
 
-def write_shell(site: Path, address: str) -> None:
-    """The page that starts the app, and the manifest by which it is installed."""
+def write_guest_page(site: Path, address: str, relays: list[str]) -> None:
+    """Its script is moved into it, so that the two cannot be of different versions."""
+    script = (site / "join.js").read_text(encoding="utf-8")
+    (site / "join.js").unlink()
+    digest = b64encode(sha256(script.encode()).digest()).decode()
+    _write_own(site, "join.html", address=address, relays=relays, script=script, digest=digest)
+
+
+def _write_own(site: Path, name: str, **values: object) -> None:
     environment = Environment(
         loader=PackageLoader("yatzy.web"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
     )
-    source = (PACKAGE / "phone" / "templates" / "index.html").read_text(encoding="utf-8")
+    source = (PACKAGE / "phone" / "templates" / name).read_text(encoding="utf-8")
     languages = list(map(Words, LANGUAGES))
-    html = environment.from_string(source).render(languages=languages, address=address)
-    (site / "index.html").write_text(html, encoding="utf-8")
+    # Every link leads to one of these pages, whatever the language of those who share it.
+    description = " ".join(words("preview.app") for words in languages)
+    html = environment.from_string(source).render(
+        languages=languages, description=description, **values
+    )
+    (site / name).write_text(html, encoding="utf-8")
+
+
+def write_shell(site: Path, address: str, relays: list[str]) -> None:
+    """The page that starts the app, and the manifest by which it is installed."""
+    _write_own(site, "index.html", address=address, relays=relays)
     icons = [
         {"src": f"icons/{size}.png", "sizes": f"{size}x{size}", "type": "image/png", "purpose": use}
         for size in (192, 512)
@@ -47,15 +65,15 @@ def write_shell(site: Path, address: str) -> None:
     (site / "manifest.json").write_text(json.dumps(manifest))
 
 
-def shell_words() -> dict[str, dict[str, object]]:
-    """For each language, the shell's texts and the codes that browsers know it by."""
+def shell_words(section: str) -> dict[str, dict[str, object]]:
+    """For each language, the texts in a section, and the codes that browsers know it by."""
     return {
         language: {
             "known_as": [language, *Words(language)("language.known_as").split()],
             **{
-                key.removeprefix("phone."): text
+                key.removeprefix(f"{section}."): text
                 for key, text in catalogue(language).items()
-                if key.startswith("phone.")
+                if key.startswith(f"{section}.")
             },
         }
         for language in LANGUAGES

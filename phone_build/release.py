@@ -24,8 +24,9 @@ _LATE = """
     packs/numpy* packs/referee* packs/rest* packs/sheets* *.txt */*.html static/*.css icons/*
 """.split()  # noqa: SIM905
 _EARLY = "static/fonts.css"
-# The browser fetches these by itself, or needs them only until the app is there.
-_UNLISTED = ("release.json", "service_worker.js", "ahead/")
+# The browser fetches these by itself, or needs them only until the app is there. A guest needs
+# the internet anyway, and so always gets the newest page.
+_UNLISTED = ("release.json", "service_worker.js", "ahead/", "join.")
 
 
 class File(TypedDict):

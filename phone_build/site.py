@@ -10,12 +10,13 @@ from phone_build.ahead import write_ahead
 from phone_build.licences import write_licences
 from phone_build.packs import write_packs
 from phone_build.release import File, write_release
+from phone_build.servers import Servers
 from phone_build.tools import PACKAGE, WORK, node_modules, run_node
 
 _RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
 
 
-def build(site: Path, address: str = "") -> list[File]:
+def build(site: Path, servers: Servers, address: str = "") -> list[File]:
     """Write the app into `site`, in place of any earlier build, and list its files.
 
     `address` is where it will be published, ending in a slash. Only link previews use it.
@@ -27,12 +28,18 @@ def build(site: Path, address: str = "") -> list[File]:
     shutil.copytree(
         PACKAGE / "web" / "static", site / "static", ignore=shutil.ignore_patterns("*.js")
     )
-    for name in ("check.js", "splash.css"):
+    for name in ("check.js", "splash.css", "join.css"):
         shutil.copy(PACKAGE / "phone" / "scripts" / name, site)
-    built = {"words": pages.shell_words(), "ahead": write_ahead(site)}
+    built = {
+        "words": pages.shell_words("phone"),
+        "guest_words": pages.shell_words("join"),
+        "ahead": write_ahead(site),
+        "servers": servers._asdict(),
+    }
     (WORK / "built.json").write_text(json.dumps(built))
     run_node("bundle.mjs", PACKAGE, site, WORK / "built.json")
-    pages.write_shell(site, address)
+    pages.write_shell(site, address, servers.relays)
+    pages.write_guest_page(site, address, servers.relays)
     pages.write_reading(site, address)
     return write_release(site)
 

@@ -16,6 +16,7 @@ from pathlib import Path
 import pytest
 
 from harness.chromium import headless_shell, system_chromium
+from harness.network import RELAY_FOLDER, install_relay
 
 SYSTEM_PYTHON = "/usr/bin/python3"
 _QT = Path(__file__).parent.parent / "build" / "old-chromium"
@@ -51,6 +52,12 @@ class _WebKit(Program):
         return super().find() if has_gtk and shutil.which("Xvfb") else None
 
 
+class _Relay(Program):
+    def find(self):
+        """With iproute2, since it is only ever run in a network namespace."""
+        return super().find() if (RELAY_FOLDER / "nostr_relay").is_dir() else None
+
+
 @cache
 def _runs(python, code):
     command = [python, "-I", "-c", code]
@@ -73,9 +80,10 @@ LIBREOFFICE = Program(
 )
 NGINX = Program("nginx", "nginx-light", ("nginx", "/usr/sbin/nginx"))
 IPROUTE = Program("iproute2", "iproute2", ("ip", "/usr/sbin/ip"))
+RELAY = _Relay("nostr-relay", IPROUTE.debian, IPROUTE.places)
 # The packages are the libraries that Qt's wheels leave to the system.
 OLD_CHROMIUM = _OldChromium("Chromium 77", "libgl1 libxcursor1 libxi6 libxtst6", ())
-PROGRAMS = (FIREFOX, WEBKIT, OLD_CHROMIUM, POPPLER, LIBREOFFICE, NGINX, IPROUTE)
+PROGRAMS = (FIREFOX, WEBKIT, OLD_CHROMIUM, POPPLER, LIBREOFFICE, NGINX, IPROUTE, RELAY)
 
 
 def missing():
@@ -96,6 +104,8 @@ def install_basics():
 
 def install_others():
     _apt_install([name for program in missing() for name in program.debian.split()])
+    if sys.platform == "linux" and not RELAY.find():
+        install_relay()
     if not _QT.exists() and (sys.platform, platform.machine()) == ("linux", "x86_64"):
         pip = [sys.executable, "-m", "pip", "install", "--quiet", "--only-binary", ":all:"]
         subprocess.run([*pip, "--target", _QT, *_QT_WHEELS], check=False)

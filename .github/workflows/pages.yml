@@ -30,6 +30,8 @@ jobs:
       - run: make app
         env:
           ADDRESS: ${{ steps.pages.outputs.base_url }}
+          RELAYS: ${{ vars.RELAYS }}
+          ICE: ${{ vars.ICE }}
       - uses: actions/upload-pages-artifact@v4
         with:
           path: site

@@ -19,6 +19,8 @@ def browser():
     with sync_playwright() as playwright:
         # `yatzy.test` is plain http on a name other than localhost: not a secure context.
         rules = "MAP yatzy.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        # WebRTC hides a phone's address behind a name under `.local`.
+        rules += ", EXCLUDE *.local"
         chromium = playwright.chromium.launch(**for_pages(f"--host-resolver-rules={rules}"))
         yield chromium
         chromium.close()

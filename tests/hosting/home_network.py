@@ -5,7 +5,6 @@
 
 import ctypes
 import socket
-import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -14,6 +13,7 @@ import httpx
 import psutil
 import pytest
 
+from harness.network import add_adapter, ip
 from tests.servers import ApiTable, eventually, following, refusal_of
 from yatzy.server.network import lan_addresses
 from yatzy.server.serving import running
@@ -23,19 +23,6 @@ CLONE_NEWNET = 0x40000000
 HOME = "192.168.68.57"
 ON, OFF = {"on": True}, {"on": False}
 PAGE = {"Accept": "text/html"}
-
-
-def ip(*commands):
-    subprocess.run(["ip", "-batch", "-"], input="\n".join(commands), text=True, check=True)
-
-
-def add_adapter(name, address):
-    ip(
-        f"link add {name} type veth peer name {name}-end",
-        f"address add {address}/24 dev {name}",
-        f"link set {name}-end up",
-        f"link set {name} up",
-    )
 
 
 @pytest.fixture(autouse=True)

@@ -104,7 +104,9 @@ def test_no_text_is_left_that_nothing_shows():
     beginnings = set(re.findall(r"""["'`](\w+\.[\w.-]*)(?:\$?{|%d|["'] ~)""", source))
     names = {"", *re.findall(r"[\w-]+", source), *re.findall(r"[^\W_]+", source)}
     # These keys are computed, or named in data files or by Typer.
-    computed = ("cli.usage.", "coach.dice.", "language.", "pattern.", "pays.", "phone.", "referee.")
+    computed = ("cli.usage.", "coach.dice.", "language.", "pattern.", "pays.", "referee.")
+    # The phone's scripts are given a section, and leave out its name.
+    computed += ("phone.", "join.")
 
     def is_used(key):
         rests = (key.removeprefix(start) for start in beginnings if key.startswith(start))

@@ -17,8 +17,10 @@ from yatzy.home import data_home
 from yatzy.i18n.catalogue import prefer_texts
 from yatzy.phone.app import PhoneApp
 from yatzy.phone.runner import WorkerRunner
+from yatzy.phone.site import Invitation
 from yatzy.runner import Pack
 from yatzy.store.errors import StorageError
+from yatzy.tables.access import device_of
 from yatzy.web.rendering import COMPILED_TEMPLATES
 
 app: PhoneApp
@@ -52,6 +54,15 @@ def start(
     return None
 
 
+def invite(news: Any) -> None:
+    """Take note of which table the shell has opened to guests, if any, and who is connected."""
+    if table_id := getattr(news, "table", None):
+        guests = frozenset(map(device_of, news.tokens))
+        app.site.invite(Invitation(table_id, news.secret, news.hasNetwork, guests))
+    else:
+        app.site.invite(None)
+
+
 def answer(number: int, request: Any) -> None:
     """Begin to answer a request."""
     path, _, query = request.url.partition("?")
@@ -62,6 +73,7 @@ def answer(number: int, request: Any) -> None:
         "path": unquote(path),
         "query_string": query.encode(),
         "headers": [(name.encode(), value.encode()) for name, value in request.headers.to_py()],
+        "guest": request.guest,
     }
     hung_up = asyncio.Event()
     exchange = _exchange(number, scope, request.body.to_bytes(), hung_up)

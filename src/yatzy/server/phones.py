@@ -28,6 +28,7 @@ class Phones:
     """
 
     new_connection: Callable[[], Connection]
+    uses_relays = False
 
     def __init__(self, loopback: socket.socket, key: str, on_change: Callable[[], None]) -> None:
         self.is_on = False

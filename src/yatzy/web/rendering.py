@@ -127,6 +127,7 @@ def page(visit: Visit, template: str, *, status: int | None = None, **values: An
         # Pages that also exist within a table link onwards within it.
         root=in_table[0] if in_table and status != 404 else "",
         is_household=visit.is_household,
+        is_peer=visit.is_peer,
         phone_switch=visit.phones,
         query_without_language=query,
         **values,

@@ -118,6 +118,14 @@ class Site:
         own = (known for known in self.phone_urls if known.endswith(f"//{url.netloc}"))
         return next(chain(own, self.phone_urls), f"{url.scheme}://{url.netloc}") + path
 
+    def link_to(self, visit: "Visit", table_id: str) -> str | None:
+        """The address at which other phones can join a table, if they can."""
+        return self.address(visit, f"/t/{table_id}") if self.phone_urls else None
+
+    def connected_to(self, table_id: str) -> frozenset[str] | None:
+        """The guests' devices that are connected, if the host knows."""
+        return None
+
     def _on_change(self, table_id: str, table: Table | None) -> None:
         self.hub.show(table_id, table)
         if table and table.finished:
@@ -134,11 +142,13 @@ class Site:
 
 
 class PhoneSwitch(Protocol):
-    """Whether a computer lets phones in, at which addresses, and the household's key for them."""
+    """The button that lets phones in: on a home network, or through relays on the internet."""
 
-    is_on: bool
-    urls: tuple[str, ...]
-    key: str
+    uses_relays: bool
+
+    @property
+    def is_on(self) -> bool:
+        """Whether they are let in."""
 
 
 class Origin(NamedTuple):
@@ -153,7 +163,7 @@ class Visit:
     """Who is asking, as the host has found out. It puts this in `request.state.visit`.
 
     `device` tells one browser from another. The household may open all that is outside a table.
-    Only a computer's own screen has `phones`.
+    Only the host's own screen has `phones`.
     """
 
     site: Site
@@ -167,6 +177,11 @@ class Visit:
     def tap(self) -> Sender:
         """This device, as the sender of a command from a page."""
         return Sender(self.device, self.is_household, is_tap=True)
+
+    @property
+    def is_peer(self) -> bool:
+        """Whether this is a guest of another phone, which can open nothing but its table."""
+        return self.site.is_published and not self.is_household
 
     @cached_property
     def origin(self) -> Origin:

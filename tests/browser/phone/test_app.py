@@ -26,7 +26,7 @@ def test_the_folder_keeps_to_its_size_and_names_every_licence(built):
     assert sum(file["gzipped"] for file in files) <= 16e6
     assert sum(file["gzipped"] for file in files if not file["late"]) <= 8e6
     licences = (built / "licences.txt").read_text(encoding="utf-8").lower().replace("_", "-")
-    for name in ("pyodide", "python", "idb-keyval", *" ".join(LIBRARIES.values()).split()):
+    for name in ("pyodide", "python", "idb-keyval", "noble", *" ".join(LIBRARIES.values()).split()):
         assert re.search(f"^={{79}}\n{name}\\b", licences, re.MULTILINE), name
 
 
@@ -149,7 +149,7 @@ def test_a_preview_has_a_picture_only_where_the_address_is_known(built, tmp_path
     for name in ("index.html", "da/rules.html", "da/disputes.html"):
         assert tags(built / name).keys() == {"type", "site_name", "title", "description"}
     address = "https://example.org/yatzy/"
-    pages.write_shell(tmp_path, address)
+    pages.write_shell(tmp_path, address, relays=[])
     pages.write_reading(tmp_path, address)
     app, rules = tags(tmp_path / "index.html"), tags(tmp_path / "nb" / "rules.html")
     assert (built / app["image"].removeprefix(address)).is_file()
@@ -198,5 +198,5 @@ def test_a_nynorsk_phone_gets_bokmal_and_can_switch(device, host):
     page.click("#to-menu")
     page.click("#to-language")
     page.click("#table-languages [lang=en]")
-    expect(page.locator("#to-lobby")).to_contain_text(Words("en")("table.to_lobby"))
+    expect(page.locator("#to-lobby")).to_contain_text(Words("en")("table.to_lobby_phones"))
     expect(page.locator("dialog[open]")).to_have_count(0)

@@ -30,6 +30,8 @@ def phone(browser, built):
     with hosted(built) as host, browser.new_context(**SCREEN) as context:
         phone = Phone(context.new_page(), host.url).open().ready_for_offline()
         page, phone.faults = phone.page, []
+        # It would stand beside the first test's own messages.
+        page.locator("#ready-offline").evaluate_all("(all) => all.map((line) => line.remove())")
         page.on("pageerror", lambda error: phone.faults.append(error))
         page.on("console", lambda line: line.type == "error" and phone.faults.append(line.text))
         reload = page.reload

@@ -60,8 +60,9 @@ self.onmessage = ({ data: { device } }) => {
   );
 };
 
-async function answer({ data: { id, request } }) {
+async function answer({ data: { id, request, invitation } }) {
   const { storage, bridge } = await started;
+  if (invitation) return bridge.invite(invitation);
   if (!request) return bridge.hang_up(id);
   if (!storage.checkOpen()) return;
   begunUpTo = Math.max(begunUpTo, id);

@@ -1,21 +1,18 @@
 // The page's line to the app in its worker, in the shape of `fetch`.
 
-import { language } from "./words.js";
+import { Requests } from "./requests.js";
 
 // Without a visit to the background in between.
 const MOST_RESTARTS = 3;
 
-// By id: who hears the answer to each request, and the requests that wait for the app to start.
-const open = new Map();
-const unsent = new Map();
-let worker, isReady, onReady, onFailure, isStopped;
-let lastId = 0;
+const requests = new Requests();
+// A request waits while the app starts.
+export const fetchFromApp = requests.fetch;
+
+let worker, isReady, onReady, onFailure, isStopped, invitation;
 let restarts = 0;
 
 document.addEventListener("visibilitychange", () => (restarts = 0));
-
-// A request that a restart of the app has cut off, and that cannot be sent again unasked.
-export class CutOff extends Error {}
 
 // Resolves when the app takes requests. `listener` hears if it cannot start, or stops.
 export function startApp(listener) {
@@ -31,6 +28,7 @@ export function stopApp() {
 
 export function endWorker() {
   isReady = false;
+  requests.connect(null);
   if (!worker) return;
   worker.onmessage = worker.onerror = null;
   worker.terminate();
@@ -51,18 +49,19 @@ function launch(isRestart) {
       data.failure === "storage_closed" || (isRestart && ["storage_forbidden", "other_tab"].includes(data.failure));
     if (data.ready) {
       isReady = true;
-      sendUnsent();
+      if (invitation) invite(invitation);
+      requests.connect((message) => worker.postMessage(message, message.request && [message.request.body.buffer]));
       onReady();
     } else if (isClosed && ++restarts <= MOST_RESTARTS) restart(data.savedUpTo);
     else if (data.failure) onFailure(isClosed ? "storage_closed" : data.failure);
-    else open.get(data.id)?.(data);
+    else requests.hear(data);
   };
 }
 
-function sendUnsent() {
-  if (!isReady) return;
-  for (const [id, request] of unsent) worker.postMessage({ id, request }, [request.body.buffer]);
-  unsent.clear();
+// Tells the app which table is open to guests, and who is connected. A new worker hears it first.
+export function invite(latest) {
+  invitation = latest;
+  if (isReady) worker.postMessage({ invitation });
 }
 
 const untilInView = () =>
@@ -75,43 +74,5 @@ const untilInView = () =>
 function restart(savedUpTo) {
   endWorker();
   untilInView().then(() => launch(true));
-  for (const [id, hear] of [...open]) if (!unsent.has(id)) hear({ isCutOff: true, mayBeSaved: id <= savedUpTo });
-}
-
-// `url` is one of the app's own, such as /t/1f3a/live. A request waits while the app starts.
-export async function fetchFromApp(url, options = {}) {
-  const request = new Request(new URL(url, location.origin), options);
-  const { pathname, search } = new URL(request.url);
-  // Reading a body takes until after the next frame, which a tap need not wait for.
-  const { signal, body: text = "" } = options;
-  const body = typeof text === "string" ? new TextEncoder().encode(text) : new Uint8Array(await request.arrayBuffer());
-  const headers = [...request.headers, ["accept-language", language()], ["host", location.host]];
-  const id = ++lastId;
-  signal?.throwIfAborted();
-  return new Promise((resolve, reject) => {
-    let stream, isAnswered;
-    const hangUp = () => {
-      if (open.delete(id) && !unsent.delete(id)) worker.postMessage({ id });
-    };
-    const chunks = new ReadableStream({ start: (controller) => (stream = controller), cancel: hangUp });
-    function abort() {
-      hangUp();
-      stream.error(signal.reason);
-      reject(signal.reason);
-    }
-    signal?.addEventListener("abort", abort);
-    open.set(id, ({ status, headers, chunk, isCutOff, mayBeSaved }) => {
-      isAnswered ||= Boolean(status);
-      if (status) return resolve(new Response([204, 304].includes(status) ? null : chunks, { status, headers }));
-      if (chunk) return stream.enqueue(chunk);
-      open.delete(id);
-      signal?.removeEventListener("abort", abort);
-      if (!isCutOff) stream.close();
-      else if (isAnswered) stream.error(new CutOff());
-      else if (mayBeSaved && request.method !== "GET") reject(new CutOff());
-      else resolve(fetchFromApp(url, options));
-    });
-    unsent.set(id, { method: request.method, url: pathname + search, headers, body });
-    sendUnsent();
-  });
+  requests.cutOff(savedUpTo);
 }

@@ -1,13 +1,14 @@
 // Links, forms and the back button. The app's address follows the # in the browser's.
 
-import { builtAhead } from "./ahead.js";
-import { CutOff, fetchFromApp } from "./connection.js";
 import { memory, SITE, tabMemory } from "./memory.js";
-import { offerFile } from "./saving.js";
+import { CutOff } from "./requests.js";
 import { leavePage, pageFromHtml, showPage } from "./screen.js";
 
 const withinApp = (url) => url.pathname + url.search;
-export const addressInBar = () => (location.hash.startsWith("#/") ? location.hash.slice(1) : undefined);
+// As given to `startNavigating`.
+let shell = { start: "#" };
+export const addressInBar = () =>
+  location.hash.startsWith(`${shell.start}/`) ? location.hash.slice(shell.start.length) : undefined;
 
 // The browser would scroll the old page, before the new one is drawn.
 history.scrollRestoration = "manual";
@@ -16,7 +17,6 @@ let address = "/";
 // The id of the history entry that is shown. It stands in `history.state`, among the page's own keys.
 let entry;
 let latest;
-let onShown;
 // Whether the person has done anything since the shell was loaded.
 let isTouched;
 const here = () => new URL(location.origin + address);
@@ -31,7 +31,7 @@ function notePlace() {
 
 // What a page's script is mounted with. The pages' page.js says what each part does.
 const host = {
-  fetch: ask,
+  fetch: (url, options) => shell.ask(url, options),
   navigate: (url) => (url ? go(url) : go(address, { returns: true })),
   address: here,
   history: {
@@ -46,7 +46,7 @@ const host = {
 
 function record(method, state, url) {
   address = withinApp(new URL(url ?? address, here()));
-  history[method]({ ...state, entry }, "", `#${address}`);
+  history[method]({ ...state, entry }, "", shell.start + address);
 }
 
 // Shows the page at `url`, or offers the file there. `method` and `body` are a form's.
@@ -69,7 +69,7 @@ export async function go(url, { returns = false, replaces = returns, method, bod
       target = new URL(response.headers.get("location"), target);
       response = await request(target);
     }
-    if (response.headers.has("content-disposition")) return await offerFile(response, target.pathname);
+    if (response.headers.has("content-disposition")) return await shell.offerFile?.(response, target.pathname);
     const html = await response.text();
     if (latest !== attempt || isUnwanted?.()) return;
     // The same page in another language is no step to go back from.
@@ -104,7 +104,7 @@ function show(page, { returns, anchor }) {
   const place = returns ? tabMemory[`place ${entry}`] : undefined;
   // The page's scripts and the shell's notices both change its height.
   showPage(page, host);
-  onShown(address);
+  shell.afterEachPage?.();
   scrollTo(0, place ?? 0);
   if (place === undefined) document.getElementById(anchor)?.scrollIntoView();
   document.querySelector("main [autofocus]")?.focus({ preventScroll: place !== undefined });
@@ -135,18 +135,13 @@ function enter(newAddress, replaces) {
 
 function request(url, options) {
   if (url.searchParams.has("lang")) memory.language = url.searchParams.get("lang");
-  return ask(url, { ...options, headers: { Accept: "text/html" } });
-}
-
-function ask(url, options) {
-  const fromApp = () => fetchFromApp(url, options);
-  return (options.method !== "POST" && builtAhead(url)?.catch(fromApp)) || fromApp();
+  return shell.ask(url, { ...options, headers: { Accept: "text/html" } });
 }
 
 function followLink(event) {
   const source = event.target.closest("a[href]");
   const href = source?.getAttribute("href");
-  if (event.defaultPrevented || href === undefined) return;
+  if (event.defaultPrevented || href === undefined || source.target) return;
   const inThisSite = href.startsWith(`${SITE}#/`) && href.slice(SITE.href.length + 1);
   if (!inThisSite && !/^[/?#]/.test(href)) return;
   event.preventDefault();
@@ -166,8 +161,10 @@ function submitForm(event) {
   else go(action, { method, body: form.enctype.startsWith("multipart") ? fields : query, source: submitter });
 }
 
-export function startNavigating(afterEachPage) {
-  onShown = afterEachPage;
+// `ask` is the `fetch` that reaches the app, and `start` is what comes before its address in the
+// browser's. `offerFile` and `afterEachPage` may be left out.
+export function startNavigating(given) {
+  shell = { ...shell, ...given };
   // On the window, these come after whatever a page's own scripts do.
   addEventListener("click", followLink);
   addEventListener("submit", submitForm);

@@ -16,7 +16,8 @@ const isSafari = navigator.vendor?.startsWith("Apple");
 const isPutOff = (name) => Date.now() < (memory[`${name}After`] ?? 0);
 
 // `download` has the `key` of a text and a `bar` until a first game can begin.
-// `offline` is "fetching", "ready" or "incomplete". `update` is a function, once there is one.
+// `offline` is "fetching", "ready" or "incomplete". `update` is a function, once there is one,
+// and so is `shutOut` while a table is open to other phones.
 const facts = { offline: memory.isOfflineReady ? "ready" : "fetching" };
 
 export function tell(news) {
@@ -133,6 +134,8 @@ function backupCard() {
 const updateCard = () =>
   facts.update && card("update", [paragraph("update.about")], button("update.now", facts.update, "primary"));
 
+const hostingCard = () => facts.shutOut && card("hosting", [], button("hosting.off", facts.shutOut));
+
 export function showNotices() {
   sayReadyOffline();
   const main = document.querySelector("body.start main");
@@ -151,5 +154,5 @@ export function showNotices() {
   // On an iPhone, installing must come before the first game, which would stay behind in Safari.
   const first = [isSafari && install, updateCard()].filter(Boolean);
   main.firstElementChild.after(...first);
-  main.append(...[offline, wrongFiles, backupCard(), !isSafari && install].filter(Boolean));
+  main.append(...[hostingCard(), offline, wrongFiles, backupCard(), !isSafari && install].filter(Boolean));
 }

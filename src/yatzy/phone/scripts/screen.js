@@ -1,6 +1,6 @@
 // Showing one of the app's pages in the shell, which must outlive them all because its worker does.
 
-import STYLES from "built:styles";
+import { clean } from "../../web/static/morph.js";
 import * as anyPage from "../../web/static/page.js";
 import * as table from "../../web/static/table.js";
 import * as tv from "../../web/static/tv.js";
@@ -11,9 +11,18 @@ const SCRIPTS = { "/static/table.js": table, "/static/tv.js": tv };
 const sheets = new Map();
 let leaving = new AbortController();
 let shown;
+let texts = {};
+
+// The text of each style sheet, by its path.
+export function useStyles(styles) {
+  texts = styles;
+  sheets.clear();
+}
+
+export const showsGame = () => Boolean(document.querySelector("#lobby, #play"));
 
 function sheet(path) {
-  if (!sheets.has(path)) sheets.set(path, new CSSStyleSheet()).get(path).replaceSync(STYLES[path]);
+  if (!sheets.has(path)) sheets.set(path, new CSSStyleSheet()).get(path).replaceSync(texts[path]);
   return sheets.get(path);
 }
 
@@ -30,7 +39,7 @@ export function draw({ title, lang, styles, script, body }) {
   shown = { title, lang, styles, script };
   document.title = title;
   document.documentElement.lang = lang;
-  document.adoptedStyleSheets = [...styles, "shell.css"].filter((path) => path in STYLES).map(sheet);
+  document.adoptedStyleSheets = [...styles, "shell.css"].filter((path) => path in texts).map(sheet);
   document.body = body;
 }
 
@@ -44,7 +53,7 @@ export function pageFromHtml(html) {
   const page = parse(html);
   const styles = [...page.querySelectorAll("link[rel=stylesheet]")].map((link) => link.getAttribute("href"));
   const script = page.querySelector("script[data-mount]")?.getAttribute("src");
-  return { title: page.title, lang: page.documentElement.lang, styles, script, body: page.body };
+  return { title: page.title, lang: page.documentElement.lang, styles, script, body: clean(page.body) };
 }
 
 // A page in a form that can be stored: by default, the one that is shown, as it looks now.

@@ -1,6 +1,8 @@
 // The one page that the browser loads: it starts the app, and keeps it going.
 
-import { useBuiltAhead } from "./ahead.js";
+import STYLES from "built:styles";
+import { builtAhead, useBuiltAhead } from "./ahead.js";
+import { keepAwake } from "./awake.js";
 import { fetchInBackground } from "./background.js";
 import { endWorker, fetchFromApp, startApp, stopApp } from "./connection.js";
 import { currentRelease } from "./files.js";
@@ -8,8 +10,10 @@ import { firstVisit } from "./first_visit.js";
 import { recall, remember, SITE, tabMemory } from "./memory.js";
 import { addressInBar, go, replaceStandIn, showStored, startNavigating, stopLoading } from "./navigation.js";
 import { askToPersist, checkPersistence, noteFinishedGame, sayInPassing, showNotices, tell } from "./notices.js";
+import { resumeHosting, stopHosting, switchPhones } from "./peers/hosting.js";
 import { hasNext, reloadForGood, switchToNext } from "./releases.js";
-import { leavePage, pageFromHtml, pageFromPicture, picture } from "./screen.js";
+import { offerFile } from "./saving.js";
+import { leavePage, pageFromHtml, pageFromPicture, picture, showsGame, useStyles } from "./screen.js";
 import { showSplash } from "./splash.js";
 import { button, element, hasText, text } from "./words.js";
 
@@ -21,13 +25,13 @@ const root = document.documentElement;
 let version;
 // The address of a table from when its lobby or game is shown until that ends, or the start page is shown.
 let gameInProgress;
-const showsGame = () => Boolean(ID("lobby") ?? ID("play"));
 
 function fail(cause, detail) {
   watching.disconnect();
   clearTimeout(noting);
   gameInProgress = null;
-  keepAwake();
+  stayAwake();
+  stopHosting();
   stopApp();
   useBuiltAhead(false);
   stopLoading();
@@ -54,13 +58,8 @@ function takeOver() {
   });
 }
 
-let wakeLock, noting, endedGame;
-async function keepAwake() {
-  const isWanted = Boolean(gameInProgress) && !document.hidden;
-  const held = await wakeLock;
-  if (isWanted === Boolean(held && !held.released)) return;
-  wakeLock = isWanted ? navigator.wakeLock?.request("screen").catch(() => {}) : held.release();
-}
+let noting, endedGame;
+const stayAwake = () => keepAwake(Boolean(gameInProgress));
 
 function noteScreen() {
   const address = addressInBar();
@@ -78,7 +77,7 @@ function noteScreen() {
     keepPicture("screen", { ...taken, address, gameInProgress });
     if (address === "/") keepPicture("start", { ...taken, address });
   }
-  keepAwake();
+  stayAwake();
 }
 
 // Without room for it, the next start only looks a little slower.
@@ -129,13 +128,23 @@ function appFailed(cause) {
   beginFetching();
 }
 
+// The switch for other phones is the shell's to answer, since a worker cannot use WebRTC.
+async function ask(url, options) {
+  if (url === "/phones") {
+    await switchPhones(JSON.parse(options.body).on ? /^\/t\/(\w+)/.exec(addressInBar())[1] : undefined);
+    return new Response(null, { status: 204 });
+  }
+  const fromApp = () => fetchFromApp(url, options);
+  return (options.method !== "POST" && builtAhead(url)?.catch(fromApp)) || fromApp();
+}
+
 // Until Python has started, the last screen or a page that was built ahead stands in for its own.
 async function showFirst(pictures) {
   const first = addressInBar() ?? gameInProgress ?? "/";
   // Back from a game that was reopened leads to the start page, rather than out of the app.
   if (!addressInBar() && first !== "/") history.pushState(null, "", `#${first}`);
   root.dataset.waking = text("starting");
-  startNavigating(afterEachPage);
+  startNavigating({ ask, offerFile, afterEachPage });
   try {
     const taken = pictures.find((each) => each?.body && each.address === first && each.version === version);
     if (taken && version) return showStored(pageFromPicture(taken), first);
@@ -178,6 +187,7 @@ async function start() {
   history.replaceState(state, "");
   await takeOver();
   checkPersistence();
+  resumeHosting();
   // A release that hangs or fails at the start must still fetch the one that mends it.
   setTimeout(beginFetching, SLOW_START_MS);
   await starting;
@@ -185,9 +195,10 @@ async function start() {
   tell({ download: null });
   replaceStandIn();
   delete root.dataset.waking;
-  document.addEventListener("visibilitychange", keepAwake);
+  document.addEventListener("visibilitychange", stayAwake);
   beginFetching();
 }
 
+useStyles(STYLES);
 // check.js has already told a browser that cannot run this.
 if (!document.documentElement.dataset.refused) start().catch(failWith);

@@ -1,9 +1,13 @@
 // Bring part of the page up to date in place, so that focus, typing and open parts survive.
 
+export let clean = (nodes) => nodes;
+// For HTML from another phone.
+export const cleanWith = (cleaner) => (clean = cleaner);
+
 export function parse(html) {
   const template = document.createElement("template");
   template.innerHTML = html;
-  return template.content;
+  return clean(template.content);
 }
 
 // The table after news from the app, which has either all its `html` or the `regions` that changed.

@@ -35,8 +35,8 @@ function change(input, value) {
   input.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
-// The button on the computer's own screen that lets phones in, or shuts them out.
-function mountPhoneSwitch({ fetch, on, unlessLeft, refresh, say, sayUnreachable }) {
+// The button on the host's own screen that lets phones in, or shuts them out.
+function mountPhoneSwitch({ fetch, on, pause, unlessLeft, refresh, say, sayUnreachable }) {
   async function switchPhones(button) {
     const part = button.closest("[data-invites]");
     const request = {
@@ -46,11 +46,11 @@ function mountPhoneSwitch({ fetch, on, unlessLeft, refresh, say, sayUnreachable 
     };
     const answer = await unlessLeft(fetch("/phones", request));
     if (!answer.ok) return say((await unlessLeft(answer.json())).error.message);
-    // The table is drawn again by its stream, with the code at the top.
-    if (!part) return scrollTo(0, 0);
-    await refresh(part);
-    const code = one(".invite", part);
-    if (code) code.scrollIntoView({ block: "nearest" });
+    if (part) await refresh(part);
+    // The table is drawn again by its stream.
+    else while (button.isConnected) await pause(50);
+    const code = one(".invite", part || document);
+    if (code) code.scrollIntoView({ block: "center" });
   }
 
   on("click", "[data-phones]", (button) => switchPhones(button).catch(sayUnreachable));

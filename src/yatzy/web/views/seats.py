@@ -94,6 +94,8 @@ class SeatView:
         view, words, game = self._view, self._view.words, self._table.game
         if game and not game.players[self.number].active:
             return words("seat.left")
+        if view.is_away(self.number):
+            return words("seat.away")
         if not game and self._seat.on_a_phone:
             return words("seat.agreed" if self._seat.agreed else "seat.not_agreed")
         return self._whereabouts() if view.viewer.link else ""

@@ -17,10 +17,14 @@ if TYPE_CHECKING:
 
 
 class Messages(NamedTuple):
-    """About a finished game. `challenge` is empty unless its dice can be had again."""
+    """About a finished game. `challenge` is empty unless its dice can be had again.
+
+    `address` opens the game in anyone's own app, where there is one to open it in.
+    """
 
     result: str
     challenge: str
+    address: str
 
 
 @shared
@@ -37,10 +41,11 @@ def messages(table: Table, words: Words, origin: Origin) -> Messages:
     # Whoever reads it should know if the dice were no surprise.
     repeat = words("share.repeat") if any(who.repeats_deal for who in record.players) else ""
     result = _lines(*_result(table, words), repeat)
-    if link and origin.is_published:
-        result += f"\n\n{words('share.see_pad')} {origin.address}/shared/{link}"
+    address = f"{origin.address}/shared/{link}" if link and origin.is_published else ""
+    if address:
+        result += f"\n\n{words('share.see_pad')} {address}"
     if not (link and challenge and challenge.rival):
-        return Messages(result, "")
+        return Messages(result, "", address)
     key = "share.dare_all" if len(table.seats) > 1 else "share.dare"
     dare = _lines(
         words(key, name=challenge.rival.name, points=challenge.rival.pad.total),
@@ -49,7 +54,7 @@ def messages(table: Table, words: Words, origin: Origin) -> Messages:
         "" if origin.is_published else words("share.paste_it"),
         f"{origin.address}/challenge/{link}",
     )
-    return Messages(result, dare)
+    return Messages(result, dare, address)
 
 
 def _result(table: Table, words: Words) -> Iterator[str]:

@@ -30,6 +30,7 @@ class Viewer:
     """Everything about a device that changes what it is shown.
 
     `link` is the table's address for phones, if any can connect. `origin` is the app's own.
+    `connected` are the guests' devices that are in touch, if the host knows.
     """
 
     words: Words
@@ -39,6 +40,8 @@ class Viewer:
     origin: Origin
     on_tv: bool = False
     phones: PhoneSwitch | None = None
+    is_peer: bool = False
+    connected: frozenset[str] | None = None
 
     @property
     def can_invite(self) -> bool:
@@ -48,12 +51,17 @@ class Viewer:
     @classmethod
     def of(cls, visit: Visit, *, on_tv: bool = False) -> "Viewer":
         """The device behind a request."""
-        path = f"/t/{visit.request.path_params['table_id']}"
-        link = visit.site.address(visit, path) if visit.site.phone_urls else None
-        if on_tv:
-            return cls(visit.words, "", False, link, visit.origin, on_tv, visit.phones)
+        site, table_id = visit.site, visit.request.path_params["table_id"]
         return cls(
-            visit.words, visit.device, visit.is_household, link, visit.origin, phones=visit.phones
+            visit.words,
+            "" if on_tv else visit.device,
+            visit.is_household and not on_tv,
+            site.link_to(visit, table_id),
+            visit.origin,
+            on_tv,
+            visit.phones,
+            visit.is_peer,
+            site.connected_to(table_id),
         )
 
 
@@ -103,6 +111,17 @@ class TableView:
     def may_change(self, seat: int) -> bool:
         """Whether this device may change that seat's entries, or ask the host to."""
         return self.is_host or seat in self.mine
+
+    def is_away(self, seat: int) -> bool:
+        """Whether that seat is played on a phone that is known to be out of touch."""
+        taken, connected = self.table.seats[seat], self.viewer.connected
+        return taken.on_a_phone and connected is not None and taken.holder not in connected
+
+    @property
+    def away_in_turn(self) -> int | None:
+        """The seat in turn, if the table is waiting for its phone."""
+        seat = self.table.game.current if self.table.game else None
+        return seat if seat is not None and self.is_away(seat) else None
 
     @cached_property
     def may_start_over(self) -> bool:

@@ -206,6 +206,8 @@ class TrayView:
         view, turn, words = self._view, self._turn, self._words
         if self._table.is_deserted:
             return Remark(words("table.deserted_about"))
+        if view.away_in_turn is not None:
+            return Remark(words("peers.away", name=turn.who.name), "long")
         if turn.roll_off:
             return Remark(words("table.begins", name=turn.who.name))
         if turn.prize and turn.has_yatzy:
@@ -242,7 +244,7 @@ class TrayView:
 
     @property
     def has_phones_shut_out(self) -> bool:
-        """Whether this is the computer's own screen, and guests' phones cannot reach it."""
+        """Whether this is the host's own screen, and guests' phones cannot reach it."""
         switch, seats = self._view.viewer.phones, self._table.seats
         return bool(switch and not switch.is_on and any(seat.on_a_phone for seat in seats))
 
