@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -50,12 +50,21 @@ def add_adapter(name, address):
 
 def join_wifi(network):
     """Move to another network that leads nowhere, such as `192.168.1`. WebRTC shuns loopback."""
-    leave_wifi()
-    ip(f"address add {network}.2/24 dev wlan0", f"route add default via {network}.1")
+    ip(
+        "address flush dev wlan0",
+        f"address add {network}.2/24 dev wlan0",
+        f"route add default via {network}.1",
+    )
 
 
-def leave_wifi():
-    ip("address flush dev wlan0")
+@contextmanager
+def phones_kept_apart():
+    """As on a guest network: the relays can be reached, and the other phones cannot."""
+    # The rule for this machine's own addresses comes first, and must make way.
+    ip("rule add pref 2 lookup local", "rule delete pref 0")
+    ip("rule add pref 1 to 192.168.1.2 blackhole")
+    yield
+    ip("rule delete pref 1")
 
 
 def install_relay():

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 
 from harness.chromium import for_installing
-from harness.network import join_wifi, leave_wifi
+from harness.network import join_wifi, phones_kept_apart
 from harness.pages import give, move, version
 from harness.peers import kill_at_table, open_to_guests, sit_down
 from harness.phone import SHORT, Browser, Phone
@@ -179,12 +179,13 @@ def test_four_phones_play_a_whole_game_and_a_guest_keeps_it(relay, device, host)
     assert layout_faults(bo) + axe_faults(bo) == []
     assert not ida.locator("#keep-game").count()
 
+    game_id = ida.get_attribute("#top", "data-game")
     with bo.context.expect_page() as opened:
         bo.click("#keep-game")
     own = Phone(opened.value, host.url).awake()
     own.page.click("#keep")
     expect(own.page.locator("#kept")).to_be_visible()
-    assert own.history.latest().game.players == game.players
+    assert own.history.game(game_id).game.players == game.players
     own.page.close()
     # A browser that has the app is a guest like any other.
     bo.reload()
@@ -196,7 +197,7 @@ def test_four_phones_play_a_whole_game_and_a_guest_keeps_it(relay, device, host)
 @RELAY.needed
 @with_the_app_in_isolation
 def test_the_random_evening(relay, device, host):
-    phone = Phone(device(), host.url).open()
+    phone = Phone(device(), host.url)
     others = [device() for _ in GUESTS]
     pages = [phone.page, *others]
     for page in pages:
@@ -208,7 +209,7 @@ def test_the_random_evening(relay, device, host):
         if page is phone.page:
             phone.load_dice()
 
-    reload(phone.page)
+    phone.open().load_dice()
     for mode, seed in ((mode, seed) for mode in ("real", "virtual") for seed in SEEDS):
         link = open_to_guests(phone, "Ida", mode, f"?rules={SHORT}")
         for page, name in zip(others, GUESTS, strict=True):
@@ -288,11 +289,10 @@ def test_with_no_relay_or_no_route_each_says_so_and_recovers(relay, device, host
     expect(late.locator("#message")).to_contain_text("kan ikke nå de servere")
     assert layout_faults(late) + axe_faults(late) == []
     expect(phone.page.locator("#no-relay")).to_be_visible()
-    leave_wifi()
-    relay.start()
-    expect(late.locator("#message")).to_contain_text("netværket lader dem ikke tale sammen")
-    expect(phone.page.locator("#no-relay")).to_have_count(0)
-    join_wifi("10.0.0")
+    with phones_kept_apart():
+        relay.start()
+        expect(late.locator("#message")).to_contain_text("netværket lader dem ikke tale sammen")
+        expect(phone.page.locator("#no-relay")).to_have_count(0)
     expect(late.locator("#to-sit")).to_be_visible()
     move(bo, "#roll")
 
