@@ -23,8 +23,9 @@ WEIGHTS = {
 # Taps one thing, and says what came of it at once: a command, a message, or a change on screen.
 TAP = """async ([weights, luck, name]) => {
   const within = document.querySelector("dialog[open]") ?? document.querySelector("#live");
+  const spared = "[href*=referee], [href*=rules], #add-computer *, .phones *";
   const choices = [...within.querySelectorAll("button, a[data-panel]")].filter((each) =>
-    each.checkVisibility() && !each.matches("[href*=referee], [href*=rules], #add-computer *"));
+    each.checkVisibility() && !each.matches(spared));
   const weight = (each) => Object.entries(weights).find(([kind]) => each.matches(kind))?.[1] ?? 2;
   let left = luck * choices.reduce((sum, each) => sum + weight(each), 0);
   const target = choices.find((each) => (left -= weight(each)) < 0);

@@ -57,7 +57,12 @@ export function pageFromHtml(html) {
 }
 
 // A page in a form that can be stored: by default, the one that is shown, as it looks now.
-export const picture = (page = { ...shown, body: document.body }) => ({ ...page, body: page.body.outerHTML });
+export function picture(page = { ...shown, body: document.body }) {
+  const body = page.body.cloneNode(true);
+  // The shell's policy refuses a style that is read from HTML.
+  body.querySelector("#toast")?.removeAttribute("style");
+  return { ...page, body: body.outerHTML };
+}
 
 // Without what was open or passing when the picture was taken.
 export function pageFromPicture(taken) {
