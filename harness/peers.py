@@ -35,12 +35,26 @@ def open_to_guests(phone, name, mode, query=""):
     return let_in(phone.page)
 
 
-def sit_down(page, link, name):
+def take_a_seat(page, link, name):
     page.goto(link)
     page.fill("#sit-form input", name)
     move(page, "#sit-form button")
+
+
+def sit_down(page, link, name):
+    take_a_seat(page, link, name)
     move(page, "#agree")
     return page
+
+
+@contextmanager
+def locked(page):
+    """A phone stops the scripts of a page that is out of view."""
+    debugger = page.context.new_cdp_session(page)
+    debugger.send("Debugger.enable")
+    debugger.send("Debugger.pause")
+    yield
+    debugger.detach()
 
 
 # Makes this phone's moves, and tells each version that it has shown and each tap that it has made.

@@ -95,7 +95,8 @@ def test_the_docs_show_no_name_that_is_not_promised():
 def test_the_files_that_the_guides_point_to_exist():
     folders = ("src", "tests", "phone_build", "font_build")
     files = [path.as_posix() for folder in folders for path in (ROOT / folder).rglob("*.*")]
-    named = re.findall(r"`([\w/]+\.(?:py|js|mjs))`", TEXTS["architecture.md"] + TEXTS["phone.md"])
+    guides = TEXTS["architecture.md"] + TEXTS["phone.md"] + TEXTS["phone-each.md"]
+    named = re.findall(r"`([\w/]+\.(?:py|js|mjs))`", guides)
     missing = [name for name in named if not any(file.endswith(f"/{name}") for file in files)]
     assert [name for name in missing if not (ROOT / name).exists()] == []
 

@@ -4,14 +4,13 @@ import gzip
 import os
 import random
 import re
-from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
 from harness.chromium import for_installing
 from harness.network import join_wifi, phones_kept_apart
 from harness.pages import give, move, version
-from harness.peers import kill_at_table, open_to_guests, sit_down
+from harness.peers import kill_at_table, locked, open_to_guests, sit_down
 from harness.phone import SHORT, Browser, Phone
 from tests.browser.random_evening import SEEDS, tap_at_random
 from tests.browser.steps import (
@@ -82,16 +81,6 @@ LOSE_THE_ANSWER = """() => {
     send.call(this, bytes);
   };
 }"""
-
-
-@contextmanager
-def locked(page):
-    """A phone stops the scripts of a page that is out of view."""
-    debugger = page.context.new_cdp_session(page)
-    debugger.send("Debugger.enable")
-    debugger.send("Debugger.pause")
-    yield
-    debugger.detach()
 
 
 def stored(phone):
