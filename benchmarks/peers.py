@@ -146,7 +146,8 @@ def main():
     parser.add_argument("--built-in", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.built_in:
-        return measure([parts[name] for name in options.parts], options.built_in)
+        measure([parts[name] for name in options.parts], options.built_in)
+        return
     # The build may need the network, so it comes first.
     with tempfile.TemporaryDirectory() as scratch:
         build(Path(scratch, "site"), LOOPBACK)

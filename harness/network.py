@@ -88,7 +88,8 @@ class Relay:
             "validators": [f"nostr_relay.validators.{check}" for check in checks],
         }
         server = {"bind": f"127.0.0.1:{self.port}", "loglevel": "warning"}
-        settings = {"storage": storage, "gunicorn": server}
+        # Most public relays run strfry, which takes no passing event that is a minute old.
+        settings = {"storage": storage, "gunicorn": server, "oldest_event": 60}
         Path(self._folder.name, "config.yaml").write_text(json.dumps(settings))
         serve = "from nostr_relay.cli import main; main()"
         self.process = psutil.Popen(

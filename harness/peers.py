@@ -55,6 +55,7 @@ def locked(page):
     debugger.send("Debugger.pause")
     yield
     debugger.detach()
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
 
 
 # Makes this phone's moves, and tells each version that it has shown and each tap that it has made.

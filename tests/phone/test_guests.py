@@ -131,13 +131,25 @@ async def test_every_screen_says_whose_phone_it_waits_for_and_the_host_can_play_
         await evening.tap(guest, "agree")
         (await evening.tap(host, "start", first=1)).raise_for_status()
         screens = ((host, url), (evening.phone("mor"), url), (host, f"{url}?tv=1"))
-        for connected, is_said in ((["bo"], False), (["mor"], True)):
+        for connected, is_away in ((["bo"], False), (["mor"], True)):
             evening.invite(*connected)
-            for phone, address in screens:
-                assert ("Bo plays on is locked" in (await phone.get(address)).text) == is_said
-        assert "Let Bo play here" in (await host.get(url)).text
-        (await evening.tap(host, "hand", seat=1, to="host")).raise_for_status()
-        assert 'id="roll"' in (await host.get(url)).text
+            pages = [(await phone.get(address)).text for phone, address in screens]
+            assert ["The phone that Bo plays on" in page for page in pages] == [is_away] * 3
+            assert ["Roll for Bo" in page for page in pages] == [is_away, False, False]
+        (await evening.tap(host, "roll")).raise_for_status()
+        evening.invite("bo")
+        assert 'id="roll"' in (await guest.get(url)).text
+        assert 'id="roll"' not in (await host.get(url)).text
+
+
+@on_a_loop
+async def test_a_guest_is_not_shown_the_standings_of_an_event(home):
+    async with open_table(home) as (evening, guest):
+        await evening.host.post(f"{evening.url}/event", data={"name": "Sommerhus"})
+        standings, settings = f"{evening.url}/standings", f"{evening.url}/settings"
+        assert standings in (await evening.host.get(settings)).text
+        assert standings not in (await guest.get(settings)).raise_for_status().text
+        assert refusal_of(await guest.get(standings)) == (403, "table_only")
 
 
 def test_a_guests_page_keeps_every_element_that_the_templates_use():

@@ -12,6 +12,7 @@ from harness.network import join_wifi, phones_kept_apart
 from harness.pages import give, move, version
 from harness.peers import kill_at_table, locked, open_to_guests, sit_down
 from harness.phone import SHORT, Browser, Phone
+from tests.browser.engines.drivers import Firefox
 from tests.browser.random_evening import SEEDS, tap_at_random
 from tests.browser.steps import (
     SMALL_PHONE,
@@ -22,7 +23,7 @@ from tests.browser.steps import (
     table_id,
 )
 from tests.isolation import with_the_app_in_isolation
-from tests.programs import RELAY
+from tests.programs import FIREFOX, RELAY
 from tests.servers import eventually
 from yatzy.store.loading import Loader
 
@@ -81,6 +82,8 @@ LOSE_THE_ANSWER = """() => {
     send.call(this, bytes);
   };
 }"""
+
+NO_STORAGE = 'IDBObjectStore.prototype.get = () => { throw new Error("lost"); };'
 
 
 def stored(phone):
@@ -259,11 +262,60 @@ def test_a_tap_counts_once_through_a_locked_host_a_reload_and_a_new_network(rela
     expect(bo.locator("#connection")).to_be_empty()
 
     with locked(bo):
-        expect(phone.page.locator("#notes")).to_contain_text("Bo spiller på, er låst")
+        expect(phone.page.locator("#notes")).to_contain_text("Bo spiller på, svarer ikke")
         assert layout_faults(phone.page) == []
-        move(phone.page, "#play-here")
         finish_turn(phone.page)
-    in_step([phone.page, bo])
+    move(phone.page, "#roll")
+    finish_turn(phone.page)
+    move(bo, "#roll")
+
+    with locked(phone.page):
+        expect(bo.locator("#connection")).not_to_be_empty()
+        for _ in range(40):
+            bo.dispatch_event("#to-referee", "click")
+    expect(bo.locator("#panel [name=q]")).to_be_visible()
+
+
+@RELAY.needed
+@with_the_app_in_isolation
+def test_a_guest_gets_in_without_storage_or_with_a_slow_clock(relay, device, host):
+    phone, bo, link = bos_turn(device, host)
+    bo.add_init_script(f"if (sessionStorage.isBroken) {NO_STORAGE}")
+    bo.evaluate("sessionStorage.isBroken = true")
+    bo.reload()
+    expect(bo.locator("#to-sit")).to_be_visible()
+    bo.evaluate("sessionStorage.clear()")
+    bo.reload()
+    move(bo, "#roll")
+    assert rolls(phone) == 1
+
+    late = device()
+    late.add_init_script("Date.now = ((now) => () => now() - (window.behind ?? 9e5))(Date.now)")
+    late.goto(link)
+    expect(late.locator("#message")).to_contain_text("kan ikke nå de servere")
+    late.evaluate("window.behind = 150_000; dispatchEvent(new Event('online'))")
+    expect(late.locator("#to-sit")).to_be_visible()
+
+
+@FIREFOX.needed
+@RELAY.needed
+@with_the_app_in_isolation
+def test_a_guest_plays_in_firefox(relay, device, host, tmp_path):
+    phone = Phone(device(), host.url).open()
+    link = open_to_guests(phone, "Ida", "virtual")
+    with Firefox(tmp_path / "profile") as guest:
+        guest.open().goto(link)
+        guest.type("#sit-form input", "Bo")
+        for button in ("#sit-form button", "#agree"):
+            guest.click(button)
+        phone.load_dice()
+        phone.settings.roller.give(1, 6)
+        eventually(lambda: not guest.texts("#agree"))
+        move(phone.page, "#start")
+        guest.click("#roll")
+        guest.wait_for("#boxes :is(.offer, .zero)")
+        assert rolls(phone) == 1
+        assert guest.evaluate("() => window.errors") == []
 
 
 @RELAY.needed

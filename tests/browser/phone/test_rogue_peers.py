@@ -45,7 +45,10 @@ HARM = f"""
 <a href="javascript:{RUN}">script</a><a href="./#/history/export" target="_blank">export</a>
 <a href="SITE#/shared/a/../../history" target="_blank">history</a>
 <a href="//127.0.0.1:1/" target="_blank">away</a><a href="/t/../yatzy/" target="_blank">up</a>
-<a href="/t/file">file</a><form action="./" method="dialog"><button>form</button></form>
+<a href="/#/history">root</a><svg><a href="/t/svg"><text y="20">svg</text></a></svg>
+<form id="lineup" data-given data-refresh="/t/names"><input name="name"><input name="name"></form>
+<a href="/t/file" target="_blank">file</a>
+<form action="./" method="dialog"><button>form</button></form>
 <select data-swaps="slot"><option>a</option></select><div id="slot"></div>
 <template id="slot-a"><meta http-equiv="refresh" content="0; url=./"><iframe></iframe></template>
 """
@@ -59,7 +62,10 @@ page = f'''<script data-mount src="/static/table.js"></script><body onclick="{ru
 <p id="toast"></p><p id="connection"></p><div id="live" data-url="/t/1" data-version="1"></div>
 <dialog id="panel"></dialog><a id="to-panel" href="/t/panel" data-panel>panel</a>{harm}'''
 
+asked = []
+
 async def rogue(scope, receive, send):
+    asked.append(scope["query_string"].decode())
     if scope["path"].endswith("/live"):
         state = json.dumps({"version": 2, "html": f'<p id="streamed">a</p>{harm}'})
         answer = Response(f"data: {state}\\n\\n")
@@ -121,7 +127,8 @@ def test_a_guest_reaches_only_the_table_and_cannot_stop_the_host(relay, device, 
     assert '"status":200' in raw(asking(f"{table}/referee?q=\ud800"))
 
     flood = "".join(asking(f"{table}/live", number=100 + each) for each in range(200))
-    for nonsense in ("{\n", "null\n", asking(table, "NO WAY"), "a" * 2_000_000, flood):
+    hung_up = "".join(f'{asking(table, number=each)}{{"id": {each}}}\n' for each in range(100, 300))
+    for nonsense in ("{\n", "null\n", asking(table, "NO WAY"), "a" * 2_000_000, flood, hung_up):
         assert raw(nonsense) is None
     move(phone.page, "#start")
     expect(guest.locator("#play")).to_be_visible()
@@ -136,6 +143,7 @@ def test_a_hosts_pages_run_no_script_and_reach_no_game_of_the_guests(relay, brow
     with browser.new_context(**SCREEN) as context:
         own = Phone(context.new_page(), host.url).open().ready_for_offline()
         own.begin()
+        own.page.evaluate("localStorage['yatzy-lineup'] = JSON.stringify({ name: ['Hemmelig'] })")
         guest, happened = context.new_page(), []
         guest.goto(link)
         expect(guest.locator("#streamed")).to_be_visible()
@@ -150,6 +158,8 @@ def test_a_hosts_pages_run_no_script_and_reach_no_game_of_the_guests(relay, brow
         assert not guest.locator(f"body :is({harmful}), body[onclick]").count()
         links = guest.locator("a[*|href]").evaluate_all("(all) => all.map((a) => a.pathname)")
         assert set(links) == {"/t/panel", "/t/file"}
+        assert "Hemmelig" not in rogue.python("str(asked)")
+        assert guest.input_value("#lineup input >> nth=0") == ""
         assert [each for each in happened if "/fonts/" not in str(each)] == []
 
         # The page's policy holds by itself, should anything get past the cleaning.

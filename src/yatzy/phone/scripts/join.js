@@ -37,14 +37,14 @@ function join(secret) {
     location.reload();
   });
   setInterval(() => keepAwake(showsGame() && !isInTrouble), AWAKE_CHECK_MS);
-  startNavigating({ ask: fetchFromHost, start: `#${secret}` });
+  startNavigating({ ask: fetchFromHost, start: `#${secret}`, isGuest: true });
   reachHost(secret, { onStyles: useStyles, onTrouble: showTrouble });
   go(addressInBar() ?? "/", { returns: true });
 }
 
 document.documentElement.lang = language();
 const secret = secretIn(location.hash);
-const isAble = window.RTCPeerConnection && navigator.locks && document.adoptedStyleSheets;
+const isAble = window.RTCPeerConnection && document.adoptedStyleSheets;
 if (!(isAble && CSS.supports("selector(:has(a))"))) say("too_old");
 else if (secret) join(secret);
 else {

@@ -103,7 +103,7 @@ export function stopLoading() {
 function show(page, { returns, anchor }) {
   const place = returns ? tabMemory[`place ${entry}`] : undefined;
   // The page's scripts and the shell's notices both change its height.
-  showPage(page, host);
+  showPage(page, { ...host, isGuest: shell.isGuest });
   shell.afterEachPage?.();
   scrollTo(0, place ?? 0);
   if (place === undefined) document.getElementById(anchor)?.scrollIntoView();
@@ -162,7 +162,7 @@ function submitForm(event) {
 }
 
 // `ask` is the `fetch` that reaches the app, and `start` is what comes before its address in the
-// browser's. `offerFile` and `afterEachPage` may be left out.
+// browser's. `offerFile`, `afterEachPage` and `isGuest` may be left out.
 export function startNavigating(given) {
   shell = { ...shell, ...given };
   // On the window, these come after whatever a page's own scripts do.

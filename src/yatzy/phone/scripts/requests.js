@@ -13,6 +13,11 @@ export class Requests {
   #unsent = new Map();
   #lastId = 0;
   #post;
+  #mostUnderWay;
+
+  constructor(mostUnderWay = Infinity) {
+    this.#mostUnderWay = mostUnderWay;
+  }
 
   // Without `post`, requests wait.
   connect(post) {
@@ -34,7 +39,7 @@ export class Requests {
 
   #sendUnsent() {
     for (const [id, request] of this.#unsent) {
-      if (!this.#post) return;
+      if (!this.#post || this.#open.size - this.#unsent.size >= this.#mostUnderWay) return;
       this.#unsent.delete(id);
       this.#post({ id, request });
     }
@@ -56,6 +61,7 @@ export class Requests {
       let stream, isAnswered;
       const hangUp = () => {
         if (this.#open.delete(id) && !this.#unsent.delete(id)) this.#post?.({ id });
+        this.#sendUnsent();
       };
       const chunks = new ReadableStream({ start: (controller) => (stream = controller), cancel: hangUp });
       function abort() {
@@ -74,6 +80,7 @@ export class Requests {
         else if (isAnswered) stream.error(new CutOff());
         else if (mayBeSaved && request.method !== "GET") reject(new CutOff());
         else resolve(this.fetch(url, options));
+        this.#sendUnsent();
       });
       this.#unsent.set(id, { method: request.method, url: pathname + search, headers, body, guest });
       this.#sendUnsent();

@@ -10,7 +10,7 @@ import { firstVisit } from "./first_visit.js";
 import { recall, remember, SITE, tabMemory } from "./memory.js";
 import { addressInBar, go, replaceStandIn, showStored, startNavigating, stopLoading } from "./navigation.js";
 import { askToPersist, checkPersistence, noteFinishedGame, sayInPassing, showNotices, tell } from "./notices.js";
-import { resumeHosting, stopHosting, switchPhones } from "./peers/hosting.js";
+import { isHosting, resumeHosting, stopHosting, switchPhones } from "./peers/hosting.js";
 import { hasNext, reloadForGood, switchToNext } from "./releases.js";
 import { offerFile } from "./saving.js";
 import { leavePage, pageFromHtml, pageFromPicture, picture, showsGame, useStyles } from "./screen.js";
@@ -59,7 +59,8 @@ function takeOver() {
 }
 
 let noting, endedGame;
-const stayAwake = () => keepAwake(Boolean(gameInProgress));
+// Guests need the host's phone for the result and the review too.
+const stayAwake = () => keepAwake(Boolean(gameInProgress || (isHosting() && addressInBar()?.startsWith("/t/"))));
 
 function noteScreen() {
   const address = addressInBar();

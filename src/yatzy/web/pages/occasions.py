@@ -15,7 +15,7 @@ from yatzy.store import occasions
 from yatzy.store.loading import summary
 from yatzy.store.looks import with_looks
 from yatzy.store.occasions import RankedBy, occasion_id
-from yatzy.tables.access import require_host
+from yatzy.tables.access import Forbidden, require_host
 from yatzy.tables.lobby import SetOccasion
 from yatzy.web.pages.history import paged
 from yatzy.web.rendering import page, redirect
@@ -66,6 +66,9 @@ def on_tv(key: str, visit: AVisit, by: RankedBy = "wins") -> Response:
 @router.get("/t/{table_id}/standings")
 def on_tables_tv(table: ATable, visit: AVisit, by: RankedBy = "wins") -> Response:
     """The same for whoever has the link to one of the event's tables."""
+    # They are from the history, and a phone's link opens one table alone.
+    if visit.is_peer:
+        raise Forbidden("table_only")
     if not table.occasion:
         raise InvalidInput("in_no_occasion")
     return _tv_page(visit, occasion_id(table.occasion), by, f"/t/{table.id}")

@@ -12,12 +12,13 @@ import { mountToast } from "./toast.js";
 //   navigate  goes to a URL, or without one loads the page again
 //   address   gives the page's URL
 //   history   has the browser's `state`, `pushState`, `replaceState` and `back`
+//   isGuest   if the page is another phone's, and must not have this one's names
 // Gives all that and the page's shared helpers, for table.js and tv.js to build on.
 export function mount(host) {
   const page = { ...host, ...scopedTo(host.signal) };
   Object.assign(page, mountToast(page));
   Object.assign(page, mountRefresh(page));
-  mountLineup(page);
+  if (!host.isGuest) mountLineup(page);
   mountPhoneSwitch(page);
   mountPrinting(page);
   mountSharing(page);

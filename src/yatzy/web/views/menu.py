@@ -31,13 +31,13 @@ class Switch(NamedTuple):
 
 
 def occasion_links(view: TableView) -> list[Link]:
-    """The host's way to choose the event, and everyone's to its standings."""
+    """The host's way to choose the event, and the way to its standings."""
     name, words, links = view.table.occasion, view.words, []
     if view.is_host and not view.table.abandoned:
         text = words("occasion.counts_in", name=name) if name else words("occasion.add")
         note = words("occasion.change" if name else "occasion.add_about")
         links.append(Link(f"{view.url}/event", "pencil", text, False, note, id="to-event"))
-    if name:
+    if name and not view.viewer.is_peer:
         text = words("occasion.standings_in", name=name)
         links.append(Link(f"{view.url}/standings", "cup", text, is_panel=False))
     return links

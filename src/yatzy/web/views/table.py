@@ -93,7 +93,10 @@ class UndoOffer(NamedTuple):
 
 
 class TableView:
-    """`mine` are the device's seats, and it `acts` when the turn is one of theirs."""
+    """`mine` are the device's seats, and it `acts` when the turn is one of theirs.
+
+    A host also acts for a phone that is out of touch, which keeps its seat.
+    """
 
     def __init__(self, table: Table, viewer: Viewer) -> None:
         self.table = table
@@ -103,9 +106,12 @@ class TableView:
         self.mine = seats_of(table, viewer.device)
         self.is_host = viewer.device in table.hosts
         self.is_seated = self.is_host or bool(self.mine)
-        self.acts = table.game is not None and table.game.current in self.mine
+        is_my_turn = table.game is not None and table.game.current in self.mine
+        self.stands_in = self.is_host and self.away_in_turn is not None
+        self.acts = is_my_turn or self.stands_in
         # It is called to its turn only where it also has to wait for other people.
-        self.is_called = self.acts and len(self.mine) < sum(not s.who.computer for s in table.seats)
+        people = sum(not seat.who.computer for seat in table.seats)
+        self.is_called = is_my_turn and len(self.mine) < people
         self.may_take_over = viewer.is_household and not self.is_host
 
     def may_change(self, seat: int) -> bool:

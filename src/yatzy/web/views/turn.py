@@ -207,7 +207,8 @@ class TrayView:
         if self._table.is_deserted:
             return Remark(words("table.deserted_about"))
         if view.away_in_turn is not None:
-            return Remark(words("peers.away", name=turn.who.name), "long")
+            key = "peers.stand_in" if view.stands_in else "peers.away"
+            return Remark(words(key, name=turn.who.name), "long")
         if turn.roll_off:
             return Remark(words("table.begins", name=turn.who.name))
         if turn.prize and turn.has_yatzy:
@@ -316,6 +317,8 @@ class TrayView:
         # Before the first roll there are no faces yet, so any will do.
         dice = turn.dice or FACES[: self._table.rules.dice]
         faces = [face for place, face in enumerate(dice) if place not in turn.held]
+        if self._view.stands_in and not turn.dice:
+            return RollButton(words("peers.roll_for", name=self._turn.who.name), [], False, "")
         if turn.rolls_left and faces:
             label = words("table.roll", count=len(faces))
             return RollButton(label, faces, bool(self._turn.prize), "")

@@ -9,22 +9,28 @@ const ELEMENTS = new Set(
   header i input kbd label legend li main mark nav ol option p path polyline progress rect section select small
   span strong summary svg symbol table tbody td template text textarea th thead title tr ul use`.split(/\s+/),
 );
-const WITHIN_TABLE = /^(\/|\/t\/[\w/-]+)?([?#].*)?$/;
+// After "/", a # could name a page of the guest's own app.
+const WITHIN_TABLE = /^(\/(\?[^#]*)?|(\/t\/[\w/-]+)?([?#].*)?)$/;
 // The one way out, which asks before it keeps a game.
 const KEEPS_GAME = `${SITE}#/shared/`;
 
-const isOwnLink = (href) =>
-  WITHIN_TABLE.test(href) || (href.startsWith(KEEPS_GAME) && /^[\w-]+$/.test(href.slice(KEEPS_GAME.length)));
+const keepsGame = (href) => href?.startsWith(KEEPS_GAME) && /^[\w-]+$/.test(href.slice(KEEPS_GAME.length));
+const isKnown = (element) => ELEMENTS.has(element.localName) && !(element instanceof SVGAElement);
+
+// The browser follows a link with a `target` by itself, past the host.
+function isHarmful(element, name) {
+  const value = element.getAttribute(name);
+  if (name.endsWith("href")) return !(WITHIN_TABLE.test(value) || keepsGame(value));
+  if (name === "target") return !keepsGame(element.getAttribute("href"));
+  return /^(on|style$|download$)/.test(name);
+}
 
 // Changes `root`, which must not be in the page yet.
 export function harmless(root) {
   for (const element of [...root.querySelectorAll("*"), ...(root instanceof Element ? [root] : [])]) {
-    if (element !== root && !ELEMENTS.has(element.localName)) element.remove();
+    if (element !== root && !isKnown(element)) element.remove();
     if (element instanceof HTMLTemplateElement) harmless(element.content);
-    for (const name of element.getAttributeNames()) {
-      const leadsAway = name.endsWith("href") && !isOwnLink(element.getAttribute(name));
-      if (leadsAway || /^(on|style$|download$)/.test(name)) element.removeAttribute(name);
-    }
+    for (const name of element.getAttributeNames()) if (isHarmful(element, name)) element.removeAttribute(name);
   }
   return root;
 }

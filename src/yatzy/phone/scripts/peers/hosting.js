@@ -17,7 +17,7 @@ const MOST_LINES = 24;
 // The app has one thread, so this bounds how long a guest can keep the host's own taps waiting.
 const MOST_REQUESTS = 24;
 
-let closeTable;
+let closeTable, isStopped;
 let switching = Promise.resolve();
 
 // Switching takes a moment, and a double tap must not open two tables.
@@ -25,7 +25,7 @@ function closeAndThen(open) {
   const switched = switching.then(async () => {
     closeTable?.();
     closeTable = null;
-    closeTable = await open?.();
+    if (!isStopped) closeTable = await open();
   });
   switching = switched.catch(() => {});
   return switched;
@@ -38,13 +38,19 @@ export const switchPhones = (table) =>
     return table && openTable(table);
   });
 
+export const isHosting = () => Boolean(closeTable);
+
 export const resumeHosting = () =>
   closeAndThen(async () => {
     const { table, usedAt } = (await recall("hosting")) ?? {};
     if (table && Date.now() - usedAt < UNUSED_MS) return openTable(table, usedAt);
   });
 
-export const stopHosting = () => closeAndThen();
+// For good, since the app has stopped.
+export function stopHosting() {
+  isStopped = true;
+  closeAndThen();
+}
 
 // Without room for the note, the host presses the button again after a restart.
 const noteUse = (table) => remember("hosting", { table, usedAt: Date.now() }).catch(() => {});
@@ -53,22 +59,25 @@ async function openTable(table, usedAt = Date.now()) {
   const { secret, sign } = await hostKeys(table);
   const [lines, tokens] = [new Map(), new Map()];
   const leaving = new AbortController();
-  let [calledAt, reachedAt, hasNetwork] = [0, Date.now(), true];
+  let [calledAt, reachedAt, hasNetwork] = [Date.now(), Date.now(), true];
   const tellApp = () => invite({ table, secret, hasNetwork, tokens: [...tokens.values()] });
 
-  // Guests who are waiting then try at once, and a dead socket shows itself.
+  // Guests who are waiting then try at once.
+  const greeting = () => ({ isHere: true });
+
+  // It also makes a dead socket show itself.
   function call() {
     calledAt = Date.now();
-    relays.say({ isHere: true });
+    relays.say(greeting());
   }
 
   function admit(id) {
     const asking = new Map();
     const line = newLine({
-      tell: async ({ type, sdp }) => relays.say({ to: id, offer: { type, sdp }, proof: await sign(id + sdp) }),
+      signal: async ({ type, sdp }) => relays.say({ to: id, offer: { type, sdp }, proof: await sign(id + sdp) }),
       onOpen: () => line.send({ styles: STYLES }),
       onMessage(message) {
-        if (tokens.has(id)) return answer(line, asking, tokens.get(id), message);
+        if (tokens.has(id)) return serve(line, asking, tokens.get(id), message);
         tokens.set(id, String(message.token));
         noteUse(table);
         tellApp();
@@ -90,7 +99,7 @@ async function openTable(table, usedAt = Date.now()) {
   function hear({ from: id, answer }) {
     if (typeof id !== "string" || leaving.signal.aborted) return;
     if (answer) lines.get(id)?.hear(answer);
-    else if (lines.has(id)) lines.get(id).tellAgain();
+    else if (lines.has(id)) lines.get(id).signalAgain();
     else if (lines.size < MOST_LINES) admit(id);
   }
 
@@ -100,19 +109,19 @@ async function openTable(table, usedAt = Date.now()) {
     if (now - usedAt > UNUSED_MS) return switchPhones();
     if (now - calledAt > CALL_MS) call();
     if (relays.isReached()) reachedAt = now;
-    if (hasNetwork === now - reachedAt < PATIENCE_MS) return;
-    hasNetwork = !hasNetwork;
+    const isReachedLately = now - reachedAt < PATIENCE_MS;
+    if (hasNetwork === isReachedLately) return;
+    hasNetwork = isReachedLately;
     tellApp();
   }
 
   function comeBack() {
     if (document.hidden) return;
     reachedAt = hasNetwork ? Date.now() : reachedAt;
-    relays.retryNow();
-    call();
+    relays.reopen();
   }
 
-  const relays = await joinRelays(secret, { onMessage: hear, onOpen: call });
+  const relays = await joinRelays(secret, { onMessage: hear, greeting });
   const checking = setInterval(check, CHECK_MS);
   addEventListener("online", comeBack, { signal: leaving.signal });
   document.addEventListener("visibilitychange", comeBack, { signal: leaving.signal });
@@ -130,20 +139,17 @@ async function openTable(table, usedAt = Date.now()) {
 
 // `asking` has a way to hang up each of the guest's requests that are under way. Any fault ends
 // the line, and the guest's page then asks again as after any other break.
-async function answer(line, asking, guest, { id, request }) {
+async function serve(line, asking, guest, { id, request }) {
   if (!request) return asking.get(id)?.abort();
   if (asking.has(id) || asking.size >= MOST_REQUESTS) return line.close();
   const { signal } = asking.set(id, new AbortController()).get(id);
   try {
     const { url, method, headers, body } = request;
-    const response = await fetchFromApp(url, { method, headers, body: body ? String(body) : undefined, guest, signal });
+    // A request that is hung up keeps its place until it is answered, since the app still works on it.
+    const response = await fetchFromApp(url, { method, headers, body: body ? String(body) : undefined, guest });
     line.send({ id, status: response.status, headers: [...response.headers] });
-    const [reader, decoder] = [response.body?.getReader(), new TextDecoder()];
-    while (reader) {
-      const { done, value } = await reader.read();
-      if (done) break;
-      line.send({ id, text: decoder.decode(value, { stream: true }) });
-    }
+    const toGuest = new WritableStream({ write: (text) => line.send({ id, text }) });
+    await response.body?.pipeThrough(new TextDecoderStream(), { signal }).pipeTo(toGuest);
     line.send({ id });
   } catch (error) {
     if (!signal.aborted) throw error;

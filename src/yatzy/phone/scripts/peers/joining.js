@@ -7,13 +7,14 @@ import { joinRelays } from "./relays.js";
 
 const FIRST_KNOCK_MS = 1500;
 const LAST_KNOCK_MS = 30_000;
-const PATIENCE_MS = 8000;
+const PATIENCE_MS = 7000;
 const ROUTE_MS = 4000;
 const CHECK_MS = 500;
 // More than the host takes, so that it refuses a longer body in words, and the line can carry it.
 const MOST_BODY_BYTES = 100_000;
 
-const requests = new Requests();
+// Taps pile up while the host is away, and it hangs up on a guest who sends many at once.
+const requests = new Requests(8);
 export const fetchFromHost = requests.fetch;
 
 // `onStyles` is given the host's styles. `onTrouble` hears why there is no connection, and null
@@ -21,7 +22,7 @@ export const fetchFromHost = requests.fetch;
 export async function reachHost(secret, { onStyles, onTrouble }) {
   // Each table gets a token of its own, so no host learns what this phone is known by elsewhere.
   const token = toHex(await ownKey(`guest ${secret}`));
-  let relays, line, id, knocking, knockMs, trouble;
+  let relays, line, attempt, knocking, knockMs, trouble;
   // When the search for the host began, when its latest attempt did, and when the host answered that.
   let soughtAt, triedAt, heardAt;
 
@@ -30,13 +31,15 @@ export async function reachHost(secret, { onStyles, onTrouble }) {
     line.send({ id, request: request && { ...request, body } });
   }
 
+  const greeting = () => ({ from: attempt });
+
   async function knock() {
     clearTimeout(knocking);
     if (!soughtAt || document.hidden) return;
     knocking = setTimeout(knock, knockMs);
     knockMs = Math.min(2 * knockMs, LAST_KNOCK_MS);
-    if (line) line.tellAgain();
-    else (await relays).say({ from: id });
+    if (line) line.signalAgain();
+    else (await relays)?.say(greeting());
   }
 
   function knockNow() {
@@ -46,9 +49,11 @@ export async function reachHost(secret, { onStyles, onTrouble }) {
 
   async function hear({ isHere, to, offer, proof }) {
     if (isHere && !line) return knockNow();
-    if (to !== id || !(await isSignedByHost(secret, id + offer.sdp, proof)) || to !== id) return;
+    // A new attempt may begin while the signature is checked.
+    if (to !== attempt || !(await isSignedByHost(secret, to + offer.sdp, proof)) || to !== attempt) return;
     heardAt ??= Date.now();
-    line ??= newLine({ tell: async (answer) => (await relays)?.say({ from: id, answer }), onOpen, onMessage, onClose });
+    const signal = async (answer) => (await relays)?.say({ from: to, answer });
+    line ??= newLine({ signal, onOpen, onMessage, onClose });
     line.hear({ type: "offer", sdp: offer.sdp });
   }
 
@@ -72,10 +77,10 @@ export async function reachHost(secret, { onStyles, onTrouble }) {
   }
 
   function seek() {
-    [line, id, triedAt, heardAt] = [null, crypto.randomUUID(), Date.now(), null];
-    if (soughtAt) return knock();
-    [soughtAt, knockMs] = [Date.now(), FIRST_KNOCK_MS];
-    relays = joinRelays(secret, { onMessage: hear, onOpen: knockNow });
+    [line, attempt, triedAt, heardAt] = [null, crypto.randomUUID(), Date.now(), null];
+    if (!soughtAt) [soughtAt, knockMs] = [Date.now(), FIRST_KNOCK_MS];
+    relays ??= joinRelays(secret, { onMessage: hear, greeting });
+    knock();
   }
 
   async function cause() {
@@ -95,7 +100,7 @@ export async function reachHost(secret, { onStyles, onTrouble }) {
     if (!soughtAt || document.hidden) return;
     soughtAt = Date.now();
     knockNow();
-    (await relays)?.retryNow();
+    (await relays)?.reopen();
   }
 
   addEventListener("online", comeBack);

@@ -2,7 +2,7 @@
 // has it can find that table and read what is said about it, but cannot pose as its host.
 
 import { etc, schnorr } from "@noble/secp256k1";
-import { recall, remember } from "../memory.js";
+import { recallOrKeep } from "../memory.js";
 
 export const { bytesToHex: toHex, hexToBytes: fromHex } = etc;
 const SECRET_DIGITS = 32;
@@ -10,15 +10,13 @@ const SECRET_DIGITS = 32;
 export const hash = async (text) =>
   new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text)));
 
+// Where nothing can be stored, it lasts until the page is closed.
+let seed;
+
 // This browser's own secret for one purpose. It is the same after a kill, and tells nothing of the others.
-export function ownKey(purpose) {
-  return navigator.locks.request("yatzy seed", async () => {
-    const stored = await recall("seed");
-    const seed = stored ?? toHex(etc.randomBytes(32));
-    // Where nothing can be stored, a guest can still play until the page is closed.
-    if (!stored) await remember("seed", seed).catch(() => {});
-    return hash(`${seed} ${purpose}`);
-  });
+export async function ownKey(purpose) {
+  seed ??= recallOrKeep("seed", toHex(etc.randomBytes(32)));
+  return hash(`${await seed} ${purpose}`);
 }
 
 const secretOf = async (publicKey) => toHex(await hash(publicKey)).slice(0, SECRET_DIGITS);

@@ -6,21 +6,23 @@ const BEAT_MS = 1000;
 // A locked or killed phone says no goodbye, and WebRTC takes half a minute to give up on it.
 const SILENCE_MS = 5000;
 const OPENING_MS = 10_000;
-// Addresses are found in bursts, and each burst is told as one.
+// Addresses are found in bursts, and each burst is sent as one.
 const BURST_MS = 25;
+// A guest knocks at each relay, and one answer goes through them all.
+const REPEAT_MS = 1000;
 // Every browser takes a piece of this size.
 const PIECE_BYTES = 16_000;
 const LONGEST_MESSAGE = 1_000_000;
 
-// `tell` must get a description of this end to the other's `hear`. Each has all addresses so far,
+// `signal` must get a description of this end to the other's `hear`. Each has all addresses so far,
 // so they may be lost, repeated or out of order.
-export function newLine({ tell, onOpen, onMessage, onClose }) {
+export function newLine({ signal, onOpen, onMessage, onClose }) {
   const connection = new RTCPeerConnection({ iceServers: SERVERS.ice });
   const channel = connection.createDataChannel("yatzy", { negotiated: true, id: 0 });
   channel.binaryType = "arraybuffer";
   const decoder = new TextDecoder();
   let [unfinished, deadline] = ["", Date.now() + OPENING_MS];
-  let telling, hasHeard, isClosed;
+  let signalling, signalledAt, hasHeard, isClosed;
   const isOpen = () => channel.readyState === "open";
 
   function close() {
@@ -55,9 +57,10 @@ export function newLine({ tell, onOpen, onMessage, onClose }) {
     for (const message of messages) if (message) orClose(() => onMessage(JSON.parse(message)));
   }
 
-  function tellSoon() {
-    clearTimeout(telling);
-    telling = setTimeout(() => isClosed || isOpen() || tell(connection.localDescription), BURST_MS);
+  function signalSoon() {
+    clearTimeout(signalling);
+    signalledAt = Date.now();
+    signalling = setTimeout(() => isClosed || isOpen() || signal(connection.localDescription), BURST_MS);
   }
 
   async function hear({ type, sdp }) {
@@ -70,10 +73,10 @@ export function newLine({ tell, onOpen, onMessage, onClose }) {
     if (type === "offer") await describe();
   }
 
-  const describe = () => connection.setLocalDescription().then(tellSoon);
+  const describe = () => connection.setLocalDescription().then(signalSoon);
   const beating = setInterval(() => (Date.now() > deadline ? close() : isOpen() && write("")), BEAT_MS);
   addEventListener("pagehide", close);
-  connection.onicecandidate = ({ candidate }) => candidate && tellSoon();
+  connection.onicecandidate = ({ candidate }) => candidate && signalSoon();
   channel.onmessage = ({ data }) => orClose(() => read(data));
   channel.onclose = close;
   channel.onopen = () => {
@@ -84,7 +87,7 @@ export function newLine({ tell, onOpen, onMessage, onClose }) {
   return {
     offer: () => orClose(describe),
     hear: (description) => orClose(() => hear(description)),
-    tellAgain: () => connection.localDescription && tellSoon(),
+    signalAgain: () => Date.now() - signalledAt > REPEAT_MS && signalSoon(),
     send: (message) => write(JSON.stringify(message)),
     close,
   };

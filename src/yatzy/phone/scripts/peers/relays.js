@@ -6,14 +6,18 @@ import { fromHex, hash, toHex } from "./keys.js";
 
 // Relays pass an event of a kind from 20000 to 29999 on, and do not keep it.
 const KIND = 25050;
+// Many relays refuse such an event if it is a minute old, and a phone's clock may be behind.
+const AHEAD_S = 120;
+const OPENING_MS = 15_000;
 const ANSWER_MS = 5000;
 const FIRST_RETRY_MS = 1000;
 const LAST_RETRY_MS = 60_000;
 const URGENT_RETRY_MS = 5000;
 const MOST_REMEMBERED = 1000;
 
-// `onMessage` hears what anyone else with the secret says, once. `onOpen` hears of each relay that is reached.
-export async function joinRelays(secret, { onMessage, onOpen }) {
+// `onMessage` hears what anyone else with the secret says, once. `greeting` gives what to say
+// through each relay that is reached.
+export async function joinRelays(secret, { onMessage, greeting }) {
   const topic = toHex(await hash(`topic ${secret}`));
   const key = await crypto.subtle.importKey("raw", await hash(`key ${secret}`), "AES-GCM", false, [
     "encrypt",
@@ -22,9 +26,8 @@ export async function joinRelays(secret, { onMessage, onOpen }) {
   const author = schnorr.keygen();
   const seen = new Set();
 
-  async function hear(data) {
-    const [type, , event] = JSON.parse(data);
-    if (type !== "EVENT" || seen.has(event.content)) return;
+  async function hear(event) {
+    if (seen.has(event.content)) return;
     const sealed = fromHex(event.content);
     if (seen.size > MOST_REMEMBERED) seen.clear();
     seen.add(event.content);
@@ -32,44 +35,46 @@ export async function joinRelays(secret, { onMessage, onOpen }) {
     await onMessage(JSON.parse(new TextDecoder().decode(plain)));
   }
 
-  async function say(message) {
+  async function say(message, through = relays) {
     const iv = crypto.getRandomValues(new Uint8Array(12));
     const plain = new TextEncoder().encode(JSON.stringify(message));
     const content = toHex(iv) + toHex(new Uint8Array(await crypto.subtle.encrypt({ name: "AES-GCM", iv }, key, plain)));
     seen.add(content);
-    const [pubkey, created_at, tags] = [toHex(author.publicKey), Math.floor(Date.now() / 1000), [["x", topic]]];
+    const [pubkey, tags] = [toHex(author.publicKey), [["x", topic]]];
+    const created_at = Math.floor(Date.now() / 1000) + AHEAD_S;
     const id = await hash(JSON.stringify([0, pubkey, created_at, KIND, tags, content]));
     const sig = toHex(await schnorr.signAsync(id, author.secretKey));
     const event = { id: toHex(id), pubkey, created_at, kind: KIND, tags, content, sig };
-    for (const relay of relays) relay.send(["EVENT", event]);
+    for (const relay of through) relay.send(["EVENT", event]);
   }
 
   const isReached = () => relays.some((relay) => relay.isReached());
-  // A filter by time would drop the messages of a phone whose clock is a little behind.
-  const filter = { kinds: [KIND], "#x": [topic], limit: 0 };
-  const relays = SERVERS.relays.map((url) =>
-    keepOpen(url, {
-      onOpen(send) {
-        send(["REQ", "table", filter]);
-        onOpen();
-      },
-      isUrgent: () => !isReached(),
+  // A filter by time would drop the messages of a phone whose clock is behind. With a limit of 0,
+  // not every relay says when its stored events have ended.
+  const filter = { kinds: [KIND], "#x": [topic], limit: 1 };
+  const relays = SERVERS.relays.map((url) => {
+    const relay = subscribe(url, filter, {
+      onSubscribed: () => say(greeting(), [relay]),
       // Anyone can send anything to a public relay.
-      onData: (data) => hear(data).catch(() => {}),
-    }),
-  );
+      onEvent: (event) => hear(event).catch(() => {}),
+      isUrgent: () => !isReached(),
+    });
+    return relay;
+  });
 
   return {
     say,
     isReached,
     retryNow: () => relays.map((relay) => relay.retryNow()),
+    // A phone that has been locked may have sockets that are dead and look open.
+    reopen: () => relays.map((relay) => relay.open()),
     leave: () => relays.map((relay) => relay.close()),
   };
 }
 
 // A relay answers all that it is sent. One that is silent has a dead socket, as after a change of network.
-function keepOpen(url, { onOpen, onData, isUrgent }) {
-  let socket, deadline, retry, isReached;
+function subscribe(url, filter, { onSubscribed, onEvent, isUrgent }) {
+  let socket, deadline, retry, isSubscribed, isReached;
   let retryMs = FIRST_RETRY_MS;
 
   function close() {
@@ -77,7 +82,7 @@ function keepOpen(url, { onOpen, onData, isUrgent }) {
     clearTimeout(retry);
     if (socket) socket.onopen = socket.onmessage = socket.onclose = null;
     socket?.close();
-    socket = deadline = retry = isReached = null;
+    socket = deadline = retry = isSubscribed = isReached = null;
   }
 
   function fail() {
@@ -86,30 +91,43 @@ function keepOpen(url, { onOpen, onData, isUrgent }) {
     retryMs = Math.min(2 * retryMs, LAST_RETRY_MS);
   }
 
-  const expectAnswer = () => (deadline ??= setTimeout(fail, ANSWER_MS));
-
   function send(message) {
     if (socket?.readyState !== WebSocket.OPEN) return;
     socket.send(JSON.stringify(message));
-    expectAnswer();
+    deadline ??= setTimeout(fail, ANSWER_MS);
+  }
+
+  function hear([type, , body]) {
+    clearTimeout(deadline);
+    deadline = null;
+    if (type === "CLOSED") fail();
+    else if (type === "OK") isReached = body === true;
+    else if (type === "EOSE") {
+      isSubscribed = true;
+      onSubscribed();
+    } else if (type === "EVENT" && isSubscribed) {
+      // What came before was stored, and is about phones that have long since left.
+      isReached = true;
+      onEvent(body);
+    }
+    if (isReached) retryMs = FIRST_RETRY_MS;
   }
 
   function open() {
     close();
     socket = new WebSocket(url);
-    expectAnswer();
-    socket.onopen = () => onOpen(send);
+    deadline = setTimeout(fail, OPENING_MS);
+    socket.onopen = () => send(["REQ", "table", filter]);
     socket.onclose = fail;
     socket.onmessage = ({ data }) => {
-      clearTimeout(deadline);
-      deadline = null;
-      // It has ended the subscription, or takes nothing from strangers.
-      if (/^\[\s*"(CLOSED"|OK",\s*"\w*",\s*false)/.test(data)) return fail();
-      if (/^\[\s*"(EVENT|OK)"/.test(data)) [isReached, retryMs] = [true, FIRST_RETRY_MS];
-      onData(data);
+      try {
+        hear(JSON.parse(data));
+      } catch {
+        fail();
+      }
     };
   }
 
   open();
-  return { send, close, isReached: () => isReached, retryNow: () => retry && open() };
+  return { send, open, close, isReached: () => isReached, retryNow: () => retry && open() };
 }
