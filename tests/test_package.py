@@ -81,3 +81,12 @@ def test_tests_and_benchmarks_share_code_through_the_harness_alone(folder):
     }
     assert "yatzy" in imported
     assert imported & {"tests", "benchmarks"} <= {folder}
+
+
+def test_every_icon_that_a_template_names_is_drawn():
+    templates = ROOT / "src" / "yatzy" / "web" / "templates"
+    text = "".join(file.read_text("utf-8") for file in templates.rglob("*.html"))
+    drawn = re.findall(r'"([\w-]+)": "M', (templates / "parts" / "sprite.html").read_text("utf-8"))
+    named = set(re.findall(r'icon\("([\w-]+)"', text))
+    assert named
+    assert named - set(drawn) == set()

@@ -207,3 +207,12 @@ def test_the_referees_own_page_declines_and_refuses_without_losing_the_question(
     page.keyboard.press("Enter")
     expect(page.locator("#alert")).to_contain_text("500")
     expect(page.locator("[name=q]")).to_have_value("x" * 501)
+
+
+def test_no_empty_list_of_disputes_follows_an_answer_that_has_suggested_them_all(page, site):
+    page.goto(f"{site.local_url}/referee?rules=upper-only")
+    expect(page.locator("#disputes a")).to_have_count(3)
+    page.fill("[name=q]", "hvordan kommer mormor med på sin telefon?")
+    page.keyboard.press("Enter")
+    expect(page.locator("main")).to_contain_text("Dommeren kender kun spillets regler")
+    expect(page.locator("#disputes")).to_have_count(0)

@@ -98,7 +98,7 @@ def test_no_note_has_words_that_nothing_uses(sayings):
 def test_no_text_is_left_that_nothing_shows():
     """The source spells a key out, or spells out both its beginning and the part that follows."""
     files = [path for path in SOURCE.rglob("*") if path.suffix in (".py", ".html", ".js")]
-    files.append(Path(__file__).parents[2] / "launch.py")
+    files += [Path(__file__).parents[2] / name for name in ("launch.py", "phone_build/pages.py")]
     source = "\n".join(path.read_text(encoding="utf-8") for path in files)
     quoted = set(re.findall(r"""(?<=["'`])[\w.-]+(?=["'`])""", source))
     beginnings = set(re.findall(r"""["'`](\w+\.[\w.-]*)(?:\$?{|%d|["'] ~)""", source))

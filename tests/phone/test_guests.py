@@ -3,6 +3,7 @@
 import asyncio
 import re
 from argparse import ArgumentTypeError
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from functools import wraps
 from importlib.resources import files
@@ -24,7 +25,14 @@ SECRET = "0123456789abcdef" * 2
 
 
 def on_a_loop(test):
-    return wraps(test)(lambda **fixtures: asyncio.run(test(**fixtures)))
+    """In a thread of its own, since after a browser test Playwright has a loop in this one."""
+
+    @wraps(test)
+    def run(**fixtures):
+        with ThreadPoolExecutor() as thread:
+            thread.submit(asyncio.run, test(**fixtures)).result()
+
+    return run
 
 
 class Evening:
@@ -134,8 +142,10 @@ async def test_every_screen_says_whose_phone_it_waits_for_and_the_host_can_play_
         for connected, is_away in ((["bo"], False), (["mor"], True)):
             evening.invite(*connected)
             pages = [(await phone.get(address)).text for phone, address in screens]
-            assert ["The phone that Bo plays on" in page for page in pages] == [is_away] * 3
+            assert ["out of touch" in page for page in pages] == [is_away] * 3
             assert ["Roll for Bo" in page for page in pages] == [is_away, False, False]
+        evening.app.site.invite(Invitation(url[3:], SECRET, has_network=False))
+        assert "Bo cannot reach this phone" in (await host.get(url)).text
         (await evening.tap(host, "roll")).raise_for_status()
         evening.invite("bo")
         assert 'id="roll"' in (await guest.get(url)).text

@@ -172,6 +172,7 @@ def test_four_phones_play_a_whole_game_and_a_guest_keeps_it(relay, device, host)
     assert not ida.locator("#keep-game").count()
 
     game_id = ida.get_attribute("#top", "data-game")
+    address = bo.get_attribute("#keep-game", "href")
     with bo.context.expect_page() as opened:
         bo.click("#keep-game")
     own = Phone(opened.value, host.url).awake()
@@ -184,6 +185,9 @@ def test_four_phones_play_a_whole_game_and_a_guest_keeps_it(relay, device, host)
     move(ida, "#rematch")
     expect(bo.locator("#seat-1, #box-ones")).to_be_visible()
     assert not bo.locator("#sit, .unseated").count()
+    bo.click("#to-menu")
+    bo.click("#panel [href*='/games/']")
+    expect(bo.locator("#keep-game")).to_have_attribute("href", address)
 
 
 @RELAY.needed
@@ -262,7 +266,7 @@ def test_a_tap_counts_once_through_a_locked_host_a_reload_and_a_new_network(rela
     expect(bo.locator("#connection")).to_be_empty()
 
     with locked(bo):
-        expect(phone.page.locator("#notes")).to_contain_text("Bo spiller på, svarer ikke")
+        expect(phone.page.locator("#notes")).to_contain_text("Bo er uden forbindelse")
         assert layout_faults(phone.page) == []
         finish_turn(phone.page)
     move(phone.page, "#roll")
@@ -374,10 +378,15 @@ def test_it_is_off_until_pressed_and_off_again_when_switched_off_or_unused(relay
     expect(bo.locator("#connection")).to_be_empty()
     expect(bo.locator("#edit-1")).to_be_visible()
 
+    phone.open("/history")
+    assert layout_faults(ida) == []
+    ida.click("#to-guests")
+    expect(ida.locator("#to-guests")).to_have_count(0)
     bo.close()
     expect(ida.locator("#seat-1")).to_contain_text("Uden forbindelse")
     phone.open("/")
     expect(ida.locator("#hosting-notice")).to_be_visible()
+    assert not ida.locator("#to-guests").count()
     ida.evaluate("window.ahead = 13 * 3600_000")
     expect(ida.locator("#hosting-notice")).to_have_count(0)
     eventually(lambda: relay.callers() == 0)

@@ -29,7 +29,7 @@ function notePlace() {
   if (entry) tabMemory[`place ${entry}`] = scrollY;
 }
 
-// What a page's script is mounted with. The pages' page.js says what each part does.
+// What a page's script is mounted with. docs/phone.md says what each part does.
 const host = {
   fetch: (url, options) => shell.ask(url, options),
   navigate: (url) => (url ? go(url) : go(address, { returns: true })),

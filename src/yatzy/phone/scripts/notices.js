@@ -1,7 +1,7 @@
 // What the shell has to say, mostly on the start page: offline, installing, backups and updates.
 
 import { memory } from "./memory.js";
-import { go } from "./navigation.js";
+import { addressInBar, go } from "./navigation.js";
 import { BACKUP } from "./saving.js";
 import { button, element, text } from "./words.js";
 
@@ -17,7 +17,8 @@ const isPutOff = (name) => Date.now() < (memory[`${name}After`] ?? 0);
 
 // `download` has the `key` of a text and a `bar` until a first game can begin.
 // `offline` is "fetching", "ready" or "incomplete". `update` is a function, once there is one,
-// and so is `shutOut` while a table is open to other phones.
+// and so is `shutOut` while a table is open to other phones. `guestsAt` is that table's address,
+// while any of them is connected.
 const facts = { offline: memory.isOfflineReady ? "ready" : "fetching" };
 
 export function tell(news) {
@@ -136,8 +137,18 @@ const updateCard = () =>
 
 const hostingCard = () => facts.shutOut && card("hosting", [], button("hosting.off", facts.shutOut));
 
+// Elsewhere in the app, the host would not see that the others are waiting.
+const wayBack = element("a", { id: "to-guests" });
+function showWayBack() {
+  if (!facts.guestsAt || addressInBar()?.startsWith(facts.guestsAt)) return wayBack.remove();
+  wayBack.setAttribute("href", facts.guestsAt);
+  wayBack.textContent = text("hosting.back");
+  if (!wayBack.isConnected) document.body.before(wayBack);
+}
+
 export function showNotices() {
   sayReadyOffline();
+  showWayBack();
   const main = document.querySelector("body.start main");
   if (!main) return;
   for (const old of main.querySelectorAll("[id$=-notice]")) old.remove();

@@ -24,6 +24,7 @@ from yatzy.web.views.charts import win_chart
 from yatzy.web.views.ending import ranking, side_by_side, verdict_id, with_rival
 from yatzy.web.views.position import position_query
 from yatzy.web.views.scorecard import scorecard_html
+from yatzy.web.views.sharing import messages
 
 # A winner whose chance was once below this share of an even one came from behind.
 _COMEBACK = 0.6
@@ -124,6 +125,7 @@ def earlier_game(game_id: str, table: ATable, visit: AVisit) -> Response:
         ranking=ranking(earlier, visit.words),
         scorecard=scorecard_html(visit.words, with_rival(earlier)),
         amendments=amendments(game, names, visit.words),
+        messages=messages(earlier, visit.words, visit.origin),
         before=table.earlier_games[: table.earlier_games.index(game_id)],
     )
 

@@ -6,13 +6,7 @@ import { mountRefresh } from "./refresh.js";
 import { mountSharing } from "./share.js";
 import { mountToast } from "./toast.js";
 
-// `host` is a page's only way to the app and to the browser's history:
-//   signal    is aborted when the page is left
-//   fetch     asks the app, as the browser's own does
-//   navigate  goes to a URL, or without one loads the page again
-//   address   gives the page's URL
-//   history   has the browser's `state`, `pushState`, `replaceState` and `back`
-//   isGuest   if the page is another phone's, and must not have this one's names
+// `host` is a page's only way to the app and to the browser's history. docs/phone.md lists its parts.
 // Gives all that and the page's shared helpers, for table.js and tv.js to build on.
 export function mount(host) {
   const page = { ...host, ...scopedTo(host.signal) };

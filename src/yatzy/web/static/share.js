@@ -8,6 +8,7 @@ export function mountSharing({ on }) {
     function offerToCopy() {
       one("#message-title").textContent = button.textContent;
       one("#to-copy textarea").value = text;
+      one("#to-copy textarea").setSelectionRange(0, 0);
       one("#copied").hidden = true;
       one("#to-copy").showModal();
     }

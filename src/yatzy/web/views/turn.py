@@ -207,8 +207,7 @@ class TrayView:
         if self._table.is_deserted:
             return Remark(words("table.deserted_about"))
         if view.away_in_turn is not None:
-            key = "peers.stand_in" if view.stands_in else "peers.away"
-            return Remark(words(key, name=turn.who.name), "long")
+            return self._about_absence()
         if turn.roll_off:
             return Remark(words("table.begins", name=turn.who.name))
         if turn.prize and turn.has_yatzy:
@@ -223,6 +222,17 @@ class TrayView:
         if news := view.news:
             return Remark(news, "long" if len(news) > _SHORT_NEWS else "")
         return self._how()
+
+    def _about_absence(self) -> Remark | None:
+        """The cause may be the host's own phone. Phones that are shut out have their own note."""
+        switch = self._view.viewer.phones
+        if self.has_phones_shut_out:
+            return None
+        if switch and not switch.has_network:
+            key = "peers.stand_in_offline"
+        else:
+            key = "peers.stand_in" if self._view.stands_in else "peers.away"
+        return Remark(self._words(key, name=self._turn.who.name), "long")
 
     def _how(self) -> Remark:
         if not self._player.virtual:

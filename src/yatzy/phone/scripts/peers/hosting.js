@@ -60,7 +60,11 @@ async function openTable(table, usedAt = Date.now()) {
   const [lines, tokens] = [new Map(), new Map()];
   const leaving = new AbortController();
   let [calledAt, reachedAt, hasNetwork] = [Date.now(), Date.now(), true];
-  const tellApp = () => invite({ table, secret, hasNetwork, tokens: [...tokens.values()] });
+
+  function tellApp() {
+    invite({ table, secret, hasNetwork, tokens: [...tokens.values()] });
+    tell({ guestsAt: tokens.size ? `/t/${table}` : null });
+  }
 
   // Guests who are waiting then try at once.
   const greeting = () => ({ isHere: true });
@@ -133,7 +137,7 @@ async function openTable(table, usedAt = Date.now()) {
     relays.leave();
     for (const line of lines.values()) line.close();
     invite({});
-    tell({ shutOut: null });
+    tell({ shutOut: null, guestsAt: null });
   };
 }
 
