@@ -40,6 +40,11 @@ class Phones:
         self._listening: tuple[asyncio.Server, asyncio.Task[None]] | None = None
         self._connections: WeakSet[Connection] = WeakSet()
 
+    @property
+    def has_network(self) -> bool:
+        """Whether there is an address for phones to reach."""
+        return bool(self.urls)
+
     async def switch_on(self, *, needs_network: bool = False) -> None:
         """Raises `InvalidInput`, and stays off, if the port or a needed network is not there."""
         async with self._switching:

@@ -150,6 +150,10 @@ class PhoneSwitch(Protocol):
     def is_on(self) -> bool:
         """Whether they are let in."""
 
+    @property
+    def has_network(self) -> bool:
+        """Whether they have a way to the host."""
+
 
 class Origin(NamedTuple):
     """What a link to one of the app's pages begins with, and whether it works away from home."""
