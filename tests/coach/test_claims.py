@@ -300,6 +300,10 @@ def check_hint(game):
         saves_any = game.rules.saves_rolls and facts.rolls_left and len(facts.pad.open) > 1
         assert saving.split()[:1] == ([str(facts.rolls_left)] if saves_any else [])
         assert advice.stops_to_save == bool(saves_any and facts.gain_from_rolling_on() > 1e-6)
+        if extra := facts.pad.awards(facts.dice)[box].extra:
+            ending = f"; you also get a Yahtzee bonus of {extra}."
+            assert sentence.endswith(ending)
+            sentence = sentence.removesuffix(ending) + "."
     for pattern, check in CLAIMS.items():
         if said := re.fullmatch(pattern + GIVES_UP + r"\.", sentence):
             parts_said = said.groupdict()
@@ -327,6 +331,11 @@ def test_the_claims_hold_where_the_dice_fit_a_box_or_nearly_do(ruleset, boxes, d
     pad = pad_with(Rules.parse(ruleset), boxes.split(), yatzy=50)
     game = game_with(pad, mode="virtual").roll(loaded(*map(int, dice)))
     assert check_hint(game)[1] is going_for
+
+
+def test_the_claims_hold_for_a_further_yahtzee():
+    pad = pad_with(Rules.parse("yahtzee"), ["fours"], yatzy=50)
+    assert check_hint(game_with(pad, mode="virtual").roll(loaded(4, 4, 4, 4, 4)))[0].extra == 100
 
 
 def test_every_claim_in_every_hint_is_true():

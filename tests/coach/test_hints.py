@@ -165,6 +165,14 @@ def test_a_further_yahtzee_is_an_aim_only_when_it_earns_extra():
     assert said(False).startswith("You are going for five twos")
 
 
+def test_an_entry_that_earns_a_yahtzee_bonus_says_so():
+    def said(yatzy_scored):
+        position = Position(frozenset(["fours", "chance"]), 0, yatzy_scored)
+        return reason(position_hint("yahtzee", position, [4] * 5, 0), EN)
+
+    assert said(True) == said(False)[:-1] + "; you also get a Yahtzee bonus of 100."
+
+
 def test_the_aim_is_no_higher_than_the_target_asks():
     assert ask("three_of_a_kind", "12246", 2, target=12).aim.points == 12
 

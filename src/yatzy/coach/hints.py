@@ -141,6 +141,7 @@ def hint_from(
         approximate=move_error(rules, position) > 0,
         usual=usual,
         given_up=given_up,
+        extra=allowed[best.move.box].extra if best.move.box else 0,
         saved=saved,
         stops_to_save=bool(saved and best.move.box)
         and _would_roll_on(rules, endgame or outlook, in_play),

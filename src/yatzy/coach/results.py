@@ -124,6 +124,8 @@ class Hint:
     saved: int = 0
     stops_to_save: bool = False
     given_up: GivenUp | None = None
+    # What a further Yahtzee earns beside the best box's points.
+    extra: int = 0
 
     @property
     def move(self) -> Move:

@@ -85,6 +85,8 @@ def headline(hint: Hint, words: Words) -> str:
 def reason(hint: Hint, words: Words, instead_of: Move | None = None) -> str:
     """Why, in one sentence. It speaks of the box in `instead_of`, if that gives more just now."""
     why = _why(hint, words, "why", instead_of)
+    if hint.extra:
+        why = words("coach.why.and_extra", why=why, extra=hint.extra)
     if hint.best.chance is not None:
         goal = "to_win" if hint.to_win else "target" if hint.best.chance else "out_of_reach"
         why = words(f"coach.frame.{goal}", why=why, chance=hint.best.chance, target=hint.target)
