@@ -25,6 +25,7 @@ from tests.browser.steps import (
 from tests.isolation import with_the_app_in_isolation
 from tests.programs import FIREFOX, RELAY
 from tests.servers import eventually
+from yatzy.records.links import from_link
 from yatzy.store.loading import Loader
 
 KILLS = 50 if os.environ.get("FUZZ") else 4
@@ -172,7 +173,6 @@ def test_four_phones_play_a_whole_game_and_a_guest_keeps_it(relay, device, host)
     assert not ida.locator("#keep-game").count()
 
     game_id = ida.get_attribute("#top", "data-game")
-    address = bo.get_attribute("#keep-game", "href")
     with bo.context.expect_page() as opened:
         bo.click("#keep-game")
     own = Phone(opened.value, host.url).awake()
@@ -187,7 +187,8 @@ def test_four_phones_play_a_whole_game_and_a_guest_keeps_it(relay, device, host)
     assert not bo.locator("#sit, .unseated").count()
     bo.click("#to-menu")
     bo.click("#panel [href*='/games/']")
-    expect(bo.locator("#keep-game")).to_have_attribute("href", address)
+    earlier, _ = from_link(bo.get_attribute("#keep-game", "href").partition("/shared/")[2])
+    assert (earlier.id, earlier.game.players) == (game_id, game.players)
 
 
 @RELAY.needed
