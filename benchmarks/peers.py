@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median, quantiles
 from types import SimpleNamespace
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from benchmarks.measuring import seconds
 from benchmarks.phone import TIMED_TAP
@@ -63,8 +63,9 @@ def full_table(evening):
 
 
 def in_turn(pages):
+    shown = f"() => document.querySelector('#live').dataset.version == {version(pages[0])}"
     for page in pages:
-        expect(page.locator("#live")).to_have_attribute("data-version", str(version(pages[0])))
+        page.wait_for_function(shown)
     return next((page for page in pages if page.locator("#play:not(.watched)").count()), None)
 
 
