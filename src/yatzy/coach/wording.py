@@ -85,8 +85,6 @@ def headline(hint: Hint, words: Words) -> str:
 def reason(hint: Hint, words: Words, instead_of: Move | None = None) -> str:
     """Why, in one sentence. It speaks of the box in `instead_of`, if that gives more just now."""
     why = _why(hint, words, "why", instead_of)
-    if hint.extra:
-        why = words("coach.why.and_extra", why=why, extra=hint.extra)
     if hint.best.chance is not None:
         goal = "to_win" if hint.to_win else "target" if hint.best.chance else "out_of_reach"
         why = words(f"coach.frame.{goal}", why=why, chance=hint.best.chance, target=hint.target)
@@ -102,7 +100,8 @@ def past_reason(hint: Hint, words: Words, played: Move) -> str:
 
 def _why(hint: Hint, words: Words, tense: _Tense, instead_of: Move | None) -> str:
     if hint.move.box is not None:
-        return _box_reason(hint, words, tense, instead_of)
+        why = _box_reason(hint, words, tense, instead_of)
+        return words(f"coach.{tense}.and_extra", why=why, extra=hint.extra) if hint.extra else why
     why = _keep_reason(hint, words, tense)
     if lost := hint.given_up:
         box = hint.rules.box(lost.box)
