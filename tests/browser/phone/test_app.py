@@ -81,9 +81,7 @@ def test_it_installs_stays_awake_reopens_on_the_game_and_goes_back(chromium, hos
     expect(page.locator("html")).to_have_attribute("lang", "en")
     assert "lang" not in page.url
     open_lobby(page, phone.local_url, ["Ida"], "real")
-    expect(page.locator("#phones")).to_contain_text("computer")
-    expect(page.locator("#phones")).to_contain_text("Wi-Fi")
-    expect(page.locator("[data-phones]")).to_have_count(0)
+    expect(page.locator("#phones")).to_contain_text("Let phones join")
     move(page, "#start")
     write(page, "ones", 3)
     page.wait_for_function("() => locks === 1")

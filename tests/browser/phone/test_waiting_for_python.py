@@ -191,7 +191,9 @@ def test_after_a_game_the_start_page_takes_a_tap_at_once(gated):
 @pytest.mark.slow
 def test_a_last_screen_that_cannot_be_mounted_does_not_stop_the_start(gated):
     page = gated.page
-    page.evaluate("Object.defineProperty(document.body, 'outerHTML', { value: '<p>' }); 0")
+    page.evaluate(
+        "Object.defineProperty(HTMLBodyElement.prototype, 'outerHTML', { value: '<p>' }); 0"
+    )
     write(page, "twos", 4)
     eventually(lambda: gated.recall("screen").get("body") == "<p>")
     page.reload()
