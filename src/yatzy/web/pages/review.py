@@ -125,7 +125,7 @@ def earlier_game(game_id: str, table: ATable, visit: AVisit) -> Response:
         ranking=ranking(earlier, visit.words),
         scorecard=scorecard_html(visit.words, with_rival(earlier)),
         amendments=amendments(game, names, visit.words),
-        messages=messages(earlier, visit.words, visit.origin),
+        messages=visit.is_peer and messages(earlier, visit.words, visit.origin),
         before=table.earlier_games[: table.earlier_games.index(game_id)],
     )
 
